@@ -1,0 +1,1 @@
+"""The rules of Avinas, on the standard library alone. It knows seats and sides, not people."""
