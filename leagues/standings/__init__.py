@@ -1,0 +1,1 @@
+"""Tables of results, computed from finished matches."""

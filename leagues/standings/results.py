@@ -1,0 +1,40 @@
+"""The facts that a table is computed from. Ids are strings."""
+
+from datetime import date
+from typing import Literal, NamedTuple
+
+By = Literal["pairs", "players"]
+
+
+class MatchResult(NamedTuple):
+    """A finished match. `a` and `b` are the players who sat; the pairs are those credited."""
+
+    day: date
+    event: str | None  # One event is one night. Without one, the day is the night.
+    a: tuple[str, ...]
+    b: tuple[str, ...]
+    pair_a: str | None
+    pair_b: str | None
+    winner: Literal["a", "b"] | None
+    reason: str
+    rams_a: int = 0
+    rams_b: int = 0
+    marks_a: int = 0
+    marks_b: int = 0
+
+
+class ByeResult(NamedTuple):
+    """A round sat out by a pair, or by one player of a mixer."""
+
+    day: date
+    event: str | None
+    players: tuple[str, ...]
+    pair: str | None = None
+
+
+class PointsAdjustment(NamedTuple):
+    """Points added or taken away. A pair's adjustment is its players' too."""
+
+    points: int
+    players: tuple[str, ...]
+    pair: str | None = None

@@ -1,0 +1,86 @@
+"""Results in, ranked rows out."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from itertools import pairwise
+from typing import Any
+
+from leagues.standings.records import Record, tally
+from leagues.standings.results import By, ByeResult, MatchResult, PointsAdjustment
+from leagues.standings.scheme import STANDARD_SCHEME, Scheme
+from leagues.standings.tie_breaks import TIE_BREAKS, Values
+
+FORM_LENGTH = 5
+Row = dict[str, Any]
+
+
+def compute_table(
+    results: Iterable[MatchResult],
+    by: By,
+    names: Mapping[str, str],
+    scheme: Scheme = STANDARD_SCHEME,
+    byes: Iterable[ByeResult] = (),
+    adjustments: Iterable[PointsAdjustment] = (),
+    entrants: Iterable[str] = (),
+) -> list[Row]:
+    """The table as JSON-ready rows, best first.
+
+    `results` are in the order played. Rows that share a rank are listed in the order of `names`.
+    `entrants` get a row even before they have a result.
+    """
+    records = tally(results, by, scheme, byes, adjustments, entrants)
+    places = {key: place for place, key in enumerate(names)}
+    listed = sorted(records, key=lambda key: (places.get(key, len(places)), key))
+    rows = {key: _row(key, names.get(key, ""), records[key]) for key in listed}
+
+    groups = _split(listed, {key: records[key].points for key in listed})
+    for name in scheme.tie_breaks:
+        finer = []
+        for group in groups:
+            values = TIE_BREAKS[name](group, records)
+            for key in group:
+                rows[key][name] = values[key]
+            finer += _split(group, values)
+        groups = finer
+
+    table: list[Row] = []
+    for group in groups:
+        rank = len(table) + 1
+        table += [rows[key] | {"rank": rank} for key in group]
+    for row, below in pairwise(table):
+        if row["points"] == below["points"]:
+            row["ahead_on"] = next((name for name in scheme.tie_breaks if row[name] != below[name]), None)
+    return table
+
+
+def _split(group: Sequence[str], values: Values) -> list[list[str]]:
+    """The members with equal values together, the highest first, each part in its old order."""
+    parts = defaultdict(list)
+    for key in group:
+        parts[values[key] or 0].append(key)
+    return [parts[value] for value in sorted(parts, reverse=True)]
+
+
+def _row(key: str, name: str, record: Record) -> Row:
+    letters = [meeting[0] for meeting in record.meetings]
+    counts = Counter(letters)
+    return {
+        "rank": None,
+        "id": key,
+        "name": name,
+        "played": len(letters),
+        "won": counts["W"],
+        "drawn": counts["D"],
+        "lost": counts["L"],
+        "byes": record.byes,
+        "adjustment": record.adjustment,
+        "points": record.points,
+        "nights": len(record.nights),
+        "dropped_points": record.dropped_points,
+        "cats_given": record.cats_given,
+        "cats_taken": record.cats_taken,
+        "holds_cat": record.holds_cat,
+        "ram_difference": record.ram_difference,
+        "form": letters[-FORM_LENGTH:],
+        "ahead_on": None,
+    }
