@@ -1,0 +1,1 @@
+"""Ratings. Only the workers load numpy and scipy, so this file imports nothing."""
