@@ -1,0 +1,1 @@
+"""What every page shares: language, headers, static files and the look of forms."""
