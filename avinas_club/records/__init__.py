@@ -1,0 +1,1 @@
+"""The work that spans every app: import, export, merge and erase."""

@@ -1,0 +1,1 @@
+"""Reads spreadsheets as people save them. Nothing here knows Django or the database."""
