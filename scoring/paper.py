@@ -48,7 +48,12 @@ def outcome_of(result: PaperResult, seating: Seating, rules: HouseRules) -> Outc
         raise RuleError(missing, "required", gettext_noop("Give both the marks and the rams."))
     _check_totals(result.marks, result.rams, seating, rules)
     at_target = max(result.marks) >= rules.target_marks
-    if result.winner and result.false_bid and not at_target:
+    if result.winner and result.false_bid:
+        if at_target:
+            message = gettext_noop(
+                "With %(target)d marks the match was over before any false bid could end it."
+            )
+            raise RuleError("marks", "impossible_totals", message, target=rules.target_marks)
         losers = other(result.winner)
         return defeat(losers, "false_bid", rules, result.rams.of(losers))
     if not at_target and not result.cut_short:

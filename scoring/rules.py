@@ -15,6 +15,11 @@ PACKS = (32, 36)
 STAKE_RULES = ("stake_fixed", "stake_per_ram")
 
 
+def _is_money(amount: Decimal) -> bool:
+    # A rule is stored to the cent, so a finer stake would change when it is read back.
+    return amount.is_finite() and not amount.is_signed() and Decimal(f"{amount:.2f}") == amount
+
+
 @dataclass(frozen=True, slots=True)
 class HouseRules:
     target_marks: int = 12
@@ -31,8 +36,8 @@ class HouseRules:
             "hand_limit": self.hand_limit is None or 1 <= self.hand_limit <= MAX_HAND_LIMIT,
             "false_bid": self.false_bid in FALSE_BID_RULES,
             "auction_stop": self.auction_stop in AUCTION_STOPS,
-            "stake_fixed": self.stake_fixed >= 0,
-            "stake_per_ram": self.stake_per_ram >= 0,
+            "stake_fixed": _is_money(self.stake_fixed),
+            "stake_per_ram": _is_money(self.stake_per_ram),
             "pack": self.pack in PACKS,
         }
         for name, holds in allowed.items():
