@@ -53,7 +53,8 @@ class HouseRules:
     def from_dict(cls, *layers: Mapping[str, Any]) -> "HouseRules":
         """Each layer overrides those before it, and all of them the defaults."""
         values = {name: value for layer in layers for name, value in layer.items()}
-        return cls(**values | {name: Decimal(values[name]) for name in STAKE_RULES if name in values})
+        values.update({name: Decimal(values[name]) for name in STAKE_RULES if name in values})
+        return cls(**values)
 
     def as_dict(self) -> dict[str, Any]:
         return asdict(self) | {name: f"{getattr(self, name):.2f}" for name in STAKE_RULES}

@@ -17,6 +17,7 @@ from scoring.sheet import score
 # Towards the strength of a hand a trump counts 1, one of the top five 2, and a plain ace a half.
 TOP_TRUMPS = 5
 STRENGTH_TO_BID = 6.5
+STRENGTH_TO_KNOCK = 8
 # Even a careless player seldom knocks by mistake.
 RASH_KNOCKS = 0.01
 
@@ -56,7 +57,7 @@ class ComputerPlayer:
         if game.knocked == "knock":
             return "QC" in held or len(trumps) >= 5
         losers = [card for card in held if card not in trumps and card[0] != "A"]
-        return "QC" in held and _strength(held, ranking) - len(losers) >= 9
+        return "QC" in held and _strength(held, ranking) - len(losers) >= STRENGTH_TO_KNOCK
 
     def choose_card(self, game: Game, random: Random) -> Card:
         legal = game.legal_cards()
