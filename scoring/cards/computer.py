@@ -17,7 +17,6 @@ from scoring.sheet import score
 # Towards the strength of a hand a trump counts 1, one of the top five 2, and a plain ace a half.
 TOP_TRUMPS = 5
 STRENGTH_TO_BID = 6.5
-STRENGTH_TO_KNOCK = 8
 # Even a careless player seldom knocks by mistake.
 RASH_KNOCKS = 0.01
 
@@ -55,9 +54,9 @@ class ComputerPlayer:
         held, ranking = game.held[seat], game.ranking
         trumps = ranking.of_suit(TRUMPS, held)
         if game.knocked == "knock":
-            return "QC" in held or len(trumps) >= 5
+            return "QC" in held or len(trumps) >= 4
         losers = [card for card in held if card not in trumps and card[0] != "A"]
-        return "QC" in held and _strength(held, ranking) - len(losers) >= STRENGTH_TO_KNOCK
+        return "QC" in held and len(losers) <= (1 if "QS" in held else 0)
 
     def choose_card(self, game: Game, random: Random) -> Card:
         legal = game.legal_cards()

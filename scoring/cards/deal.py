@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from scoring.cards.pack import PACKS, SEVENS, Card, read_cards
 from scoring.errors import RuleError, gettext_noop
+from scoring.hands import Suit
 from scoring.rules import STANDARD_RULES, HouseRules
 from scoring.seats import FOUR_PLAYERS, Seat, Seating
 
@@ -18,6 +19,11 @@ class Batch(NamedTuple):
 
     cards: dict[Seat, tuple[Card, ...]]
     shown: tuple[tuple[Seat, Card], ...]
+
+    @property
+    def trump(self) -> Suit | None:
+        """The suit of the last seven shown."""
+        return SEVENS[self.shown[-1][1]] if self.shown else None
 
 
 class Deal:

@@ -4,7 +4,7 @@ from typing import Literal, NamedTuple
 
 from scoring.cards.auction import Auction, Call
 from scoring.cards.deal import Deal
-from scoring.cards.pack import POINTS, RANKINGS, SEVENS, TRUMPS, Card, Ranking, read_card
+from scoring.cards.pack import POINTS, RANKINGS, TRUMPS, Card, Ranking, read_card
 from scoring.errors import RuleError, gettext_noop
 from scoring.hands import KNOCKS, POINTS_TO_WIN, SUITS, Hand, Knock, Suit, margin_of
 from scoring.seats import BySide, Seat, other, side_of
@@ -64,10 +64,9 @@ class Game:
         callers = [seat for seat in deal.order if seat != self._dummy]
         self.turn: Seat = callers[0]
         self.auction = Auction([] if first.shown else callers, deal.rules.cards_in_hand)
-        if first.shown:
-            self.declarer, seven = first.shown[-1]
-            self.turn = self.declarer
-            self._begin_play(SEVENS[seven])
+        if first.trump:
+            self.turn = self.declarer = first.shown[-1][0]
+            self._begin_play(first.trump)
 
     # Before the first lead
 
@@ -160,8 +159,8 @@ class Game:
             return
         batch = self._later_batches.pop()
         self.held = {seat: list(cards) for seat, cards in batch.cards.items()}
-        if batch.shown:
-            self.ranking = RANKINGS[SEVENS[batch.shown[-1][1]]]
+        if batch.trump:
+            self.ranking = RANKINGS[batch.trump]
 
     def _refusal(self, card: Card, legal: list[Card]) -> RuleError:
         field, seat = f"plays.{len(self.plays)}", self.turn

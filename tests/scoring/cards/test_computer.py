@@ -7,7 +7,7 @@ from scoring.cards import ComputerPlayer, Deal, Game, play_hand, play_match, ref
 from scoring.rules import HouseRules
 from scoring.seats import SEATS
 from scoring.sheet import score
-from tests.scoring.cards.tables import AUCTION, EVERY_TABLE_AND_PACK, SWEEP
+from tests.scoring.cards.tables import AUCTION, EVERY_TABLE_AND_PACK, SWEEP, cards_of
 from tests.scoring.notation import A_ALONE
 
 
@@ -42,7 +42,7 @@ def test_its_sheets_have_hands_of_every_sort():
     assert {hand.kind for hand in hands} == {"sevens", "auction", "passed"}
     assert {hand.margin for hand in hands} == {None, "normal", "under_31", "no_points"}
     knocks = Counter(hand.knock for hand in hands)
-    assert 0 < knocks["counter"] < knocks["knock"] < knocks["none"] / 10
+    assert 0 < knocks["counter"] + knocks["knock"] < knocks["none"] / 10
     assert 0.55 < sum(bool(hand.won) for hand in hands) / len(hands) < 0.8
 
 
@@ -52,6 +52,16 @@ def test_it_knocks_on_a_sure_hand_and_bids_what_it_holds():
     assert (hand.knock, hand.won) == ("knock", True)
     game = play_hand(Deal(AUCTION, dealer="b2", rules=HouseRules(auction_stop="at_61")), Random(1), careful)
     assert (game.declarer, game.hand().bid, game.trump, game.uncounted_tricks) == ("a1", 7, "S", [])
+
+
+def test_it_answers_a_knock_when_it_holds_the_highest_trump():
+    for swap, answers in (
+        ({}, False),
+        (cards_of(a1="JD QS QH 7H QD JC JS JH", b1="QC AH 7C AC TC KC 9C 8C"), True),
+    ):
+        game = Game(Deal(SWEEP | swap))
+        game.knock()
+        assert ComputerPlayer(0).knocks(game, "b1", Random(1)) is answers
 
 
 def test_it_does_not_look_at_other_players_cards():
