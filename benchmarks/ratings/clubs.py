@@ -72,6 +72,7 @@ def tilt_per_skill(matches: int = 30_000, tilt: float = 0.15) -> float:
 class Club:
     results: list[Result]
     skills: dict[str, float]  # on the last night
+    chances: list[float]  # that side a would win each match
 
 
 def lineups(random: Random, players: list[str]) -> Iterator[tuple[str, ...]]:
@@ -92,15 +93,29 @@ def simulate(
     players = [f"p{number:04}" for number in range(size)]
     skills = {player: random.gauss(0, spread) for player in players}
     kept = YEARLY_CORRELATION ** (7 / 365.25)
-    results = []
+    results, chances = [], []
     for number, (a1, a2, b1, b2) in zip(range(matches), lineups(random, players), strict=False):
         week, table = divmod(number, a_week)
         if not table:
             skills = {p: kept * s + random.gauss(0, spread * sqrt(1 - kept**2)) for p, s in skills.items()}
-        sheet = play(random, tilt * (skills[a1] + skills[a2] - skills[b1] - skills[b2]) / 2)
-        losers = [line.penalty.side for line in sheet.lines if line.penalty]
-        lead = 1 if sheet.leader == "a" else -1
-        results.append(
-            Result(FIRST_DAY + 7 * week, a1, a2, b1, b2, lead, losers.count("b"), losers.count("a"))
-        )
-    return Club(results, skills)
+        lead = (skills[a1] + skills[a2] - skills[b1] - skills[b2]) / 2
+        sheet = play(random, tilt * lead)
+        results.append(Result(FIRST_DAY + 7 * week, a1, a2, b1, b2, *_counts(sheet)))
+        chances.append(1 / (1 + exp(-lead)))
+    return Club(results, skills, chances)
+
+
+def _counts(sheet: Sheet) -> tuple[int, int, int, int, int, int]:
+    losers = [line.penalty.side for line in sheet.lines if line.penalty]
+    hands = [line.valuation.result for line in sheet.lines]
+    declarers = [hand.declarers for hand in hands]
+    lead = 1 if sheet.leader == "a" else -1
+    declarers_won = sum(hand.won for hand in hands)
+    return (
+        lead,
+        losers.count("b"),
+        losers.count("a"),
+        declarers.count("a"),
+        declarers.count("b"),
+        declarers_won,
+    )

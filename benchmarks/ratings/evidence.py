@@ -4,6 +4,7 @@ import argparse
 import csv
 import sys
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
 from datetime import date
 from functools import cache, partial
 from pathlib import Path
@@ -53,7 +54,10 @@ def result_rivals(k: float, beta: float) -> list[Rival]:
     ]
 
 
-ELO_FED_HANDS = Rival("Elo fed the hands (K, scale)", raters.elo, (4.0, 4.0), (2**0.25, 2**0.25))
+HAND_RIVALS = [
+    Rival("Elo fed the hands (K, scale)", raters.elo, (4.0, 4.0), (2**0.25, 2**0.25)),
+    Rival("Elo fed the earned hands (K, scale)", raters.elo_fed_earned_hands, (4.0, 4.0), (2**0.25, 2**0.25)),
+]
 
 
 def tune(rival: Rival, loss: Callable[[Settings], float]) -> Settings:
@@ -117,13 +121,18 @@ def forecasts(clubs: Sequence[Club]) -> Iterator[Target]:
     row("Simulated clubs", "Settings", "Log-loss", "The model's gain", "Rank correlation", "The model's gain")
     our_losses, our_ranks = scores(raters.model)
     row("This model", "", our_losses.mean(), "", our_ranks.mean(), "")
+    known = []
+    for club, log in zip(clubs, logs, strict=True):
+        chances = [chance for _, chance in sorted(zip(club.results, club.chances, strict=True))]
+        known.append(log_loss(log, Walk(np.array(chances), np.empty(0))))
+    row("True skills known", "", np.mean(known), "", 1, "")
     losses, ranks = scores(lambda log: raters.elo(log, 32))
     row("Elo (K)", 32, losses.mean(), _error(losses - our_losses), ranks.mean(), _error(our_ranks - ranks))
-    for rival in [*result_rivals(k=4.0, beta=4.0), ELO_FED_HANDS]:
+    for rival in [*result_rivals(k=4.0, beta=8.0), *HAND_RIVALS]:
         best, losses, ranks = best_of(rival)
         loss_gain, rank_gain = losses - our_losses, our_ranks - ranks
         row(rival.name, _named(best), losses.mean(), _error(loss_gain), ranks.mean(), _error(rank_gain))
-        if rival is not ELO_FED_HANDS:
+        if rival not in HAND_RIVALS:
             yield f"log-loss 0.002 below {rival.name}", bool(loss_gain.mean() >= 0.002)
             yield f"rank correlation 0.10 above {rival.name}", bool(rank_gain.mean() >= 0.10)
 
@@ -143,19 +152,18 @@ def coverage(name: str, clubs: Sequence[Club]) -> float:
     return float(np.mean(players))
 
 
-def simulated(seeds: int) -> Iterator[Target]:
+def simulated(seeds: range) -> Iterator[Target]:
     tilt = tilt_per_skill()
-    clubs = [simulate(seed, tilt) for seed in range(1, seeds + 1)]
+    clubs = [simulate(seed, tilt) for seed in seeds]
     hands = np.mean([result.hands_a + result.hands_b for club in clubs for result in club.results])
-    print(f"{seeds} clubs; {hands:.1f} scored hands a match; a hand is tilted by {tilt:.3f} of the lead\n")
+    print(
+        f"{len(seeds)} clubs; {hands:.1f} scored hands a match; a hand is tilted by {tilt:.3f} of the lead\n"
+    )
     row("90% intervals that hold the truth", "Players", "Pairs", "Clubs whose width moved")
     yield "intervals cover 87–93%", 0.87 <= coverage("Simulated clubs", clubs) <= 0.93
-    on_paper = [
-        Club([result._replace(hands_a=0, hands_b=0) for result in club.results], club.skills)
-        for club in clubs
-    ]
+    on_paper = [replace(club, results=[Result(*result[:6]) for result in club.results]) for club in clubs]
     coverage("The same, known by their results only", on_paper)
-    equal = [simulate(seed, tilt, spread=0) for seed in range(seeds + 1, 2 * seeds + 1)]
+    equal = [simulate(seed, tilt, spread=0) for seed in seeds]
     yield "among equals at most one interval in ten misses", coverage("Clubs of equals", equal) >= 0.9
     print()
     yield from forecasts(clubs)
@@ -195,12 +203,14 @@ def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--seeds", type=int, default=30, help="simulated clubs: 2 or more, or 0 for none")
     parser.add_argument("--data", type=Path, help="a folder of CSV files: date, a1, a2, b1, b2, winner")
+    parser.add_argument("--first-seed", type=int, default=1)
     options = parser.parse_args()
     files = sorted(options.data.glob("*.csv")) if options.data else []
     if options.data and not files:
         parser.error(f"there is no CSV file in {options.data}")
     with threadpool_limits(1, "blas"):
-        targets = list(simulated(options.seeds)) if options.seeds else []
+        seeds = range(options.first_seed, options.first_seed + options.seeds)
+        targets = list(simulated(seeds)) if seeds else []
         targets += [target for path in files for target in real(path)]
     print("" if files else "\nReal results were not compared: name their folder with --data.\n")
     for name, met in targets:

@@ -1,6 +1,7 @@
 """The model and its rivals, walked forward: every day is forecast from earlier days only."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import cache
 from typing import Any, NamedTuple
 
@@ -62,6 +63,12 @@ def elo(results: Results, k: float, hand_scale: float | None = None) -> Walk:
             for seat, sign in zip(seats, (1, 1, -1, -1), strict=True):
                 ratings[seat] += sign * k * surprise
     return Walk(np.array(chances), np.array(ratings))
+
+
+def elo_fed_earned_hands(results: Results, k: float, hand_scale: float) -> Walk:
+    """Elo given the model's own allowance for who was dealt the declaring hands."""
+    played, earned = results.hands.sum(axis=1), results.earned_leads
+    return elo(replace(results, hands=np.column_stack([played + earned, played - earned]) / 2), k, hand_scale)  # type: ignore[arg-type]
 
 
 def openskill(results: Results, kind: Callable[..., Any], beta: float, tau: float) -> Walk:

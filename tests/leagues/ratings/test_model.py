@@ -120,6 +120,13 @@ def test_the_worth_of_a_hand_is_learnt_from_the_club():
     assert 1 / slope[0] == pytest.approx(9 / dispersion, rel=0.01)
 
 
+def test_winning_as_often_as_the_deal_allows_is_no_sign_of_skill():
+    lucky = Result(1, *"ABCD", 1, hands_a=24, hands_b=16, declared_a=30, declared_b=10, declarers_won=28)
+    assert rated([lucky] * 5).above_mean == pytest.approx(0, abs=1e-9)
+    against_the_cards = rated([lucky._replace(declared_a=10, declared_b=30, declarers_won=20)])
+    assert against_the_cards.above_mean[row_of(against_the_cards, "A")] > 0.05
+
+
 def test_winners_who_always_take_fewer_hands_do_not_turn_the_scale_over():
     ratings = rated([Result(day, *"ABCD", 1, 5, 9) for day in range(50)])
     assert -3 < ratings.above_mean[row_of(ratings, "A", "B")] < 0
