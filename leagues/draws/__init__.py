@@ -1,0 +1,1 @@
+"""Who plays whom. Each draw is a pure function of the rounds before it and a seed."""
