@@ -1,0 +1,1 @@
+"""The Avinas Club service: settings, commands, the API and the pages."""

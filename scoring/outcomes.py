@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 from decimal import Decimal
-from typing import Literal
+from typing import Literal, get_args
 
 from scoring.rules import HouseRules
 from scoring.seats import SIDES, BySide, Side, other
@@ -10,6 +10,7 @@ from scoring.seats import SIDES, BySide, Side, other
 Reason = Literal[
     "cat", "rams", "marks", "draw", "false_bid", "forfeit", "double_forfeit", "awarded", "reported"
 ]
+REASONS: tuple[Reason, ...] = get_args(Reason)
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,0 +1,54 @@
+PYTHON ?= python3
+DB ?= sqlite
+BIN := .venv/bin
+CATALOGUE := avinas_club/locale/lt/LC_MESSAGES/django
+
+.PHONY: run test lint messages lock bench bench-ratings
+
+run: .venv/installed $(CATALOGUE).mo
+	$(BIN)/avinas serve --demo $(ARGS)
+
+test: .venv/installed-dev $(CATALOGUE).mo
+ifeq ($(DB),postgres)
+	TEST_DB=postgres $(BIN)/pytest -n 2 $(ARGS)
+else
+	$(BIN)/pytest -q tests/scoring --cov
+	$(BIN)/pytest -q -n 2 --dist loadfile --ignore tests/scoring $(ARGS)
+	TEST_DB=postgres $(BIN)/pytest -q -m postgres
+endif
+
+lint: .venv/installed-dev
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+	$(BIN)/python manage.py makemigrations --check --dry-run
+
+messages: .venv/installed-dev
+	$(BIN)/python manage.py makemessages
+
+bench: .venv/installed-dev $(CATALOGUE).mo
+	$(BIN)/python -m benchmarks.referee
+
+bench-ratings: .venv/installed-dev $(CATALOGUE).mo
+	$(BIN)/python -m benchmarks.ratings.evidence $(if $(DATA),--data $(DATA))
+	$(BIN)/python -m benchmarks.ratings.freshness
+
+lock:
+	uv pip compile -q --universal --python-version 3.11 --no-annotate --no-header pyproject.toml -o requirements.txt
+	uv pip compile -q --universal --python-version 3.11 --no-annotate --no-header pyproject.toml --group dev \
+		-c requirements.txt -o requirements-dev.txt
+
+.venv/installed: requirements.txt pyproject.toml
+	$(PYTHON) -m venv .venv
+	$(BIN)/pip install --quiet -r requirements.txt
+	$(BIN)/pip install --quiet --no-deps --editable .
+	touch $@
+
+.venv/installed-dev: .venv/installed requirements-dev.txt
+	$(BIN)/pip install --quiet -r requirements-dev.txt
+	touch $@
+
+# Installing the project compiles its translations.
+$(CATALOGUE).mo: $(CATALOGUE).po | .venv/installed
+	test $@ -nt $< || $(BIN)/pip install --quiet --no-deps --editable .

@@ -1,0 +1,4 @@
+from avinas_club.cli import main
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,133 @@
+"""Tokens, and who the bearer is."""
+
+from uuid import UUID
+
+from django.contrib.auth import authenticate
+from django.urls import path
+from django.utils.translation import gettext
+from rest_framework import serializers
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from avinas_club.api.frame.fields import Choice, Shape, Text
+from avinas_club.api.frame.paging import PageQuery, page
+from avinas_club.api.frame.schema import Answer, page_of, route
+from avinas_club.api.frame.views import Route
+from games.access import existing, find_club, refusal_for, require
+from players import models
+from players.models import Club, Role
+from players.operations.tokens import issue_club_token, issue_user_token
+from players.refusals import Forbidden, Unidentified
+
+
+class Credentials(Shape):
+    username = Text(150)
+    password = Text(1000, trim_whitespace=False)
+    name = Text(default="", allow_blank=True, help_text="To tell the token from others.")
+
+
+class NewToken(Shape):
+    role = Choice(Role.values)
+    name = Text(default="", allow_blank=True, help_text="What history calls its holder.")
+
+
+class Token(Answer):
+    id = serializers.UUIDField()
+    name = serializers.CharField()
+    role = serializers.CharField(help_text="Empty for a user's token, which has the user's roles.")
+    created_at = serializers.DateTimeField()
+
+
+class IssuedToken(Token):
+    token = serializers.CharField(help_text="Shown this once.")
+
+
+class ClubRole(Answer):
+    slug = serializers.CharField()
+    name = serializers.CharField()
+    role = serializers.ChoiceField(Role.values)
+
+
+class Bearer(Answer):
+    kind = serializers.ChoiceField(["user", "token", "table", "match"])
+    username = serializers.CharField(allow_null=True)
+    clubs = ClubRole(many=True)
+    club = serializers.CharField(allow_null=True, help_text="The slug of a key's club.")
+    table = serializers.UUIDField(allow_null=True)
+    match = serializers.UUIDField(allow_null=True)
+
+
+def _issued(token: models.Token, secret: str, status: int) -> Response:
+    return Response({**Token(token).data, "token": secret}, status, headers={"Cache-Control": "no-store"})
+
+
+class SignInRoute(Route):
+    @route("sign_in", IssuedToken, body=Credentials, example={"username": "organiser", "password": "…"})
+    def post(self, request: Request) -> Response:
+        """Gives an app a token that stands for the user."""
+        values = self.body(Credentials)
+        user = authenticate(request._request, username=values["username"], password=values["password"])
+        if user is None:
+            raise Unidentified("authentication_failed", gettext("The name or the password is wrong."))
+        return _issued(*issue_user_token(user, values["name"]), status=200)
+
+    @route("sign_out", None)
+    def delete(self, request: Request) -> Response:
+        """Revokes the token that this request carries."""
+        if self.caller.kind == "anyone":
+            raise refusal_for(self.caller, None)
+        if self.caller.token_id is None:
+            raise Forbidden("permission_denied", gettext("This request carries no token to revoke."))
+        models.Token.objects.filter(pk=self.caller.token_id).delete()
+        return Response(status=204)
+
+
+class MeRoute(Route):
+    @route("get_bearer", Bearer)
+    def get(self, request: Request) -> Response:
+        """The bearer's clubs and roles, or the key's table or match."""
+        caller = self.caller
+        if caller.kind == "anyone":
+            raise refusal_for(caller, None)
+        clubs = Club.objects.filter(pk__in=caller.roles).order_by("slug")
+        return Response(
+            {
+                "kind": caller.kind,
+                "username": caller.user and caller.user.username,
+                "clubs": [{"slug": c.slug, "name": c.name, "role": caller.roles[c.id]} for c in clubs],
+                "club": caller.key_club_id and Club.objects.get(pk=caller.key_club_id).slug,
+                "table": caller.table and caller.table.id,
+                "match": caller.match_id,
+            }
+        )
+
+
+class TokensRoute(Route):
+    @route("list_tokens", page_of(Token), query=PageQuery)
+    def get(self, request: Request, club: str) -> Response:
+        tokens = find_club(self.caller, club, Role.ORGANISER).tokens.order_by("created_at", "id")
+        return page(request, tokens, lambda rows: Token(rows, many=True).data)
+
+    @route("create_token", IssuedToken, body=NewToken, example={"role": "viewer"}, creates=True)
+    def post(self, request: Request, club: str) -> Response:
+        found = find_club(self.caller, club, Role.ORGANISER)
+        return _issued(*issue_club_token(found, **self.body(NewToken)), status=201)
+
+
+class TokenRoute(Route):
+    @route("revoke_token", None)
+    def delete(self, request: Request, id: UUID) -> Response:
+        """An organiser may revoke the club's tokens, and a user their own."""
+        token = existing(self.caller, models.Token.objects.filter(pk=id).first())
+        if token.user is None or token.user != self.caller.user:
+            require(self.caller, existing(self.caller, token.club), Role.ORGANISER)
+        token.delete()
+        return Response(status=204)
+
+
+urlpatterns = [
+    path("auth/token/", SignInRoute.as_view()),
+    path("me/", MeRoute.as_view()),
+    path("clubs/<slug:club>/tokens/", TokensRoute.as_view()),
+    path("tokens/<uuid:id>/", TokenRoute.as_view()),
+]

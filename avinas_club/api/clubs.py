@@ -1,0 +1,57 @@
+"""A club and its settings."""
+
+from typing import Any
+
+from django.urls import path
+from rest_framework import serializers
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from avinas_club.api.frame.fields import Choice, Flag, Shape, Text
+from avinas_club.api.frame.schema import Answer, route
+from avinas_club.api.frame.views import Route
+from avinas_club.api.sheets import HouseRules
+from games.access import allows, find_club
+from games.documents import shown_rules
+from players import models
+from players.names import ALPHABETS
+from players.operations.clubs import change_club
+from scoring import rules
+
+
+class ClubChanges(Shape):
+    name = Text(required=False)
+    public = Flag(required=False)
+    time_zone = Text(required=False)
+    language = Choice(ALPHABETS, required=False)
+    rules = HouseRules(required=False, help_text="Those not named stay as they are.")
+    require_confirmation = Flag(required=False)
+
+
+class Club(Answer):
+    slug = serializers.CharField()
+    name = serializers.CharField()
+    public = serializers.BooleanField()
+    time_zone = serializers.CharField()
+    language = serializers.CharField()
+    rules = HouseRules(help_text="Stakes are not shown outside the club.")
+    require_confirmation = serializers.BooleanField()
+
+
+class ClubRoute(Route):
+    @route("get_club", Club)
+    def get(self, request: Request, club: str) -> Response:
+        return Response(self._shown(find_club(self.caller, club, or_table=True)))
+
+    @route("change_club", Club, body=ClubChanges, example={"public": True, "rules": {"stake_fixed": "1.00"}})
+    def patch(self, request: Request, club: str) -> Response:
+        found = find_club(self.caller, club, models.Role.ORGANISER)
+        return Response(self._shown(change_club(found, **self.body(ClubChanges))))
+
+    def _shown(self, club: models.Club) -> dict[str, Any]:
+        every_rule = rules.HouseRules.from_dict(club.rules).as_dict()
+        inside = allows(self.caller, club, models.Role.VIEWER, or_table=True)
+        return {**Club(club).data, "rules": shown_rules(every_rule, inside=inside)}
+
+
+urlpatterns = [path("clubs/<slug:club>/", ClubRoute.as_view())]

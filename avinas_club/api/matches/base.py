@@ -1,0 +1,47 @@
+"""What the routes of one match share."""
+
+from typing import Any
+
+from django.http import HttpRequest
+from rest_framework.exceptions import APIException
+from rest_framework.response import Response
+
+from avinas_club.api.frame.fields import Shape
+from avinas_club.api.frame.views import Route, answer, etag
+from avinas_club.api.tables import key_and_url
+from games.access import require_scoring
+from games.callers import Caller
+from games.documents import Document, match_document
+from games.models import Match
+from games.queries import find_match
+from games.totals import ScoredMatch
+from players.models import Role
+from players.refusals import Refusal
+
+
+def match_tag(caller: Caller, match: Match, *, inside: bool) -> str:
+    audience = int(inside) + caller.has_role(match.club_id, Role.ORGANISER)
+    return etag(match.version, match.club.version, audience)
+
+
+def shown_match(request: HttpRequest, caller: Caller, scored: ScoredMatch, *, inside: bool) -> Document:
+    document = match_document(scored, inside=inside)
+    if caller.has_role(scored.match.club_id, Role.ORGANISER):
+        document |= key_and_url(request, scored.match)
+    return document
+
+
+class MatchRoute(Route):
+    def body(self, shape: type[Shape]) -> dict[str, Any]:
+        try:
+            return super().body(shape)
+        except (APIException, Refusal):
+            # The operation checks access under its lock; a stranger should hear that first, even here.
+            if "id" in self.kwargs:
+                require_scoring(self.caller, find_match(self.caller, self.kwargs["id"]))
+            raise
+
+    def changed(self, scored: ScoredMatch, created: bool = False, **more: object) -> Response:
+        response = answer(shown_match(self.request, self.caller, scored, inside=True) | more, created)
+        response["ETag"] = match_tag(self.caller, scored.match, inside=True)
+        return response

@@ -1,0 +1,58 @@
+"""Entering and correcting hands."""
+
+from uuid import UUID
+
+from django.urls import path
+from rest_framework import serializers
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from avinas_club.api.frame.fields import Id, Whole
+from avinas_club.api.frame.schema import route
+from avinas_club.api.matches.base import MatchRoute
+from avinas_club.api.matches.shapes import Match, NamedHand
+from avinas_club.api.sheets import HAND_EXAMPLE, HandFacts, hand_in
+from games.operations.hands import Entry, correct_hand, enter_hand, remove_hand
+
+
+class NewHand(NamedHand):
+    after = Id(required=False, allow_null=True, help_text="The last hand that the sender has; null for none.")
+    before = Id(required=False, help_text="To insert a forgotten hand.")
+
+
+class CorrectedHand(HandFacts):
+    version = Whole(1, 2**31 - 1, required=False, help_text="The version that the sender saw.")
+
+
+class MatchAfterEntry(Match):
+    duplicate_of = serializers.UUIDField(
+        required=False, help_text="Another phone had entered it, as this hand."
+    )
+
+
+class HandsRoute(MatchRoute):
+    @route("enter_hand", MatchAfterEntry, body=NewHand, example={**HAND_EXAMPLE, "after": None}, creates=True)
+    def post(self, request: Request, id: UUID) -> Response:
+        """With `id` and `after`, no retry or second phone can double a hand. 200 means that nothing changed."""
+        values = self.body(NewHand)
+        entry = Entry(hand_in(values), values.get("id"), values.get("after", "end"), values.get("before"))
+        scored, created, duplicate_of = enter_hand(self.caller, id, entry)
+        return self.changed(scored, created, **({"duplicate_of": duplicate_of} if duplicate_of else {}))
+
+
+class HandRoute(MatchRoute):
+    @route("correct_hand", Match, body=CorrectedHand, example={**HAND_EXAMPLE, "version": 1})
+    def put(self, request: Request, id: UUID, hand_id: UUID) -> Response:
+        """Replaces the hand and replays the sheet, which may end the match earlier or reopen it."""
+        values = self.body(CorrectedHand)
+        return self.changed(correct_hand(self.caller, id, hand_id, hand_in(values), values.get("version")))
+
+    @route("remove_hand", Match)
+    def delete(self, request: Request, id: UUID, hand_id: UUID) -> Response:
+        return self.changed(remove_hand(self.caller, id, hand_id))
+
+
+urlpatterns = [
+    path("matches/<uuid:id>/hands/", HandsRoute.as_view()),
+    path("matches/<uuid:id>/hands/<uuid:hand_id>/", HandRoute.as_view()),
+]

@@ -1,0 +1,119 @@
+"""Listing, starting, reading and mending matches."""
+
+from datetime import date, datetime, time
+from typing import Any
+from uuid import UUID
+
+from django.db.models import QuerySet
+from django.http import HttpResponse
+from django.urls import path
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from avinas_club.api.frame.bodies import to_json
+from avinas_club.api.frame.paging import PageQuery, page
+from avinas_club.api.frame.schema import page_of, route
+from avinas_club.api.frame.views import conditional
+from avinas_club.api.matches import shapes
+from avinas_club.api.matches.base import MatchRoute, match_tag, shown_match
+from avinas_club.api.players import PLAYER_IDS
+from avinas_club.api.sheets import Penalties, hand_in
+from games.access import allows, find_club, require, require_reading, within_reach
+from games.documents import match_rows, penalties_document
+from games.models import Match
+from games.operations.hands import Entry
+from games.operations.matches import NewMatch, mend_match, replace_match_key, start_match
+from games.queries import filter_matches, find_match, scored_match
+from players.models import Club, Role
+from scoring.paper import PaperResult
+
+
+class MatchesRoute(MatchRoute):
+    @route("list_matches", page_of(shapes.MatchRow), query=shapes.MatchQuery)
+    def get(self, request: Request, club: str) -> Response:
+        """Newest first, without their hands. A table's key lists the matches that it reaches."""
+        found = find_club(self.caller, club, or_table=True)
+        inside = allows(self.caller, found, Role.VIEWER, or_table=True)
+        return page(request, self.matches(found), lambda rows: match_rows(rows, inside=inside))
+
+    def matches(self, club: Club) -> QuerySet[Match]:
+        asked = self.query(shapes.MatchQuery)
+        filters = {name: value for name, value in asked.items() if name not in PageQuery._declared_fields}
+        for name, hour in (("since", time.min), ("until", time.max)):
+            if type(filters.get(name)) is date:
+                filters[name] = datetime.combine(filters[name], hour, club.zone)
+        table = self.caller.table
+        matches = within_reach(table) if table and table.club_id == club.id else club.matches.all()
+        return filter_matches(matches, **filters)
+
+    @route(
+        "start_match",
+        shapes.Match,
+        body=shapes.NewMatch,
+        example={"sides": {"a": PLAYER_IDS[:1], "b": PLAYER_IDS[1:]}},
+        creates=True,
+    )
+    def post(self, request: Request, club: str) -> Response:
+        """Empty, with its hands, or with the result from a paper sheet."""
+        found = find_club(self.caller, club, Role.SCORER, or_table=True)
+        return self.changed(*start_match(self.caller, found, _new_match(self.body(shapes.NewMatch))))
+
+
+def _new_match(values: dict[str, Any]) -> NewMatch:
+    values["hands"] = [Entry(hand_in(hand), hand.get("id")) for hand in values.get("hands", ())]
+    if "result" in values:
+        values["result"] = PaperResult.from_dict(values["result"])
+    return NewMatch(**values)
+
+
+class OneMatchRoute(MatchRoute):
+    @route("get_match", shapes.Match, tagged=True)
+    def get(self, request: Request, id: UUID) -> HttpResponse:
+        caller, match = self.caller, find_match(self.caller, id)
+        inside = require_reading(caller, match)
+        return conditional(
+            request,
+            match_tag(caller, match, inside=inside),
+            lambda: to_json(shown_match(request, caller, scored_match(match), inside=inside)),
+        )
+
+    @route("mend_match", shapes.Match, body=shapes.MatchChanges, example={"dealer": "b1"})
+    def patch(self, request: Request, id: UUID) -> Response:
+        """Every hand is kept. A table may mend the seats and the dealer; only an organiser may lock."""
+        return self.changed(mend_match(self.caller, id, **self.body(shapes.MatchChanges)))
+
+
+class MatchKeyRoute(MatchRoute):
+    @route("rotate_match_key", shapes.Match)
+    def post(self, request: Request, id: UUID) -> Response:
+        """The old key is dead at once."""
+        return self.changed(replace_match_key(self.caller, id))
+
+
+class MatchPenaltiesRoute(MatchRoute):
+    @route("list_match_penalties", Penalties)
+    def get(self, request: Request, id: UUID) -> Response:
+        """The value of every possible hand at this table, for clients that work offline."""
+        match = find_match(self.caller, id)
+        require_reading(self.caller, match)
+        return Response(penalties_document(match.seating, match.house_rules))
+
+
+class HistoryRoute(MatchRoute):
+    @route("list_history", page_of(shapes.Change), query=PageQuery)
+    def get(self, request: Request, id: UUID) -> Response:
+        """Every change, oldest first."""
+        match = find_match(self.caller, id)
+        require(self.caller, match.club, Role.VIEWER)
+        return page(
+            request, match.history.order_by("version"), lambda rows: shapes.Change(rows, many=True).data
+        )
+
+
+urlpatterns = [
+    path("clubs/<slug:club>/matches/", MatchesRoute.as_view()),
+    path("matches/<uuid:id>/", OneMatchRoute.as_view()),
+    path("matches/<uuid:id>/rotate-key/", MatchKeyRoute.as_view()),
+    path("matches/<uuid:id>/penalties/", MatchPenaltiesRoute.as_view()),
+    path("matches/<uuid:id>/history/", HistoryRoute.as_view()),
+]

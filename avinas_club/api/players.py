@@ -1,0 +1,133 @@
+"""Players and pairs."""
+
+from uuid import UUID
+
+from django.urls import path
+from drf_spectacular.utils import extend_schema_field
+from rest_framework import serializers
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from avinas_club.api.frame.fields import Flag, Id, Several, Shape, Text
+from avinas_club.api.frame.paging import PageQuery, page
+from avinas_club.api.frame.schema import Answer, page_of, route
+from avinas_club.api.frame.views import Route, answer
+from games.access import existing, find_club, require, require_open
+from players import models
+from players.models import Role
+from players.operations.people import add_pair, add_player, change_player, rename_pair
+from players.queries import find_pair, find_player, pairs_of, roster
+
+PLAYER_IDS = ["0b9c1f0e-6c1d-4a59-9d57-6e2d0f6b7a01", "5f3e8a52-2b74-4c0a-8f11-9a4c7d1e3b02"]
+
+
+class PlayerQuery(PageQuery):
+    search = Text(required=False, allow_blank=True, help_text="Ignores case and accents.")
+
+
+class PlayerChanges(Shape):
+    name = Text(required=False)
+    guest = Flag(required=False)
+
+
+class NewPlayer(PlayerChanges):
+    id = Id(required=False)
+    name = Text()
+
+
+class Player(Answer):
+    id = serializers.UUIDField()
+    name = serializers.CharField()
+    guest = serializers.BooleanField(help_text="Added at a table, or for one night.")
+    erased = serializers.BooleanField()
+
+
+class PairChanges(Shape):
+    name = Text(required=False, allow_blank=True)
+
+
+class NewPair(PairChanges):
+    id = Id(required=False)
+    players = Several(child=Id(), min_length=2, max_length=2)
+
+
+class Pair(Answer):
+    id = serializers.UUIDField()
+    name = serializers.CharField(help_text="Empty unless the pair was given one.")
+    label = serializers.CharField(help_text="Its name, or else its players' names.")  # type: ignore[assignment]
+    players = serializers.SerializerMethodField()
+    names = serializers.SerializerMethodField()
+
+    @extend_schema_field(serializers.ListField(child=serializers.UUIDField()))
+    def get_players(self, pair: models.Pair) -> list[str]:
+        return [str(player.id) for player in pair.players]
+
+    def get_names(self, pair: models.Pair) -> list[str]:
+        return [player.name for player in pair.players]
+
+
+class PlayersRoute(Route):
+    @route("list_players", page_of(Player), query=PlayerQuery)
+    def get(self, request: Request, club: str) -> Response:
+        """In the alphabet of the club's language."""
+        found = find_club(self.caller, club, or_table=True)
+        players = roster(found, self.query(PlayerQuery).get("search", ""))
+        return page(request, players, lambda rows: Player(rows, many=True).data)
+
+    @route("add_player", Player, body=NewPlayer, example={"name": "Ona"}, creates=True)
+    def post(self, request: Request, club: str) -> Response:
+        """Two players may share a name. Whoever a table adds is a guest."""
+        found = find_club(self.caller, club, Role.SCORER, or_table=True)
+        require_open(self.caller.table)
+        values = self.body(NewPlayer) | ({"guest": True} if self.caller.table else {})
+        player, created = add_player(found, **values)
+        return answer(Player(player).data, created)
+
+
+class PlayerRoute(Route):
+    @route("get_player", Player)
+    def get(self, request: Request, id: UUID) -> Response:
+        player = existing(self.caller, find_player(id))
+        require(self.caller, player.club, or_table=True)
+        return Response(Player(player).data)
+
+    @route("change_player", Player, body=PlayerChanges, example={"name": "Ona"})
+    def patch(self, request: Request, id: UUID) -> Response:
+        player = existing(self.caller, find_player(id))
+        require(self.caller, player.club, Role.ORGANISER)
+        return Response(Player(change_player(player, **self.body(PlayerChanges))).data)
+
+
+class PairsRoute(Route):
+    @route("list_pairs", page_of(Pair), query=PageQuery)
+    def get(self, request: Request, club: str) -> Response:
+        pairs = pairs_of(find_club(self.caller, club, or_table=True))
+        return page(request, pairs, lambda rows: Pair(rows, many=True).data)
+
+    @route("add_pair", Pair, body=NewPair, example={"players": PLAYER_IDS}, creates=True)
+    def post(self, request: Request, club: str) -> Response:
+        """One pair per two players, in either order: asking again is 200."""
+        pair, created = add_pair(find_club(self.caller, club, Role.SCORER), **self.body(NewPair))
+        return answer(Pair(pair).data, created)
+
+
+class PairRoute(Route):
+    @route("get_pair", Pair)
+    def get(self, request: Request, id: UUID) -> Response:
+        pair = existing(self.caller, find_pair(id))
+        require(self.caller, pair.club, or_table=True)
+        return Response(Pair(pair).data)
+
+    @route("change_pair", Pair, body=PairChanges, example={"name": "Špicas"})
+    def patch(self, request: Request, id: UUID) -> Response:
+        pair = existing(self.caller, find_pair(id))
+        require(self.caller, pair.club, Role.ORGANISER)
+        return Response(Pair(rename_pair(pair, self.body(PairChanges).get("name", pair.name))).data)
+
+
+urlpatterns = [
+    path("clubs/<slug:club>/players/", PlayersRoute.as_view()),
+    path("players/<uuid:id>/", PlayerRoute.as_view()),
+    path("clubs/<slug:club>/pairs/", PairsRoute.as_view()),
+    path("pairs/<uuid:id>/", PairRoute.as_view()),
+]

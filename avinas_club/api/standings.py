@@ -1,0 +1,60 @@
+"""The standings of a club, a season or an event."""
+
+from django.http import HttpResponse
+from django.urls import path
+from django.utils.translation import gettext
+from rest_framework import serializers
+from rest_framework.request import Request
+
+from avinas_club.api.frame.fields import Id
+from avinas_club.api.frame.published import PublishedTable, TableQuery, published_answer
+from avinas_club.api.frame.schema import Answer, route
+from avinas_club.api.frame.views import Route
+from games.access import find_club
+from leagues.queries.published import read_published
+from leagues.topics import STANDINGS
+from players.refusals import Invalid
+
+
+class StandingsQuery(TableQuery):
+    season = Id(required=False)
+    event = Id(required=False)
+
+
+class StandingsRow(Answer):
+    """With the value of each tie-break in force, under its name."""
+
+    rank = serializers.IntegerField()
+    id = serializers.UUIDField()
+    name = serializers.CharField()
+    played = serializers.IntegerField()
+    won = serializers.IntegerField()
+    drawn = serializers.IntegerField()
+    lost = serializers.IntegerField()
+    byes = serializers.IntegerField()
+    adjustment = serializers.IntegerField()
+    points = serializers.IntegerField()
+    cats_given = serializers.IntegerField()
+    cats_taken = serializers.IntegerField()
+    holds_cat = serializers.BooleanField()
+    ram_difference = serializers.IntegerField()
+    form = serializers.ListField(child=serializers.ChoiceField(["W", "D", "L"]), help_text="The latest last.")
+
+
+class Standings(PublishedTable):
+    results = StandingsRow(many=True)
+
+
+class StandingsRoute(Route):
+    @route("get_standings", Standings, query=StandingsQuery, tagged=True)
+    def get(self, request: Request, club: str) -> HttpResponse:
+        """All-time, unless a season or an event is named."""
+        found, query = find_club(self.caller, club), self.query(StandingsQuery)
+        scope = "event" if "event" in query else "season"
+        table = read_published(found.id, STANDINGS, query["by"], query.get(scope))
+        if table is None:
+            raise Invalid("does_not_exist", gettext("This club has no such season or event."), scope)
+        return published_answer(request, table, query["by"], query.get("limit"))
+
+
+urlpatterns = [path("clubs/<slug:club>/standings/", StandingsRoute.as_view())]

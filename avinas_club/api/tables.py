@@ -1,0 +1,109 @@
+"""Tables and their keys."""
+
+from typing import Any
+from uuid import UUID
+
+from django.http import HttpRequest
+from django.urls import path
+from rest_framework import serializers
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from avinas_club.api.frame.fields import Flag, Id, Shape, Text
+from avinas_club.api.frame.paging import PageQuery, page
+from avinas_club.api.frame.schema import Answer, page_of, route
+from avinas_club.api.frame.views import Route, answer
+from avinas_club.links import public_url
+from games import keys, models
+from games.access import existing, find_club, require
+from games.operations.tables import add_table, change_table, replace_table_key
+from games.queries import offered_match, tables_of
+from players.models import Role
+
+
+class TableChanges(Shape):
+    name = Text(required=False)
+    open = Flag(required=False, help_text="A closed table's key writes nothing.")
+
+
+class NewTable(TableChanges):
+    id = Id(required=False)
+    name = Text()
+
+
+class Keyed(Answer):
+    key = serializers.CharField(required=False, help_text="For organisers only.")
+    url = serializers.CharField(
+        required=False, help_text="The address behind the QR code. For organisers only."
+    )
+
+
+class Table(Keyed):
+    id = serializers.UUIDField()
+    name = serializers.CharField()
+    open = serializers.BooleanField()
+    match = serializers.UUIDField(
+        allow_null=True, help_text="Its match in play, else its earliest scheduled."
+    )
+    last_match = serializers.UUIDField(allow_null=True, help_text="The last that began here.")
+    code = serializers.CharField(
+        required=False, help_text="To type in place of scanning. For organisers only."
+    )
+
+
+def key_and_url(request: HttpRequest, holder: models.Table | models.Match) -> dict[str, str]:
+    return {"key": keys.key_of(holder), "url": public_url(request, keys.path_of(holder))}
+
+
+class TableBase(Route):
+    def find(self, id: UUID, role: Role) -> models.Table:
+        table = existing(self.caller, models.Table.objects.select_related("club").filter(pk=id).first())
+        if not (role == Role.VIEWER and table == self.caller.table):
+            require(self.caller, table.club, role)
+        return table
+
+    def shown(self, table: models.Table) -> dict[str, Any]:
+        return self.row(tables_of(table.club).get(pk=table.pk))
+
+    def row(self, table: models.Table) -> dict[str, Any]:
+        row = {"id": table.id, "name": table.name, "open": table.open}
+        row |= {"match": offered_match(table), "last_match": vars(table)["last_match"]}
+        if self.caller.has_role(table.club_id, Role.ORGANISER):
+            row |= {**key_and_url(self.request, table), "code": keys.code_of(table)}
+        return row
+
+
+class TablesRoute(TableBase):
+    @route("list_tables", page_of(Table), query=PageQuery)
+    def get(self, request: Request, club: str) -> Response:
+        tables = tables_of(find_club(self.caller, club, Role.VIEWER))
+        return page(request, tables, lambda rows: [self.row(table) for table in rows])
+
+    @route("add_table", Table, body=NewTable, example={"name": "By the window"}, creates=True)
+    def post(self, request: Request, club: str) -> Response:
+        table, created = add_table(find_club(self.caller, club, Role.ORGANISER), **self.body(NewTable))
+        return answer(self.shown(table), created)
+
+
+class TableRoute(TableBase):
+    @route("get_table", Table)
+    def get(self, request: Request, id: UUID) -> Response:
+        return Response(self.shown(self.find(id, Role.VIEWER)))
+
+    @route("change_table", Table, body=TableChanges, example={"open": False})
+    def patch(self, request: Request, id: UUID) -> Response:
+        return Response(self.shown(change_table(self.find(id, Role.ORGANISER), **self.body(TableChanges))))
+
+
+class TableKeyRoute(TableBase):
+    @route("rotate_table_key", Table)
+    def post(self, request: Request, id: UUID) -> Response:
+        """The old key, and the old code, are dead at once."""
+        return Response(self.shown(replace_table_key(self.find(id, Role.ORGANISER))))
+
+
+urlpatterns = [
+    path("clubs/<slug:club>/tables/", TablesRoute.as_view()),
+    path("tables/<uuid:id>/", TableRoute.as_view()),
+    path("tables/<uuid:id>/rotate-key/", TableKeyRoute.as_view()),
+]

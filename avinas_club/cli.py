@@ -1,0 +1,35 @@
+"""The `avinas` command, and `manage.py`."""
+
+import os
+import sys
+
+from django.core.exceptions import ImproperlyConfigured
+from django.core.management import execute_from_command_line
+
+# These manage migrations themselves, or never touch the database.
+NEED_NO_TABLES = {
+    *("migrate", "makemigrations", "showmigrations", "sqlmigrate", "squashmigrations"),
+    *("help", "version", "check", "spectacular", "makemessages", "compilemessages", "diffsettings"),
+}
+
+
+def main() -> None:
+    os.environ.setdefault("DJANGO_SETTINGS_MODULE", "avinas_club.settings")
+    try:
+        import django
+
+        django.setup()
+    except ImproperlyConfigured as error:
+        sys.exit(f"avinas: {error}")
+    from django.db import OperationalError, connection
+
+    from avinas_club.serving.database import migrate
+
+    command = sys.argv[1] if len(sys.argv) > 1 else "help"
+    idle = command in NEED_NO_TABLES or command.startswith("-") or {"-h", "--help"} & set(sys.argv)
+    try:
+        if connection.vendor == "sqlite" and not idle:
+            migrate()
+        execute_from_command_line()
+    except OperationalError as error:
+        sys.exit(f"avinas: the database cannot be used: {error}")

@@ -1,0 +1,85 @@
+"""Reading the machine's settings: the data folder, the secret key and the database."""
+
+import os
+import secrets
+import tempfile
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+from urllib.parse import urlsplit
+
+import environ
+import platformdirs
+from django.core.exceptions import ImproperlyConfigured
+
+
+def data_folder() -> Path:
+    folder = Path(os.environ.get("AVINAS_DATA_DIR") or platformdirs.user_data_dir("avinas-club", False))
+    try:
+        folder = folder.expanduser().resolve()
+        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+    except OSError as error:
+        raise ImproperlyConfigured(f"AVINAS_DATA_DIR: cannot use {folder}: {error.strerror}") from None
+    return folder
+
+
+def secret_key(folder: Path) -> str:
+    """Every printed card depends on it, so two processes starting together must agree on one."""
+    if key := os.environ.get("AVINAS_SECRET_KEY"):
+        return key
+    path = folder / "secret-key"
+    try:
+        if not path.exists():
+            _create_whole(path, secrets.token_urlsafe(48))
+        key = path.read_text().strip()
+    except OSError as error:
+        raise ImproperlyConfigured(f"cannot keep the secret key in {path}: {error.strerror}") from None
+    if not key:
+        raise ImproperlyConfigured(f"{path} is empty. Restore it from a backup, or delete it for a new key.")
+    return key
+
+
+def _create_whole(path: Path, text: str) -> None:
+    with tempfile.NamedTemporaryFile("w", dir=path.parent, delete=False) as draft:
+        draft.write(text)
+        draft.flush()
+        os.fsync(draft.fileno())
+    try:
+        os.link(draft.name, path)
+    except OSError:
+        # Either another process was first, or this is a memory stick without hard links.
+        if not path.exists():
+            os.replace(draft.name, path)
+    with suppress(FileNotFoundError):
+        os.unlink(draft.name)
+
+
+def database(folder: Path) -> dict[str, Any]:
+    url = os.environ.get("DATABASE_URL", "")
+    if url and not url.startswith(("postgres://", "postgresql://", "sqlite://")):
+        raise ImproperlyConfigured("DATABASE_URL must begin with postgres://, or be unset for SQLite.")
+    config: dict[str, Any] = environ.Env.db_url_config(url) if url else {"NAME": folder / "avinas.sqlite3"}
+    if url.startswith("postgres"):
+        pool = {"min_size": 1, "max_size": 10, "timeout": 3}
+        return config | {"OPTIONS": {"pool": pool, "connect_timeout": 3, **config.get("OPTIONS", {})}}
+    options = {
+        "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL",
+        "transaction_mode": "IMMEDIATE",
+        "timeout": 20,
+    }
+    return config | {"ENGINE": "django.db.backends.sqlite3", "OPTIONS": options, "CONN_MAX_AGE": None}
+
+
+def address(name: str, *schemes: str) -> str:
+    """A setting that is a URL, or empty."""
+    url = os.environ.get(name, "").strip().rstrip("/")
+    if url and urlsplit(url).scheme not in schemes:
+        raise ImproperlyConfigured(f"{name} must begin with {' or '.join(f'{s}://' for s in schemes)}")
+    return url
+
+
+def switch(name: str, default: str) -> bool:
+    value = os.environ.get(name, "").lower() or default
+    if value not in ("on", "off"):
+        raise ImproperlyConfigured(f"{name} must be “on” or “off”.")
+    return value == "on"

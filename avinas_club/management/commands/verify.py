@@ -1,0 +1,21 @@
+from itertools import chain
+from typing import Any
+
+from django.core.management import CommandError
+
+from avinas_club.management.base import AvinasCommand
+from games.verification import verify_matches
+from leagues.publishing import verify_tables
+
+
+class Command(AvinasCommand):
+    help = "Re-scores every match and recomputes every table, and names what differs from what is stored."
+
+    def handle(self, *args: Any, **options: Any) -> None:
+        differences = 0
+        for difference in chain(verify_matches(), verify_tables()):
+            self.stdout.write(difference)
+            differences += 1
+        if differences:
+            raise CommandError(f"Differences found: {differences}.")
+        self.stdout.write("Every match and every published table is as its hands say.")

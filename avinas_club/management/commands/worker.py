@@ -1,0 +1,25 @@
+from typing import Any
+
+from django.conf import settings
+from django.core.management import CommandError, CommandParser
+
+from avinas_club.management.base import AvinasCommand
+from avinas_club.serving.sweep import start_sweeping
+from avinas_club.serving.workers import supervise
+from leagues.queueing import QUEUES, start_lanes
+
+
+class Command(AvinasCommand):
+    help = "Runs a Celery process for each queue, and the periodic sweep."
+
+    def add_arguments(self, parser: CommandParser) -> None:
+        parser.add_argument(
+            "--queue", action="append", choices=QUEUES, help="serve only this queue; may be repeated"
+        )
+
+    def handle(self, *args: Any, queue: list[str] | None, **options: Any) -> None:
+        if not settings.REDIS_URL:
+            raise CommandError("Set REDIS_URL. Without it, `avinas serve` does this work itself.")
+        start_lanes()
+        start_sweeping()
+        supervise(queue or QUEUES)

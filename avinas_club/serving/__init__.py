@@ -1,0 +1,1 @@
+"""Running the service: its processes, its database and its health."""

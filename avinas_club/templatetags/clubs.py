@@ -1,0 +1,15 @@
+"""Parts of a club's pages."""
+
+from django import template
+from django.utils.html import format_html
+
+register = template.Library()
+
+
+@register.simple_tag(takes_context=True)
+def club_link(context: template.Context, section: str, label: str) -> str:
+    """A link to a section of the club's site, marked when the page is within it."""
+    request = context["request"]
+    address = f"/c/{request.club.slug}/{section}"
+    current = "page" if request.path.startswith(address) else "false"
+    return format_html('<a href="{}" aria-current="{}">{}</a>', address, current, label)

@@ -1,0 +1,10 @@
+from django.urls import include, path
+
+from avinas_club.serving import health
+
+urlpatterns = [
+    path("api/v1/", include("avinas_club.api.urls")),
+    path("healthz", health.alive),
+    path("readyz", health.ready),
+    path("", include("avinas_club.web.urls")),
+]

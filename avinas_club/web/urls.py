@@ -1,0 +1,7 @@
+"""The pages. Each module keeps its own `urlpatterns`."""
+
+from django.urls import include, path
+
+MODULES: list[str] = []
+
+urlpatterns = [path("", include(f"avinas_club.web.{module}")) for module in MODULES]

@@ -1,0 +1,21 @@
+"""What each web process loads."""
+
+import os
+
+from django.conf import settings
+from django.core.wsgi import get_wsgi_application
+
+os.environ.setdefault("DJANGO_SETTINGS_MODULE", "avinas_club.settings")
+application = get_wsgi_application()
+
+
+def _start_background_work() -> None:
+    from avinas_club.serving.sweep import start_sweeping
+    from leagues.queueing import start_lanes
+
+    start_lanes()
+    if not settings.REDIS_URL:
+        start_sweeping()
+
+
+_start_background_work()

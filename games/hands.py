@@ -1,0 +1,60 @@
+"""A match's hands as they are stored."""
+
+import json
+from collections.abc import Iterable
+from datetime import datetime
+from functools import lru_cache
+from typing import NamedTuple
+from uuid import UUID
+
+from django.db.models import BooleanField, ExpressionWrapper, Q, QuerySet
+
+from games.models import EnteredHand
+from scoring.hands import Hand
+
+MAX_HANDS = 500
+
+
+def facts_of(hand: Hand) -> str:
+    """One text for each report, defaults spelled alike, so that equal reports compare equal."""
+    facts = hand.as_dict()
+    if hand.knock == "none":
+        del facts["knock"]
+    if hand.false_bid is False:
+        del facts["false_bid"]
+    return json.dumps(facts, separators=(",", ":"))
+
+
+@lru_cache(maxsize=8192)
+def hand_of(facts: str) -> Hand:
+    return Hand(**json.loads(facts))
+
+
+class HandRow(NamedTuple):
+    """An EnteredHand without its record: a sheet is read whole for every entry, and models are dear."""
+
+    id: UUID
+    match_id: UUID
+    position: int | None
+    facts: str
+    fingerprint: str
+    entered_at: datetime
+    version: int = 1
+    inserted: bool = False
+    removed: bool = False
+    duplicate_of: UUID | None = None
+    has_record: bool = False
+
+    @property
+    def hand(self) -> Hand:
+        return hand_of(self.facts)
+
+
+def hand_rows(hands: QuerySet[EnteredHand]) -> list[HandRow]:
+    has_record = ExpressionWrapper(Q(record__isnull=False), BooleanField())
+    rows = hands.annotate(has_record=has_record).order_by("position").values_list(*HandRow._fields)
+    return list(map(HandRow._make, rows))
+
+
+def on_the_sheet(rows: Iterable[HandRow]) -> list[HandRow]:
+    return [row for row in rows if row.position is not None and not row.removed]

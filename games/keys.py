@@ -1,0 +1,59 @@
+"""Table and match keys. They are derived, not stored, so a card can be reprinted, or replaced."""
+
+import base64
+import secrets
+from uuid import UUID
+
+from django.utils.crypto import constant_time_compare, salted_hmac
+
+from games.models import Match, Table
+
+TABLE_PREFIX = "avk_"
+MATCH_PREFIX = "avm_"
+# Without 0, 1, I and O, which are misread on a card.
+CODE_LETTERS = "23456789ABCDEFGHJKLMNPQRSTUVWXYZ"
+
+
+def _signature(purpose: str, holder: Table | Match) -> bytes:
+    value = f"{holder.id}:{holder.key_counter}"
+    return salted_hmac(f"avinas.key.{purpose}", value, algorithm="sha256").digest()
+
+
+def key_of(holder: Table | Match) -> str:
+    prefix = TABLE_PREFIX if isinstance(holder, Table) else MATCH_PREFIX
+    return prefix + base64.urlsafe_b64encode(holder.id.bytes + _signature(prefix, holder)[:17]).decode()
+
+
+def path_of(holder: Table | Match) -> str:
+    """The page that the key opens. Printed cards carry this path, so it never changes."""
+    return f"/{'t' if isinstance(holder, Table) else 'm'}/{key_of(holder)}/"
+
+
+def holder_id(key: str) -> UUID | None:
+    """Whose key this claims to be."""
+    try:
+        return UUID(bytes=base64.urlsafe_b64decode(key[len(TABLE_PREFIX) :])[:16])
+    except ValueError:
+        return None
+
+
+def fits(key: str, holder: Table | Match) -> bool:
+    return constant_time_compare(key, key_of(holder))
+
+
+def new_code_start() -> str:
+    return "".join(secrets.choice(CODE_LETTERS) for _ in range(4))
+
+
+def code_of(table: Table) -> str:
+    """What to type where a phone cannot scan, such as K7M-4QD-X2P."""
+    code = table.code_start + "".join(CODE_LETTERS[byte % 32] for byte in _signature("code", table)[:5])
+    return f"{code[:3]}-{code[3:6]}-{code[6:]}"
+
+
+def table_by_code(typed: str) -> Table | None:
+    code = "".join(letter for letter in typed.upper() if letter in CODE_LETTERS)
+    for table in Table.objects.select_related("club").filter(code_start=code[:4]):
+        if constant_time_compare(code, code_of(table).replace("-", "")):
+            return table
+    return None

@@ -1,0 +1,170 @@
+from decimal import Decimal
+from typing import cast
+from uuid import UUID, uuid4
+
+from django.db import models
+from django.db.models import F, Q
+from django.utils import timezone
+from django.utils.translation import gettext_lazy
+
+from games.models.seasons import Event, Round, Season
+from games.models.tables import Table
+from players.models import Club, Pair, Player
+from players.retries import Retryable
+from scoring.rules import HouseRules
+from scoring.seats import Seat, Seating, Side
+
+
+class Status(models.TextChoices):
+    SCHEDULED = "scheduled", gettext_lazy("Not begun")
+    PLAYING = "playing", gettext_lazy("In play")
+    UNCONFIRMED = "unconfirmed", gettext_lazy("Awaiting confirmation")
+    DISPUTED = "disputed", gettext_lazy("Disputed")
+    FINISHED = "finished", gettext_lazy("Finished")
+    VOID = "void", gettext_lazy("Void")
+
+
+UNDECIDED = (Status.SCHEDULED, Status.PLAYING)
+
+
+class Match(Retryable):
+    club = models.ForeignKey(Club, models.CASCADE, related_name="matches", db_index=False)
+    table = models.ForeignKey(Table, models.SET_NULL, null=True, related_name="matches", db_index=False)
+    season = models.ForeignKey(Season, models.RESTRICT, null=True, related_name="matches", db_index=False)
+    event = models.ForeignKey(Event, models.RESTRICT, null=True, related_name="matches")
+    round = models.ForeignKey(Round, models.RESTRICT, null=True, related_name="matches")
+
+    # Who sat where, and the pairs credited.
+    a1 = models.ForeignKey(Player, models.RESTRICT, related_name="+")
+    b1 = models.ForeignKey(Player, models.RESTRICT, related_name="+")
+    a2 = models.ForeignKey(Player, models.RESTRICT, null=True, related_name="+")
+    b2 = models.ForeignKey(Player, models.RESTRICT, null=True, related_name="+")
+    pair_a = models.ForeignKey(Pair, models.RESTRICT, null=True, related_name="+")
+    pair_b = models.ForeignKey(Pair, models.RESTRICT, null=True, related_name="+")
+
+    # What people have said of it, besides its hands.
+    dealer = models.CharField(max_length=2, default="a1")
+    rules = models.JSONField()
+    played_at = models.DateTimeField(default=timezone.now)
+    result = models.JSONField(null=True)
+    ruling = models.JSONField(null=True)
+    dispute = models.JSONField(null=True)
+    time_called = models.BooleanField(default=False)
+    cut_short = models.BooleanField(default=False)
+    needs_confirmation = models.BooleanField(default=False)
+    confirmed_a = models.BooleanField(default=False)
+    confirmed_b = models.BooleanField(default=False)
+    locked = models.BooleanField(default=False)
+    key_counter = models.PositiveIntegerField(default=1)
+
+    # Totals: `games.totals` derives them from the above and the hands.
+    status = models.CharField(max_length=12, choices=Status, default=Status.PLAYING)
+    winner = models.CharField(max_length=1, blank=True)
+    reason = models.CharField(max_length=16, blank=True)
+    stake = models.DecimalField(max_digits=16, decimal_places=2, default=Decimal("0.00"))
+    leader = models.CharField(max_length=1, blank=True)
+    next_dealer = models.CharField(max_length=2, blank=True)
+    rams_a = models.PositiveIntegerField(default=0)
+    rams_b = models.PositiveIntegerField(default=0)
+    struck_a = models.PositiveIntegerField(default=0)
+    struck_b = models.PositiveIntegerField(default=0)
+    marks_a = models.PositiveSmallIntegerField(default=0)
+    marks_b = models.PositiveSmallIntegerField(default=0)
+    hands_played = models.PositiveSmallIntegerField(default=0)
+    hands_won_a = models.PositiveSmallIntegerField(default=0)
+    hands_won_b = models.PositiveSmallIntegerField(default=0)
+    tally = models.JSONField(default=dict)
+
+    version = models.PositiveIntegerField(default=1)
+    created_at = models.DateTimeField(default=timezone.now)
+    changed_at = models.DateTimeField(default=timezone.now)
+    began_at = models.DateTimeField(null=True)
+    ended_at = models.DateTimeField(null=True)
+
+    class Meta:
+        indexes = [
+            models.Index(fields=["club", "played_at", "created_at", "id"], name="matches_by_time"),
+            models.Index(fields=["club", "status", "played_at"], name="matches_by_status"),
+            models.Index(fields=["table", "began_at"], name="matches_at_table"),
+            models.Index(fields=["season", "played_at"], name="matches_in_season"),
+        ]
+        constraints = [
+            models.CheckConstraint(condition=Q(rams_a=0) | Q(rams_b=0), name="rams_on_one_side"),
+            models.CheckConstraint(condition=Q(status__in=Status.values), name="known_status"),
+            models.CheckConstraint(
+                condition=~Q(a1=F("b1"))
+                & ~Q(a1=F("a2"))
+                & ~Q(a1=F("b2"))
+                & ~Q(b1=F("a2"))
+                & ~Q(b1=F("b2"))
+                & (Q(a2=None) | ~Q(a2=F("b2"))),
+                name="one_seat_each",
+            ),
+        ]
+
+    @property
+    def sides(self) -> dict[Side, list[UUID]]:
+        return {
+            "a": [self.a1_id, self.a2_id] if self.a2_id else [self.a1_id],
+            "b": [self.b1_id, self.b2_id] if self.b2_id else [self.b1_id],
+        }
+
+    @property
+    def seating(self) -> Seating:
+        return Seating(2 if self.a2_id else 1, 2 if self.b2_id else 1)
+
+    @property
+    def first_dealer(self) -> Seat:
+        return cast(Seat, self.dealer)
+
+    @property
+    def house_rules(self) -> HouseRules:
+        return HouseRules.from_dict(self.rules)
+
+    @property
+    def undecided(self) -> bool:
+        return self.status in UNDECIDED
+
+
+class EnteredHand(Retryable):
+    """A hand as entered. The row outlives removal, so that a late retry cannot bring the hand back."""
+
+    match = models.ForeignKey(Match, models.CASCADE, related_name="hands", db_index=False)
+    # Null when this id is a second phone's name for the hand `duplicate_of`.
+    position = models.IntegerField(null=True)
+    duplicate_of = models.UUIDField(null=True)
+    # `scoring.hands.Hand` as JSON; see `games.hands`.
+    facts = models.TextField()
+    # The cards, where the hand was entered card by card.
+    record = models.JSONField(null=True)
+    version = models.PositiveIntegerField(default=1)
+    inserted = models.BooleanField(default=False)
+    removed = models.BooleanField(default=False)
+    entered_at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["match", "position"], name="one_hand_in_a_place"),
+            models.CheckConstraint(
+                condition=Q(position=None, duplicate_of__isnull=False)
+                | Q(position__isnull=False, duplicate_of=None),
+                name="hand_placed_or_duplicate",
+            ),
+        ]
+
+
+class Change(models.Model):
+    """One row of a match's history. It holds players' ids, never their names."""
+
+    id = models.UUIDField(primary_key=True, default=uuid4)
+    match = models.ForeignKey(Match, models.CASCADE, related_name="history", db_index=False)
+    # The match's version after this change.
+    version = models.PositiveIntegerField()
+    action = models.CharField(max_length=24)
+    actor = models.CharField(max_length=200)
+    at = models.DateTimeField(default=timezone.now)
+    before = models.JSONField(null=True)
+    after = models.JSONField(null=True)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["match", "version"], name="one_change_per_version")]

@@ -1,0 +1,49 @@
+"""The sides agreeing to a result, or not."""
+
+from uuid import UUID
+
+from django.utils.translation import gettext
+
+from games.callers import Caller
+from games.operations.changing import HeldMatch, holding
+from games.totals import ScoredMatch
+from players.models import Role
+from players.refusals import Conflict, Invalid
+from scoring.seats import Side
+
+
+def confirm(caller: Caller, match_id: UUID, side: Side | None, winner: Side | None) -> ScoredMatch:
+    """An organiser confirms for both sides. A dispute ends once both have confirmed."""
+    with holding(caller, match_id) as held:
+        match, for_both = held.match, held.may(Role.ORGANISER)
+        if side is None and not for_both:
+            raise Invalid("required", gettext("Say which side."), "side")
+        _require_result(held, winner)
+        before = {"a": match.confirmed_a, "b": match.confirmed_b}
+        after = {name: done or for_both or name == side for name, done in before.items()}
+        if after == before:
+            return held.unchanged()
+        match.confirmed_a, match.confirmed_b = after["a"], after["b"]
+        if all(after.values()):
+            match.dispute = None
+        return held.save("confirmed", before, after)
+
+
+def dispute(caller: Caller, match_id: UUID, side: Side, winner: Side | None, note: str = "") -> ScoredMatch:
+    with holding(caller, match_id) as held:
+        match = held.match
+        _require_result(held, winner)
+        if match.ruling:
+            raise Conflict("ruled", gettext("The organiser has ruled on this match. Speak to them."))
+        before, match.dispute = match.dispute, {"side": side, "note": note}
+        if before == match.dispute:
+            return held.unchanged()
+        setattr(match, f"confirmed_{side}", False)
+        return held.save("disputed", before, match.dispute)
+
+
+def _require_result(held: HeldMatch, winner: Side | None) -> None:
+    held.require_unlocked()
+    if not held.match.reason or held.match.winner != (winner or ""):
+        message = gettext("The result is no longer the one that you saw. Look at the sheet again.")
+        raise Conflict("result_changed", message)

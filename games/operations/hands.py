@@ -1,0 +1,192 @@
+"""Entering, correcting and removing hands."""
+
+from dataclasses import dataclass
+from typing import Any, Literal, NamedTuple
+from uuid import UUID, uuid4
+
+from django.db import IntegrityError
+from django.db.models import F
+from django.utils import timezone
+from django.utils.translation import gettext
+
+from games.callers import Caller
+from games.hands import MAX_HANDS, HandRow, facts_of
+from games.models import EnteredHand, Match
+from games.operations.changing import HeldMatch, holding
+from games.totals import ScoredMatch
+from players.refusals import Conflict, Invalid, NotFound, rules_apply
+from players.retries import fingerprint_of, id_reused
+from scoring.hands import Hand
+from scoring.penalties import Valuation, value_of
+
+
+@dataclass(frozen=True)
+class Entry:
+    """A hand and its place. `after` is the sender's last hand, None for none, or "end" for wherever that is."""
+
+    hand: Hand
+    id: UUID | None = None
+    after: UUID | Literal["end"] | None = "end"
+    before: UUID | None = None
+
+    @property
+    def fingerprint(self) -> str:
+        return fingerprint_of(facts_of(self.hand), self.after, self.before) if self.id else ""
+
+
+class Entered(NamedTuple):
+    scored: ScoredMatch
+    created: bool
+    duplicate_of: UUID | None = None
+
+
+def hand_conflict() -> Conflict:
+    message = gettext("The sheet has changed since this phone saw it. Compare the two and choose.")
+    return Conflict("hand_conflict", message)
+
+
+def too_many_hands() -> str:
+    return gettext("A match may have at most %(limit)d hands.") % {"limit": MAX_HANDS}
+
+
+def enter_hand(caller: Caller, match_id: UUID, entry: Entry) -> Entered:
+    """Settles retries and clashes between phones, in the order that docs/api.md gives."""
+    with holding(caller, match_id, and_hand=entry.id) as held:
+        if entry.before and entry.after != "end":
+            raise Invalid("invalid", gettext("Give “after” or “before”, not both."), "before")
+        valuation = _value(held.match, entry.hand)
+        if earlier := next((row for row in held.rows if row.id == entry.id), None):
+            if earlier.match_id != match_id or earlier.fingerprint != entry.fingerprint:
+                raise id_reused()
+            return Entered(held.unchanged(), False, earlier.duplicate_of)
+        held.require_unlocked()
+        rival = _rival(held, entry)
+        if rival and valuation.same_entry_as(_value(held.match, rival.hand)):
+            if entry.id:
+                _store(held, entry, None, duplicate_of=rival.id)
+            return Entered(held.unchanged(), False, rival.id)
+        if rival and not entry.before:
+            raise hand_conflict()
+        if not held.match.undecided and not entry.before:
+            raise Conflict("match_over", gettext("This match has ended. A hand can still be corrected."))
+        if len(held.hands) >= MAX_HANDS:
+            raise Conflict("too_many_hands", too_many_hands())
+        row = _store(held, entry, _make_room(held, entry.before))
+        action = "hand_inserted" if entry.before else "hand_entered"
+        return Entered(held.correct(action, None, _described(held, row)), True)
+
+
+def correct_hand(
+    caller: Caller, match_id: UUID, hand_id: UUID, hand: Hand, version: int | None = None
+) -> ScoredMatch:
+    """`version` is the one that the sender saw, if it wants to be told of another's correction."""
+    with holding(caller, match_id) as held:
+        row = _addressed(held, hand_id)
+        _value(held.match, hand)
+        held.require_unlocked()
+        facts = facts_of(hand)
+        if row.removed or (facts != row.facts and version not in (None, row.version)):
+            raise hand_conflict()
+        if facts == row.facts:
+            return held.unchanged()
+        before = _described(held, row)
+        corrected = _update(held, row, facts=facts, version=row.version + 1)
+        return held.correct("hand_corrected", before, _described(held, corrected))
+
+
+def remove_hand(caller: Caller, match_id: UUID, hand_id: UUID) -> ScoredMatch:
+    with holding(caller, match_id) as held:
+        row = _addressed(held, hand_id)
+        held.require_unlocked()
+        if row.removed:
+            return held.unchanged()
+        before = _described(held, row)
+        _update(held, row, removed=True, version=row.version + 1)
+        return held.correct("hand_removed", before, None)
+
+
+def named(held: HeldMatch, id: UUID) -> HandRow | None:
+    """The hand that this id names: its own, or the one that it was found to duplicate."""
+    row = next((row for row in held.rows if row.id == id), None)
+    return named(held, row.duplicate_of) if row and row.duplicate_of else row
+
+
+def following(held: HeldMatch, after: UUID | None) -> HandRow | None:
+    """The hand on the sheet that comes next after `after`, which must be known."""
+    place = _position(held, after) if after else 0
+    return next((row for row in held.hands if (row.position or 0) > place), None)
+
+
+def _value(match: Match, hand: Hand) -> Valuation:
+    with rules_apply():
+        return value_of(hand, match.seating, match.house_rules)
+
+
+def _addressed(held: HeldMatch, id: UUID) -> HandRow:
+    if row := named(held, id):
+        return row
+    raise NotFound
+
+
+def _position(held: HeldMatch, id: UUID) -> int:
+    row = named(held, id)
+    if row is None or row.position is None:
+        raise hand_conflict()
+    return row.position
+
+
+def _rival(held: HeldMatch, entry: Entry) -> HandRow | None:
+    """The hand that somebody else has already put in the place that this entry asks for."""
+    if entry.before:
+        place = _position(held, entry.before)
+        earlier = [row for row in held.hands if (row.position or 0) < place]
+        return earlier[-1] if earlier and earlier[-1].inserted else None
+    return None if entry.after == "end" else following(held, entry.after)
+
+
+def _make_room(held: HeldMatch, before: UUID | None) -> int:
+    if before is None:
+        return max((row.position or 0 for row in held.rows), default=0) + 1
+    place = _position(held, before)
+    # In two steps, by way of negative numbers: positions are checked for uniqueness row by row.
+    hands = EnteredHand.objects.filter(match=held.match)
+    hands.filter(position__gte=place).update(position=-F("position") - 1)
+    hands.filter(position__lt=0).update(position=-F("position"))
+    held.rows = [
+        row._replace(position=row.position + 1) if row.position and row.position >= place else row
+        for row in held.rows
+    ]
+    return place
+
+
+def _store(held: HeldMatch, entry: Entry, position: int | None, duplicate_of: UUID | None = None) -> HandRow:
+    values: dict[str, Any] = {
+        "id": entry.id or uuid4(),
+        "match_id": held.match.id,
+        "position": position,
+        "facts": facts_of(entry.hand),
+        "fingerprint": entry.fingerprint,
+        "entered_at": timezone.now(),
+        "inserted": entry.before is not None,
+        "duplicate_of": duplicate_of,
+    }
+    try:
+        EnteredHand.objects.create(**values)
+    except IntegrityError:
+        # The match is locked, so only an id taken just now in another match can clash.
+        raise id_reused() from None
+    row = HandRow(**values)
+    held.rows = sorted([*held.rows, row], key=lambda row: row.position or 0)
+    return row
+
+
+def _update(held: HeldMatch, row: HandRow, **changes: Any) -> HandRow:
+    EnteredHand.objects.filter(pk=row.id).update(**changes)
+    changed = row._replace(**changes)
+    held.rows[held.rows.index(row)] = changed
+    return changed
+
+
+def _described(held: HeldMatch, row: HandRow) -> dict[str, Any]:
+    number = [hand.id for hand in held.hands].index(row.id) + 1
+    return {"id": str(row.id), "number": number, **row.hand.as_dict()}

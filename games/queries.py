@@ -1,0 +1,85 @@
+"""Reading matches and tables."""
+
+from collections.abc import Iterable
+from datetime import datetime
+from uuid import UUID
+
+from django.db.models import OuterRef, Q, QuerySet, Subquery
+
+from games.access import existing
+from games.callers import Caller
+from games.hands import hand_rows, on_the_sheet
+from games.models import EnteredHand, Match, Status, Table
+from games.totals import ScoredMatch, settle
+from players.models import Club, Player
+from players.queries import find_pair, find_player
+
+IN_ORDER_PLAYED = ("played_at", "created_at", "id")
+NEWEST_FIRST = tuple(f"-{field}" for field in IN_ORDER_PLAYED)
+
+
+def find_match(caller: Caller, id: UUID) -> Match:
+    """Without a check of access: `games.access` has those."""
+    return existing(caller, Match.objects.select_related("club", "round").filter(pk=id).first())
+
+
+def scored_match(match: Match) -> ScoredMatch:
+    hands = on_the_sheet(hand_rows(EnteredHand.objects.filter(match=match)))
+    # Settled afresh, so that totals and hands agree even if a hand came in between the two reads.
+    return ScoredMatch(match, hands, settle(match, (row.hand for row in hands)))
+
+
+def names_at(matches: Iterable[Match]) -> dict[UUID, str]:
+    """The names of all who sat in these matches, in one query."""
+    ids = {id for match in matches for side in match.sides.values() for id in side}
+    return dict(Player.objects.filter(pk__in=ids).values_list("id", "name"))
+
+
+def sat_by(player_id: UUID) -> Q:
+    return Q(a1=player_id) | Q(a2=player_id) | Q(b1=player_id) | Q(b2=player_id)
+
+
+def filter_matches(
+    matches: QuerySet[Match],
+    *,
+    player: UUID | None = None,
+    pair: UUID | None = None,
+    since: datetime | None = None,
+    until: datetime | None = None,
+    **equal: object,
+) -> QuerySet[Match]:
+    """Newest first. `equal` takes `table`, `season`, `event` and `status`."""
+    if player:
+        person = find_player(player)
+        matches = matches.filter(sat_by(person.id if person else player))
+    if pair:
+        partners = find_pair(pair)
+        pair = partners.id if partners else pair
+        matches = matches.filter(Q(pair_a=pair) | Q(pair_b=pair))
+    if since:
+        matches = matches.filter(played_at__gte=since)
+    if until:
+        matches = matches.filter(played_at__lte=until)
+    return matches.filter(**equal).select_related("round").order_by(*NEWEST_FIRST)
+
+
+def last_match_at(table: Table) -> UUID | None:
+    return table.matches.exclude(began_at=None).order_by("-began_at").values_list("id", flat=True).first()
+
+
+def tables_of(club: Club) -> QuerySet[Table]:
+    """Each with the ids `in_play`, `next_scheduled` and `last_match`; see `offered_match`."""
+    here = Match.objects.filter(table=OuterRef("pk")).values("id")
+    begun = here.exclude(began_at=None).order_by("-began_at")
+    scheduled = here.filter(began_at=None).order_by("played_at", "round__number", "created_at")
+    return club.tables.order_by("created_at", "id").annotate(
+        in_play=Subquery(begun.filter(club=club, status=Status.PLAYING)[:1]),
+        next_scheduled=Subquery(scheduled[:1]),
+        last_match=Subquery(begun[:1]),
+    )
+
+
+def offered_match(table: Table) -> UUID | None:
+    """For a table from `tables_of`: its match in play, else its earliest scheduled one."""
+    offered: UUID | None = vars(table)["in_play"] or vars(table)["next_scheduled"]
+    return offered

@@ -1,0 +1,3 @@
+from leagues.models.publications import Publication, Revision
+
+__all__ = ["Publication", "Revision"]

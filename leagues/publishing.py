@@ -1,0 +1,71 @@
+"""Computing tables and storing them as they will be served."""
+
+import hashlib
+import json
+from collections.abc import Iterator
+from functools import cache
+from pathlib import Path
+from uuid import UUID
+
+from django.db import transaction
+from django.db.models import Case, DateTimeField, Q, QuerySet, Value, When
+from django.db.models.functions import Coalesce
+from django.utils import timezone
+
+from leagues.models import Publication, Revision
+from leagues.topics import TOPICS, compute
+
+
+@cache
+def release() -> str:
+    """A digest of the code that computes, so that an upgrade republishes with no number to remember."""
+    digest = hashlib.blake2b(digest_size=8)
+    for path in sorted(Path(__file__).parent.rglob("*.py")):
+        digest.update(path.read_bytes())
+    return digest.hexdigest()
+
+
+def due() -> QuerySet[Revision]:
+    """What is unpublished, or was published by another release; the longest waiting first."""
+    # Two ranges, since an index cannot answer "not equal".
+    other_release = Q(release__lt=release()) | Q(release__gt=release())
+    revisions = Revision.objects.filter(Q(due_since__isnull=False) | other_release, topic__in=TOPICS)
+    return revisions.order_by(Coalesce("due_since", Value(timezone.now())))
+
+
+def rendered(revision: Revision) -> dict[str, str]:
+    encode = json.JSONEncoder(ensure_ascii=False, separators=(",", ":"), allow_nan=False).encode
+    return {name: "\n".join(map(encode, rows)) for name, rows in compute(revision).items()}
+
+
+def publish(topic: str, scope: UUID) -> None:
+    """Does nothing if the tables are fresh, so a burst of changes costs one run."""
+    started = timezone.now()
+    # The revision is read before the results: whatever changes after this raises it again.
+    revision = due().select_related("club").filter(topic=topic, scope=scope).first()
+    if revision is None:
+        return
+    tables, number = rendered(revision), revision.number
+    not_overtaken = Q(published__lt=number) | (Q(published=number) & ~Q(release=release()))
+    still_due = Case(When(number__gt=number, then=Value(started)), output_field=DateTimeField())
+    with transaction.atomic():
+        if Revision.objects.filter(not_overtaken, pk=revision.pk).update(
+            published=number, release=release(), computed_at=timezone.now(), due_since=still_due
+        ):
+            revision.publications.all().delete()
+            publications = [
+                Publication(revision=revision, name=name, rows=rows) for name, rows in tables.items()
+            ]
+            Publication.objects.bulk_create(publications, batch_size=200)
+
+
+def verify_tables() -> Iterator[str]:
+    """Names each published table that differs from a fresh computation. Waiting work is no fault."""
+    fresh = Revision.objects.filter(due_since=None, release=release(), topic__in=TOPICS)
+    for revision in list(fresh.select_related("club").order_by("pk")):
+        stored, computed = dict(revision.publications.values_list("name", "rows")), rendered(revision)
+        if stored != computed and fresh.filter(pk=revision.pk, number=revision.number).exists():
+            for name in sorted(stored.keys() | computed.keys()):
+                if stored.get(name) != computed.get(name):
+                    place = f"{revision.topic} of {revision.club.slug} ({revision.scope})"
+                    yield f"{place}: the published table “{name}” differs from a fresh one"

@@ -1,0 +1,45 @@
+"""Reading what the workers have published."""
+
+import json
+from datetime import datetime
+from typing import Any, NamedTuple
+from uuid import UUID
+
+from django.db.models import FilteredRelation, Q
+
+from games.documents import timestamp
+from leagues.models import Revision
+
+
+class Published(NamedTuple):
+    stale: bool
+    computed_at: datetime | None
+    rows: str
+
+    @property
+    def results(self) -> list[dict[str, Any]]:
+        return [json.loads(row) for row in self.rows.split("\n") if row]
+
+    @property
+    def tag(self) -> str:
+        """Changes whenever the answer does."""
+        return f"{self.computed_at.timestamp() if self.computed_at else 0}-{int(self.stale)}"
+
+    def as_json(self, limit: int | None = None) -> bytes:
+        rows = (
+            self.rows.replace("\n", ",") if limit is None else ",".join(self.rows.split("\n", limit)[:limit])
+        )
+        computed_at = json.dumps(self.computed_at and timestamp(self.computed_at))
+        return f'{{"stale":{json.dumps(self.stale)},"computed_at":{computed_at},"results":[{rows}]}}'.encode()
+
+
+def read_published(club_id: UUID, topic: str, name: str, scope: UUID | None = None) -> Published | None:
+    """In one query. None if `scope` is not a season or an event of this club."""
+    found = (
+        Revision.objects.filter(club=club_id, scope=scope or club_id, topic=topic)
+        .annotate(wanted=FilteredRelation("publications", condition=Q(publications__name=name)))
+        .values_list("due_since", "computed_at", "wanted__rows")
+    )
+    for due_since, computed_at, rows in found:
+        return Published(due_since is not None, computed_at, rows or "")
+    return None if scope else Published(True, None, "")

@@ -1,0 +1,28 @@
+"""The Celery task that publishes tables."""
+
+from uuid import UUID
+
+from celery import shared_task
+
+from leagues.publishing import due, publish
+from leagues.queueing import enqueue
+from leagues.topics import TOPICS
+
+# After an upgrade everything is due; this keeps the queues short enough for a live club to be served.
+SWEEP_SIZE = 200
+
+
+@shared_task(name="leagues.refresh")
+def refresh(topic: str, scope: str) -> None:
+    publish(topic, UUID(scope))
+
+
+def queue_refresh(topic: str, scope: UUID) -> None:
+    enqueue(topic, refresh.name, topic, str(scope))
+
+
+def sweep_tables() -> None:
+    """Queues whatever is due, which repairs a lost message, a dead worker or an upgrade."""
+    for topic in TOPICS:
+        for scope in due().filter(topic=topic).values_list("scope", flat=True)[:SWEEP_SIZE]:
+            queue_refresh(topic, scope)

@@ -1,0 +1,5 @@
+from players.models.accounts import Membership, Role, Token, User
+from players.models.clubs import Club
+from players.models.people import Pair, Player
+
+__all__ = ["Club", "Membership", "Pair", "Player", "Role", "Token", "User"]

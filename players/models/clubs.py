@@ -1,0 +1,24 @@
+from uuid import uuid4
+from zoneinfo import ZoneInfo
+
+from django.db import models
+from django.utils import timezone
+
+
+class Club(models.Model):
+    id = models.UUIDField(primary_key=True, default=uuid4)
+    slug = models.SlugField(unique=True)
+    name = models.CharField(max_length=100)
+    public = models.BooleanField(default=False)
+    time_zone = models.CharField(max_length=64, default="Europe/Vilnius")
+    language = models.CharField(max_length=8, default="lt")
+    # Only the house rules that the club has set.
+    rules = models.JSONField(default=dict)
+    require_confirmation = models.BooleanField(default=False)
+    # Raised when a name or a setting changes, so that the ETag of every match changes with it.
+    version = models.PositiveIntegerField(default=1)
+    created_at = models.DateTimeField(default=timezone.now)
+
+    @property
+    def zone(self) -> ZoneInfo:
+        return ZoneInfo(self.time_zone)

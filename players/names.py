@@ -1,0 +1,52 @@
+"""Tidying, finding and ordering names, alike on every database."""
+
+import unicodedata
+
+from django.utils.translation import gettext
+
+from players.refusals import Invalid
+
+MAX_NAME = 100
+ALPHABETS = {"en": "abcdefghijklmnopqrstuvwxyz", "lt": "aąbcčdeęėfghiįyjklmnopqrsštuųūvwxzž"}
+# Strokes are not combining marks, so decomposition leaves them on.
+_STROKED = str.maketrans("łøđħı", "lodhi")
+
+
+def tidy(name: str) -> str:
+    return " ".join(unicodedata.normalize("NFC", name).split())
+
+
+def clean_name(name: str, attr: str = "name", *, optional: bool = False) -> str:
+    name = tidy(name)
+    if not optional and all(unicodedata.category(letter) in ("Cf", "Zs") for letter in name):
+        raise Invalid("blank", gettext("A name is needed."), attr)
+    if len(name) > MAX_NAME:
+        message = gettext("A name may have at most %(limit)d characters.")
+        raise Invalid("max_length", message % {"limit": MAX_NAME}, attr)
+    if any(unicodedata.category(letter) in ("Cc", "Cs") for letter in name):
+        raise Invalid("invalid", gettext("A name cannot hold control characters."), attr)
+    return name
+
+
+def search_key(name: str) -> str:
+    """The name without case or accents."""
+    letters = unicodedata.normalize("NFKD", tidy(name).casefold())
+    return "".join(letter for letter in letters if not unicodedata.combining(letter)).translate(_STROKED)
+
+
+def sort_key(name: str, language: str) -> str:
+    """Digits that order names by the language's alphabet; digits, since every collation agrees on them."""
+    alphabet = ALPHABETS[language]
+    letters = "".join(letter if letter in alphabet else search_key(letter) for letter in name.lower())
+    return "".join(_place(letter, alphabet) for letter in letters[:MAX_NAME])
+
+
+def _place(letter: str, alphabet: str) -> str:
+    if letter in alphabet:
+        return str(200 + alphabet.index(letter))
+    return f"{ord(letter):03}" if letter.isascii() else f"9{ord(letter):07}"
+
+
+def joined(*names: str) -> str:
+    """What a side or an unnamed pair is called."""
+    return " & ".join(names)

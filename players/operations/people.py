@@ -1,0 +1,75 @@
+"""Adding and renaming players and pairs."""
+
+from collections.abc import Sequence
+from uuid import UUID, uuid4
+
+from django.db import transaction
+from django.utils.translation import gettext
+
+from players.models import Club, Pair, Player
+from players.names import clean_name
+from players.operations.clubs import hold_names
+from players.queries import players_named
+from players.refusals import Conflict, Invalid
+from players.retries import create_once, earlier_try, fingerprint_of
+from players.signals import announce_results
+
+
+def add_player(club: Club, name: str, *, guest: bool = False, id: UUID | None = None) -> tuple[Player, bool]:
+    name = clean_name(name)
+
+    def create(id: UUID, fingerprint: str) -> Player:
+        player = Player(id=id, fingerprint=fingerprint, club=club, guest=guest)
+        player.set_name(name, club.language)
+        player.save(force_insert=True)
+        return player
+
+    return create_once(Player, id, (club.id, name, guest), create)
+
+
+@transaction.atomic
+def change_player(player: Player, *, name: str | None = None, guest: bool | None = None) -> Player:
+    hold_names(player.club)
+    club = player.club
+    player = Player.objects.get(pk=player.pk)
+    if player.erased:
+        raise Conflict("erased", gettext("This player has been erased, and stays without a name."))
+    old_name = player.name
+    player.set_name(old_name if name is None else clean_name(name), club.language)
+    player.guest = player.guest if guest is None else guest
+    player.save(update_fields=["name", "search_key", "sort_key", "guest"])
+    if player.name != old_name:
+        announce_results(club.id)
+    return player
+
+
+def pair_of(club: Club, one: UUID, another: UUID) -> Pair:
+    """The pair of two of the club's players, made if need be."""
+    first, second = sorted((one, another))
+    return Pair.objects.get_or_create(first_id=first, second_id=second, defaults={"club": club})[0]
+
+
+def add_pair(
+    club: Club, players: Sequence[UUID], name: str = "", *, id: UUID | None = None
+) -> tuple[Pair, bool]:
+    """Two players have one pair: asking again returns it as it is."""
+    name = clean_name(name, optional=True)
+    fingerprint = fingerprint_of(club.id, sorted(players), name) if id else ""
+    if pair := earlier_try(Pair, id, fingerprint):
+        return pair.merged_into or pair, False
+    found = players_named(club, {f"players.{index}": player for index, player in enumerate(players)})
+    if len(found) != 2:
+        raise Invalid("invalid", gettext("A pair is two players."), "players")
+    first, second = sorted(found.values(), key=lambda player: player.id)
+    new = {"id": id or uuid4(), "fingerprint": fingerprint, "club": club, "name": name}
+    return Pair.objects.get_or_create(first=first, second=second, defaults=new)
+
+
+@transaction.atomic
+def rename_pair(pair: Pair, name: str) -> Pair:
+    """An empty name calls the pair after its players again."""
+    hold_names(pair.club)
+    pair.name = clean_name(name, optional=True)
+    pair.save(update_fields=["name"])
+    announce_results(pair.club_id)
+    return pair

@@ -1,0 +1,132 @@
+"""Who may call each route. `test_permissions.py` tries every row with every bearer, and misses no route.
+
+A row is: method, route, who may, and a body that succeeds. In routes and bodies, "{name}" is an
+attribute of `World`. Who may is letters:
+
+    *  anyone, even in a private club      P  anyone, once the club is public      m  the match's key
+    t  the table's key      v  viewer      s  scorer      o  organiser      +  anyone with any credentials
+    &  another club's organiser
+"""
+
+from functools import cached_property
+
+from games.callers import system
+from games.operations.endings import rule
+from players.operations.tokens import issue_club_token
+from tests.cast import CAT_FOR_B, PASSED, PASSWORD, Cast, sevens
+
+
+class World(Cast):
+    """The things that routes name. `match` is a friendly in play at `table`."""
+
+    def __getitem__(self, name):
+        value = getattr(self, f"the_{name}")
+        return value["id"] if isinstance(value, dict) else str(value)
+
+    @cached_property
+    def the_club(self):
+        return self.club.slug
+
+    @cached_property
+    def the_table(self):
+        return self.table.id
+
+    @cached_property
+    def the_player(self):
+        return self.players[0]
+
+    @cached_property
+    def the_partner(self):
+        return self.players[1]
+
+    @cached_property
+    def the_pair(self):
+        return self.organiser.post(f"{self.path}pairs/", {"players": self.players[4:6]})
+
+    @cached_property
+    def the_match(self):
+        return self.match(table=self.table.id, hands=[sevens()])
+
+    @cached_property
+    def the_hand(self):
+        return self.the_match["hands"][0]
+
+    @cached_property
+    def the_ended_match(self):
+        for hand in CAT_FOR_B:
+            self.organiser.post(f"matches/{self['match']}/hands/", hand)
+        return self.the_match
+
+    @cached_property
+    def the_timed_match(self):
+        rule(system("test"), self["match"], "time")
+        return self.the_match
+
+    @cached_property
+    def the_token(self):
+        return issue_club_token(self.club, "viewer")[0].id
+
+    @cached_property
+    def the_username(self):
+        return self.user("viewer").username
+
+
+ROUTES = [
+    ("GET", "schema/", "*", None),
+    ("GET", "docs/", "*", None),
+    ("POST", "score/", "*", {"hands": []}),
+    ("POST", "penalties/", "*", {}),
+    ("POST", "auth/token/", "*", {"username": "{username}", "password": PASSWORD}),
+    ("DELETE", "auth/token/", "vso&", None),
+    ("GET", "me/", "+", None),
+    ("GET", "clubs/{club}/tokens/", "o", None),
+    ("POST", "clubs/{club}/tokens/", "o", {"role": "viewer"}),
+    ("DELETE", "tokens/{token}/", "o", None),
+    ("GET", "clubs/{club}/", "Ptvso", None),
+    ("PATCH", "clubs/{club}/", "o", {"name": "Renamed"}),
+    ("GET", "clubs/{club}/players/", "Ptvso", None),
+    ("POST", "clubs/{club}/players/", "tso", {"name": "Guest"}),
+    ("GET", "players/{player}/", "Ptvso", None),
+    ("PATCH", "players/{player}/", "o", {"name": "Renamed"}),
+    ("GET", "clubs/{club}/pairs/", "Ptvso", None),
+    ("POST", "clubs/{club}/pairs/", "so", {"players": ["{player}", "{partner}"]}),
+    ("GET", "pairs/{pair}/", "Ptvso", None),
+    ("PATCH", "pairs/{pair}/", "o", {"name": "Renamed"}),
+    ("GET", "clubs/{club}/tables/", "vso", None),
+    ("POST", "clubs/{club}/tables/", "o", {"name": "Table 2"}),
+    ("GET", "tables/{table}/", "tvso", None),
+    ("PATCH", "tables/{table}/", "o", {"open": False}),
+    ("POST", "tables/{table}/rotate-key/", "o", None),
+    ("GET", "clubs/{club}/matches/", "Ptvso", None),
+    (
+        "POST",
+        "clubs/{club}/matches/",
+        "tso",
+        {"sides": {"a": ["{player}"], "b": ["{partner}"]}, "after": "{ended_match}"},
+    ),
+    ("GET", "matches/{match}/", "Pmtvso", None),
+    ("PATCH", "matches/{match}/", "mtso", {"dealer": "b1"}),
+    ("PATCH", "matches/{match}/", "so", {"played_at": "2026-03-14T19:00:00Z"}),
+    ("PATCH", "matches/{match}/", "o", {"locked": True}),
+    ("POST", "matches/{match}/rotate-key/", "o", None),
+    ("GET", "matches/{match}/penalties/", "Pmtvso", None),
+    ("GET", "matches/{match}/history/", "vso", None),
+    ("POST", "matches/{match}/hands/", "mtso", PASSED),
+    ("PUT", "matches/{match}/hands/{hand}/", "mtso", PASSED),
+    ("DELETE", "matches/{match}/hands/{hand}/", "mtso", None),
+    ("PUT", "matches/{match}/result/", "so", {"winner": "a"}),
+    ("DELETE", "matches/{match}/result/", "so", None),
+    ("PUT", "matches/{match}/ruling/", "o", {"kind": "forfeit", "side": "a"}),
+    ("PUT", "matches/{match}/ruling/", "tso", {"kind": "void"}),
+    ("DELETE", "matches/{match}/ruling/", "o", None),
+    ("PUT", "matches/{match}/end/", "o", {"after": "{hand}"}),
+    ("PUT", "matches/{timed_match}/end/", "mtso", {"after": "{hand}"}),
+    ("DELETE", "matches/{timed_match}/end/", "mtso", None),
+    ("POST", "matches/{ended_match}/confirm/", "mtso", {"side": "a", "winner": "a"}),
+    ("POST", "matches/{ended_match}/dispute/", "mtso", {"side": "b", "winner": "a", "note": "Hand 2"}),
+    ("GET", "clubs/{club}/standings/", "Pvso", None),
+    # Ratings and statistics.
+    # Seasons and events.
+    # The referee.
+    # Import, export, merge and erase.
+]

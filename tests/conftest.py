@@ -1,0 +1,82 @@
+import os
+
+import pytest
+from django.db import connection
+from django.utils import translation
+from hypothesis import HealthCheck
+from hypothesis import settings as hypothesis_settings
+
+from leagues.queueing import start_lanes, stop_lanes
+from tests.cast import Cast
+from tests.services import Postgres, Redis
+
+pytest_plugins = ["tests.browser"]
+
+hypothesis_settings.register_profile(
+    "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)
+)
+hypothesis_settings.load_profile("seeded")
+
+ON_POSTGRES = os.environ.get("TEST_DB") == "postgres"
+NO_POSTGRES = "PostgreSQL is not installed (no initdb found)"
+
+
+def pytest_collection_modifyitems(config, items):
+    """Each test runs where it means something: `make test` runs the suite on SQLite, then the races on PostgreSQL."""
+
+    def belongs(item):
+        if not ON_POSTGRES:
+            return not item.get_closest_marker("postgres")
+        uses_database = item.get_closest_marker("django_db") or "django_db_setup" in item.fixturenames
+        uses_database = uses_database or {"db", "transactional_db", "live_server"} & set(item.fixturenames)
+        return uses_database and not item.get_closest_marker("once")
+
+    config.hook.pytest_deselected(items=[item for item in items if not belongs(item)])
+    items[:] = filter(belongs, items)
+    if ON_POSTGRES and connection.vendor != "postgresql":
+        for item in items:
+            item.add_marker(pytest.mark.skip(NO_POSTGRES))
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport():
+    report = yield
+    if report.skipped and os.environ.get("CI"):
+        report.outcome, report.longrepr = "failed", f"No test may be skipped in CI: {report.longrepr}"
+    return report
+
+
+@pytest.fixture(autouse=True)
+def _english():
+    """A request leaves its language active in the thread."""
+    with translation.override("en"):
+        yield
+
+
+@pytest.fixture
+def cast(db):
+    return Cast()
+
+
+@pytest.fixture
+def background(transactional_db):
+    """Runs tasks on threads, as the server does without Redis."""
+    start_lanes()
+    yield
+    stop_lanes()
+
+
+@pytest.fixture(scope="session")
+def postgres():
+    if not Postgres.installed():
+        pytest.skip(NO_POSTGRES)
+    with Postgres() as service:
+        yield service
+
+
+@pytest.fixture
+def redis():
+    if not Redis.installed():
+        pytest.skip("Redis is not installed (no redis-server found)")
+    with Redis() as service:
+        yield service
