@@ -15,7 +15,8 @@ LAPTOP = {"width": 1280, "height": 800}
 WCAG_22_AA = ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "wcag22aa"]
 
 # A link inside a sentence is exempt, as in WCAG. A checkbox is tapped by its label.
-SMALL_TARGETS = """() => Array.from(document.querySelectorAll("a[href], button, input, select, textarea, summary"))
+SMALL_TARGETS = """() => Array
+  .from(document.querySelectorAll("a[href], button, input, select, textarea, summary"))
   .filter((target) => target.checkVisibility() && !target.matches(".skip-link"))
   .filter((target) => getComputedStyle(target).display !== "inline"
     || target.parentElement.textContent.trim() === target.textContent.trim())

@@ -1,4 +1,4 @@
-"""A page's language: the visitor's choice, else Lithuanian if the browser asks for it, else the club's."""
+"""A page's language: the visitor's choice, else the browser's own if we have it, else the club's."""
 
 from django.conf import settings
 from django.http import HttpRequest
@@ -13,12 +13,12 @@ def _offered(code: str | None) -> str | None:
     return code if code in dict(settings.LANGUAGES) else None
 
 
-def use_language(request: HttpRequest, club_language: str = "en") -> None:
+def use_language(request: HttpRequest, club_language: str | None = None) -> None:
     """A club's pages call this with its language, before they render."""
     chosen = _offered(request.GET.get("lang")) or _offered(request.COOKIES.get(COOKIE))
-    # Many phones are in English only because they were sold so; that is no choice.
-    of_browser = translation.get_language_from_request(request)
-    language = chosen or (club_language if of_browser == "en" else of_browser)
+    # Only its first: nearly every browser lists English somewhere.
+    of_browser = _offered(request.headers.get("Accept-Language", "")[:2].lower())
+    language = chosen or of_browser or club_language or translation.get_language_from_request(request)
     translation.activate(language)
     request.LANGUAGE_CODE = language
 

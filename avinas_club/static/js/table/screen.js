@@ -1,0 +1,49 @@
+// What is open on this screen and not worth keeping, and the way that a tap changes things.
+
+import { update } from "./store.js";
+import { wake } from "./sync.js";
+
+/** `draft` is the hand being entered, `change` an earlier one being changed, `setup` the seats being filled. */
+export const screen = { render: null, draft: null, change: null, setup: null, asking: null, dispute: null, undone: null };
+
+const DOUBLE_TAP_MS = 350;
+
+/** The second half of a double tap would land on whatever has just appeared there, so it lands on this. */
+function shield(event) {
+  if (!event || !event.detail) return;
+  const node = document.createElement("div");
+  node.className = "shield";
+  node.style.left = `${event.clientX}px`;
+  node.style.top = `${event.clientY}px`;
+  node.onmousedown = (second) => second.preventDefault();
+  document.body.append(node);
+  setTimeout(() => node.remove(), DOUBLE_TAP_MS);
+}
+
+/** A handler that changes the screen in place: a toggle, a counter, a letter typed. */
+export function adjusts(change) {
+  return (event) => {
+    change(event);
+    screen.render();
+  };
+}
+
+/** A handler that moves on a step, and may change what is stored. */
+export function does(change) {
+  return (event) => {
+    event.preventDefault();
+    if (!event.currentTarget.isConnected) return;
+    shield(event);
+    let waiting = false;
+    update((state) => {
+      change(state);
+      waiting = state.queue.length > 0;
+    });
+    screen.render(true);
+    if (waiting) wake();
+  };
+}
+
+export function closePanels() {
+  Object.assign(screen, { draft: null, change: null, setup: null, asking: null, dispute: null, undone: null });
+}

@@ -1,0 +1,57 @@
+// Calls the API. XMLHttpRequest, because Chrome 61 can neither time out nor abort a fetch.
+
+import { given } from "./given.js";
+
+const TIMEOUT_MS = 8000;
+let clockOffset = 0;
+let reading = null;
+
+/** The server's time: an old phone's clock may be far out. */
+export const serverNow = () => Date.now() + clockOffset;
+
+/** Resolves to `{status, body, etag}`. Status 0 is any answer that is not the API's own, or none at all. */
+export function call(method, path, body, etag) {
+  return new Promise((resolve) => {
+    const request = new XMLHttpRequest();
+    request.open(method, given.api + path);
+    request.timeout = TIMEOUT_MS;
+    const headers = {
+      Accept: "application/json",
+      "Accept-Language": given.language,
+      Authorization: given.key && `Bearer ${given.key}`,
+      "X-CSRFToken": given.csrf_token,
+      "Content-Type": body && "application/json",
+      "If-None-Match": etag,
+    };
+    for (const [name, value] of Object.entries(headers)) {
+      if (value) request.setRequestHeader(name, value);
+    }
+    request.onloadend = () => resolve(answerOf(request));
+    reading = method === "GET" ? request : null;
+    request.send(body ? JSON.stringify(body) : null);
+  });
+}
+
+/** An entry should not wait behind a poll that hangs. */
+export function stopReading() {
+  if (reading && reading.readyState !== XMLHttpRequest.DONE) {
+    reading.stopped = true;
+    reading.abort();
+  }
+}
+
+function answerOf(request) {
+  const { status, stopped } = request;
+  if (status === 304) return { status };
+  let body;
+  try {
+    body = JSON.parse(request.responseText);
+  } catch (error) {
+    // A wifi's sign-in page answers 200 too.
+    return { status: 0, stopped };
+  }
+  if (status === 429) return { status: 0, wait: 1000 * request.getResponseHeader("Retry-After") };
+  if (status >= 500 || !body || !(status < 400 ? body.id || body.results : body.errors)) return { status: 0 };
+  clockOffset = Date.parse(request.getResponseHeader("Date")) - Date.now() || 0;
+  return { status, body, etag: request.getResponseHeader("ETag") };
+}

@@ -1,0 +1,29 @@
+// The card under the sheet, which asks one thing at a time.
+
+import { button, el } from "../dom.js";
+import { does, screen } from "../screen.js";
+import { say } from "../words.js";
+
+/** A panel with another `key` is another element, so a tap meant for the old one cannot reach it. */
+export function panel({ key, title, note, back, urgent }, ...children) {
+  return el(urgent ? "section.card.panel.urgent" : "section.card.panel", { "data-key": key, "aria-labelledby": "question" },
+    el("div.panel-head", null,
+      back && el("button.button.back", { type: "button", "aria-label": say("back"), onclick: does(back) }, "←"),
+      el("div", null,
+        note && el("p.panel-note", null, note),
+        el("h2", { id: "question", tabindex: -1, "aria-live": urgent ? "assertive" : "off" }, title))),
+    children);
+}
+
+/** A button that asks before it does something that Undo cannot take back. */
+export function carefulButton(label, question, action) {
+  return button(".danger", does(() => { screen.asking = { label, question, action }; }), label);
+}
+
+export function askingView({ label, question, action }) {
+  const close = () => { screen.asking = null; };
+  return panel({ key: "asking", title: question, urgent: true },
+    el("div.pair", null,
+      button(".large", does(close), say("cancel")),
+      button(".large.danger", does((state) => { close(); action(state); }), label)));
+}
