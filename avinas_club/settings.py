@@ -115,7 +115,8 @@ CELERY_WORKER_HIJACK_ROOT_LOGGER = False
 LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
-    "handlers": {"console": {"class": "logging.StreamHandler"}},
+    "formatters": {"keyless": {"()": "avinas_club.web.frame.logs.KeylessFormatter"}},
+    "handlers": {"console": {"class": "logging.StreamHandler", "formatter": "keyless"}},
     "root": {"handlers": ["console"], "level": "WARNING"},
     "loggers": {"django": {"handlers": [], "level": "ERROR"}},
 }

@@ -2,6 +2,8 @@
 
 from django.urls import include, path
 
-MODULES: list[str] = []
+MODULES: list[str] = [
+    "table.urls",
+]
 
 urlpatterns = [path("", include(f"avinas_club.web.{module}")) for module in MODULES]

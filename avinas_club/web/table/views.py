@@ -3,21 +3,21 @@
 from uuid import UUID
 
 from django import forms
-from django.contrib.auth.decorators import login_required
-from django.core.exceptions import PermissionDenied
-from django.http import Http404, HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse
+from django.http.response import HttpResponseBase
 from django.shortcuts import redirect, render
 from django.utils.translation import gettext, gettext_lazy
 from django.views.decorators.cache import cache_control
 from django.views.decorators.csrf import csrf_exempt
 
+from avinas_club.web.club_pages import caller_of, refused
 from avinas_club.web.table.page import scoring_page
 from games import keys
 from games.access import key_reaches, require, within_reach
-from games.callers import Caller, bearer_caller, table_caller, user_caller
+from games.callers import Caller, bearer_caller, table_caller
 from games.queries import find_match, offered_match, tables_of
-from players.models import Role, User
-from players.refusals import Forbidden, NotFound, Unidentified
+from players.models import Role
+from players.refusals import Refusal, Unidentified
 
 private = cache_control(private=True, no_cache=True)
 
@@ -62,18 +62,14 @@ def match_page(request: HttpRequest, key: str) -> HttpResponse:
     return scoring_page(request, caller, match.club, [match], key)
 
 
-@login_required
 @private
-def score_match(request: HttpRequest, match_id: UUID) -> HttpResponse:
-    assert isinstance(request.user, User)
-    caller = user_caller(request.user)
+def score_match(request: HttpRequest, match_id: UUID) -> HttpResponseBase:
+    caller = caller_of(request)
     try:
         match = find_match(caller, match_id)
         require(caller, match.club, Role.SCORER)
-    except NotFound:
-        raise Http404 from None
-    except Forbidden:
-        raise PermissionDenied from None
+    except Refusal as refusal:
+        return refused(request, refusal)
     return scoring_page(request, caller, match.club, [match])
 
 
