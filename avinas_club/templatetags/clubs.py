@@ -2,6 +2,7 @@
 
 from django import template
 from django.utils.html import format_html
+from django.utils.safestring import SafeString
 
 register = template.Library()
 
@@ -11,5 +12,5 @@ def club_link(context: template.Context, section: str, label: str) -> str:
     """A link to a section of the club's site, marked when the page is within it."""
     request = context["request"]
     address = f"/c/{request.club.slug}/{section}"
-    current = "page" if request.path.startswith(address) else "false"
-    return format_html('<a href="{}" aria-current="{}">{}</a>', address, current, label)
+    current = SafeString(' aria-current="page"') if request.path.startswith(address) else ""
+    return format_html('<a href="{}"{}>{}</a>', address, current, label)

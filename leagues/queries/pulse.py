@@ -1,0 +1,31 @@
+"""One cheap query whose answer changes whenever a club's results or open matches do."""
+
+from collections.abc import Sequence
+from uuid import UUID
+
+from django.db import connection
+
+from games.models import Status
+from players.models import Club
+
+AWAITING = (Status.UNCONFIRMED, Status.DISPUTED)
+# A change to a finished match raises a revision, so the bulk of the matches is never read.
+NOT_FINISHED = (Status.SCHEDULED, Status.PLAYING, *AWAITING, Status.VOID)
+
+# Sums as well as times, since transactions do not commit in the order of their clocks.
+# Written out, because building it with the ORM costs more than the rest of a 304.
+_PULSE = """
+    SELECT * FROM
+    (SELECT SUM(number + published), MAX(computed_at) FROM leagues_revision WHERE club_id = %s) AS revisions,
+    (SELECT COUNT(*), SUM(version), MAX(changed_at) FROM games_match
+     WHERE club_id = %s AND status IN ({statuses})) AS matches
+"""
+
+
+def club_pulse(club_id: UUID, statuses: Sequence[Status] = NOT_FINISHED) -> tuple[object, ...]:
+    """Follows every published table of the club, and its matches that have one of `statuses`."""
+    club = Club._meta.pk.get_db_prep_value(club_id, connection)
+    with connection.cursor() as cursor:
+        query = _PULSE.format(statuses=", ".join(["%s"] * len(statuses)))
+        cursor.execute(query, [club, club, *map(str, statuses)])
+        return tuple(cursor.fetchone())
