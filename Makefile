@@ -28,6 +28,7 @@ messages: .venv/installed-dev
 	$(BIN)/python manage.py makemessages
 
 bench: .venv/installed-dev $(CATALOGUE).mo
+	$(BIN)/python -m benchmarks.hot_paths
 	$(BIN)/python -m benchmarks.referee
 
 bench-ratings: .venv/installed-dev $(CATALOGUE).mo

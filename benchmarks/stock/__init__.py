@@ -1,0 +1,1 @@
+"""The yardsticks: a bare Django view, and DRF views as its tutorial would write them."""
