@@ -5,9 +5,11 @@ from collections.abc import Iterator, Sequence
 from itertools import islice
 from uuid import UUID
 
+from games.cards import bears_out, replayed
 from games.hands import hand_of
 from games.models import EnteredHand, Match
 from games.totals import replay, totals_of
+from players.refusals import Invalid
 from scoring.errors import RuleError
 
 
@@ -25,6 +27,19 @@ def verify_matches() -> Iterator[str]:
             # A hand entered between the two reads is no fault.
             if differences and Match.objects.filter(pk=match.pk, version=match.version).exists():
                 yield from (f"match {match.id}: {difference}" for difference in differences)
+        for match_id, hand_id, text, record in (
+            hands.filter(record__isnull=False).values_list("match_id", "id", "facts", "record").iterator()
+        ):
+            if fault := record_fault(record, text):
+                yield f"match {match_id}: hand {hand_id}: {fault}"
+
+
+def record_fault(record: object, facts: str) -> str | None:
+    """Why a kept record does not bear out the facts kept with it, if it does not."""
+    try:
+        return None if bears_out(replayed(record), hand_of(facts)) else "its cards give another result"
+    except (Invalid, TypeError, ValueError) as error:
+        return str(error)
 
 
 def _differences(match: Match, facts: Sequence[str]) -> list[str]:

@@ -15,6 +15,7 @@ MODULES = [
     "manual",
     "matches",
     "players",
+    "referee",
     "sheets",
     "standings",
     "tables",

@@ -43,14 +43,18 @@ def _column(match: MatchData, side: Side) -> dict[str, Any]:
     }
 
 
-@register.inclusion_tag("sheet/hands.html")
-def hand_list(match: MatchData, change_url: str = "") -> dict[str, Any]:
-    """With `change_url`, each line links to that address followed by the hand's id."""
+@register.inclusion_tag("sheet/hands.html", takes_context=True)
+def hand_list(context: template.Context, match: MatchData, change_url: str = "") -> dict[str, Any]:
+    """With `change_url`, each line links to that address followed by the hand's id.
+
+    On a club's pages, a hand that was entered card by card links to its replay.
+    """
     lines = [
         {**hand, "written": words.written(match, hand), "reason": words.hand_reason(match, hand)}
         for hand in match["hands"]
     ]
-    return {"lines": lines, "change_url": change_url}
+    club = getattr(context.get("request"), "club", None)
+    return {"lines": lines, "change_url": change_url, "club": club, "match_id": match.get("id")}
 
 
 @register.inclusion_tag("sheet/cat.html")

@@ -3,6 +3,7 @@
 from django.urls import include, path
 
 MODULES: list[str] = [
+    "replay.page",
     "setup",
     "table.urls",
 ]

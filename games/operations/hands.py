@@ -1,5 +1,6 @@
 """Entering, correcting and removing hands."""
 
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any, Literal, NamedTuple
 from uuid import UUID, uuid4
@@ -10,6 +11,7 @@ from django.utils import timezone
 from django.utils.translation import gettext
 
 from games.callers import Caller
+from games.cards import Judged, Report, as_sent, bears_out, judge, record_of, replayed, require_dealer
 from games.hands import MAX_HANDS, HandRow, facts_of
 from games.models import EnteredHand, Match
 from games.operations.changing import HeldMatch, holding
@@ -24,14 +26,14 @@ from scoring.penalties import Valuation, value_of
 class Entry:
     """A hand and its place. `after` is the sender's last hand, None for none, or "end" for wherever that is."""
 
-    hand: Hand
+    hand: Report
     id: UUID | None = None
     after: UUID | Literal["end"] | None = "end"
     before: UUID | None = None
 
     @property
     def fingerprint(self) -> str:
-        return fingerprint_of(facts_of(self.hand), self.after, self.before) if self.id else ""
+        return fingerprint_of(as_sent(self.hand), self.after, self.before) if self.id else ""
 
 
 class Entered(NamedTuple):
@@ -54,16 +56,19 @@ def enter_hand(caller: Caller, match_id: UUID, entry: Entry) -> Entered:
     with holding(caller, match_id, and_hand=entry.id) as held:
         if entry.before and entry.after != "end":
             raise Invalid("invalid", gettext("Give “after” or “before”, not both."), "before")
-        valuation = _value(held.match, entry.hand)
-        if earlier := next((row for row in held.rows if row.id == entry.id), None):
-            if earlier.match_id != match_id or earlier.fingerprint != entry.fingerprint:
-                raise id_reused()
+        earlier = next((row for row in held.rows if row.id == entry.id), None)
+        # Before the hand is checked: the table may have been mended since it was accepted.
+        if earlier and earlier.match_id == match_id and earlier.fingerprint == entry.fingerprint:
             return Entered(held.unchanged(), False, earlier.duplicate_of)
+        judged = judge(held.match, entry.hand)
+        valuation = _value(held.match, judged.hand)
+        if earlier:
+            raise id_reused()
         held.require_unlocked()
         rival = _rival(held, entry)
         if rival and valuation.same_entry_as(_value(held.match, rival.hand)):
             if entry.id:
-                _store(held, entry, None, duplicate_of=rival.id)
+                _store(held, entry, judged, None, duplicate_of=rival.id)
             return Entered(held.unchanged(), False, rival.id)
         if rival and not entry.before:
             raise hand_conflict()
@@ -71,26 +76,35 @@ def enter_hand(caller: Caller, match_id: UUID, entry: Entry) -> Entered:
             raise Conflict("match_over", gettext("This match has ended. A hand can still be corrected."))
         if len(held.hands) >= MAX_HANDS:
             raise Conflict("too_many_hands", too_many_hands())
-        row = _store(held, entry, _make_room(held, entry.before))
+        row = _store(held, entry, judged, _make_room(held, entry.before))
+        require_dealer(held.match, judged, held.hands.index(row))
         action = "hand_inserted" if entry.before else "hand_entered"
         return Entered(held.correct(action, None, _described(held, row)), True)
 
 
 def correct_hand(
-    caller: Caller, match_id: UUID, hand_id: UUID, hand: Hand, version: int | None = None
+    caller: Caller, match_id: UUID, hand_id: UUID, hand: Report, version: int | None = None
 ) -> ScoredMatch:
     """`version` is the one that the sender saw, if it wants to be told of another's correction."""
     with holding(caller, match_id) as held:
         row = _addressed(held, hand_id)
-        _value(held.match, hand)
+        judged = judge(held.match, hand)
+        _value(held.match, judged.hand)
         held.require_unlocked()
-        facts = facts_of(hand)
-        if row.removed or (facts != row.facts and version not in (None, row.version)):
+        facts, old_record = facts_of(judged.hand), record_of(row.id) if row.has_record else None
+        record = judged.record or _still_true(old_record, judged.hand)
+        same = (facts, record) == (row.facts, old_record)
+        if row.removed or (not same and version not in (None, row.version)):
             raise hand_conflict()
-        if facts == row.facts:
+        if same:
             return held.unchanged()
+        require_dealer(held.match, judged, held.hands.index(row))
         before = _described(held, row)
-        corrected = _update(held, row, facts=facts, version=row.version + 1)
+        if record != old_record:
+            EnteredHand.objects.filter(pk=row.id).update(record=record)
+            # History is then the only place that has the old cards.
+            before |= {"record": old_record} if old_record else {}
+        corrected = _update(held, row, facts=facts, version=row.version + 1, has_record=record is not None)
         return held.correct("hand_corrected", before, _described(held, corrected))
 
 
@@ -100,7 +114,7 @@ def remove_hand(caller: Caller, match_id: UUID, hand_id: UUID) -> ScoredMatch:
         held.require_unlocked()
         if row.removed:
             return held.unchanged()
-        before = _described(held, row)
+        before = _described(held, row) | ({"record": record_of(row.id)} if row.has_record else {})
         _update(held, row, removed=True, version=row.version + 1)
         return held.correct("hand_removed", before, None)
 
@@ -120,6 +134,14 @@ def following(held: HeldMatch, after: UUID | None) -> HandRow | None:
 def _value(match: Match, hand: Hand) -> Valuation:
     with rules_apply():
         return value_of(hand, match.seating, match.house_rules)
+
+
+def _still_true(record: dict[str, Any] | None, hand: Hand) -> dict[str, Any] | None:
+    """A correction in words keeps the cards unless it contradicts them."""
+    with suppress(Invalid):
+        if record and bears_out(replayed(record), hand):
+            return record
+    return None
 
 
 def _addressed(held: HeldMatch, id: UUID) -> HandRow:
@@ -159,29 +181,32 @@ def _make_room(held: HeldMatch, before: UUID | None) -> int:
     return place
 
 
-def _store(held: HeldMatch, entry: Entry, position: int | None, duplicate_of: UUID | None = None) -> HandRow:
+def _store(
+    held: HeldMatch, entry: Entry, judged: Judged, position: int | None, duplicate_of: UUID | None = None
+) -> HandRow:
     values: dict[str, Any] = {
         "id": entry.id or uuid4(),
         "match_id": held.match.id,
         "position": position,
-        "facts": facts_of(entry.hand),
+        "facts": facts_of(judged.hand),
         "fingerprint": entry.fingerprint,
         "entered_at": timezone.now(),
         "inserted": entry.before is not None,
         "duplicate_of": duplicate_of,
     }
     try:
-        EnteredHand.objects.create(**values)
+        EnteredHand.objects.create(**values, record=judged.record)
     except IntegrityError:
         # The match is locked, so only an id taken just now in another match can clash.
         raise id_reused() from None
-    row = HandRow(**values)
+    row = HandRow(**values, has_record=judged.record is not None)
     held.rows = sorted([*held.rows, row], key=lambda row: row.position or 0)
     return row
 
 
 def _update(held: HeldMatch, row: HandRow, **changes: Any) -> HandRow:
-    EnteredHand.objects.filter(pk=row.id).update(**changes)
+    columns = {name: value for name, value in changes.items() if name != "has_record"}
+    EnteredHand.objects.filter(pk=row.id).update(**columns)
     changed = row._replace(**changes)
     held.rows[held.rows.index(row)] = changed
     return changed

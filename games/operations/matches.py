@@ -1,6 +1,6 @@
 """Starting a match, and mending what was said of it."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, fields
 from datetime import UTC, datetime
 from typing import Any, Literal
@@ -12,6 +12,7 @@ from django.utils.translation import gettext
 
 from games.access import key_reaches, require, require_open
 from games.callers import Caller
+from games.cards import Judged, as_sent, judge, require_dealer
 from games.hands import MAX_HANDS, facts_of
 from games.models import EnteredHand, Match, Season, Status, Table
 from games.operations.changing import HeldMatch, holding, note_change
@@ -23,6 +24,7 @@ from players.models import Club, Role
 from players.refusals import Conflict, Invalid, rules_apply
 from players.retries import create_once, id_reused
 from players.signals import announce_results
+from scoring.hands import Hand
 from scoring.paper import PaperResult, outcome_of
 from scoring.rules import HouseRules
 from scoring.seats import Seat
@@ -47,7 +49,7 @@ class NewMatch:
         """What a retry must repeat. Defaults are left out, so that a new field changes no fingerprint."""
         plain = NewMatch({})
         given = {f.name: getattr(self, f.name) for f in fields(self)}
-        given["hands"] = tuple((entry.id, entry.fingerprint or facts_of(entry.hand)) for entry in self.hands)
+        given["hands"] = tuple((entry.id, entry.fingerprint or as_sent(entry.hand)) for entry in self.hands)
         given["result"] = self.result and self.result.as_dict()
         given["played_at"] = self.played_at and self.played_at.astimezone(UTC)
         return {name: value for name, value in given.items() if value != getattr(plain, name)}
@@ -68,8 +70,7 @@ def start_match(caller: Caller, club: Club, new: NewMatch) -> tuple[ScoredMatch,
         match.table = _table(club, table_id)
         if match.table and (own or new.after != "any"):
             _require_free(match.table, new.after)
-        _fill(match, new)
-        _store(caller, match, new.hands)
+        _store(caller, match, new.hands, _fill(match, new))
         return match
 
     match, created = create_once(Match, new.id, (club.id, new.content() | {"table": table_id}), create)
@@ -102,7 +103,7 @@ def _require_free(table: Table, after: UUID | Literal["any"] | None) -> None:
         raise Conflict("table_busy", gettext("Another match has been started at this table."))
 
 
-def _fill(match: Match, new: NewMatch) -> None:
+def _fill(match: Match, new: NewMatch) -> list[Judged]:
     club = match.club
     if new.hands and new.result:
         raise Invalid("invalid", gettext("Give the hands or a result, not both."), "result")
@@ -120,12 +121,16 @@ def _fill(match: Match, new: NewMatch) -> None:
         with rules_apply("result"):
             outcome_of(new.result, match.seating, rules)
         match.result = new.result.as_dict()
+    hands = [judge(match, entry.hand, f"hands.{n}.record") for n, entry in enumerate(new.hands)]
     with rules_apply():
-        settle(match, (entry.hand for entry in new.hands))
+        settle(match, (judged.hand for judged in hands))
+    for index, judged in enumerate(hands):
+        require_dealer(match, judged, index, f"hands.{index}.record")
     credit_pairs(match)
+    return hands
 
 
-def _store(caller: Caller, match: Match, entries: Sequence[Entry]) -> None:
+def _store(caller: Caller, match: Match, entries: Sequence[Entry], judged: Sequence[Judged]) -> None:
     match.save(force_insert=True)
     hands = [
         EnteredHand(
@@ -133,22 +138,23 @@ def _store(caller: Caller, match: Match, entries: Sequence[Entry]) -> None:
             fingerprint=entry.fingerprint,
             match=match,
             position=position,
-            facts=facts_of(entry.hand),
+            facts=facts_of(hand),
+            record=record,
         )
-        for position, entry in enumerate(entries, 1)
+        for position, (entry, (hand, record)) in enumerate(zip(entries, judged, strict=True), 1)
     ]
     try:
         EnteredHand.objects.bulk_create(hands)
     except IntegrityError:
         raise id_reused() from None
-    note_change(caller, match, "created", None, as_created(match, entries))
+    note_change(caller, match, "created", None, as_created(match, (hand for hand, _ in judged)))
     if match.status == Status.FINISHED:
         announce_results(match.club_id, [match.season_id])
 
 
-def as_created(match: Match, entries: Sequence[Entry] = ()) -> dict[str, Any]:
+def as_created(match: Match, played: Iterable[Hand] = ()) -> dict[str, Any]:
     """What history's first row says of a match."""
-    hands = [entry.hand.as_dict() for entry in entries]
+    hands = [hand.as_dict() for hand in played]
     return {**_particulars(match), "rules": match.rules, "result": match.result, "hands": hands}
 
 

@@ -10,6 +10,7 @@ attribute of `World`. Who may is letters:
 
 from functools import cached_property
 
+from avinas_club.api.referee import RECORD_EXAMPLE
 from games.callers import system
 from games.operations.endings import rule
 from players.operations.tokens import issue_club_token
@@ -50,6 +51,12 @@ class World(Cast):
     @cached_property
     def the_hand(self):
         return self.the_match["hands"][0]
+
+    @cached_property
+    def the_recorded_hand(self):
+        self.organiser.patch(f"matches/{self['match']}/", {"dealer": RECORD_EXAMPLE["dealer"]})
+        self.organiser.put(f"matches/{self['match']}/hands/{self['hand']}/", {"record": RECORD_EXAMPLE})
+        return self.the_hand
 
     @cached_property
     def the_ended_match(self):
@@ -128,5 +135,7 @@ ROUTES = [
     # Ratings and statistics.
     # Seasons and events.
     # The referee.
+    ("POST", "referee/", "*", RECORD_EXAMPLE),
+    ("GET", "matches/{match}/hands/{recorded_hand}/record/", "Pmtvso", None),
     # Import, export, merge and erase.
 ]

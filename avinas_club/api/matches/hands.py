@@ -11,7 +11,8 @@ from avinas_club.api.frame.fields import Id, Whole
 from avinas_club.api.frame.schema import route
 from avinas_club.api.matches.base import MatchRoute
 from avinas_club.api.matches.shapes import Match, NamedHand
-from avinas_club.api.sheets import HAND_EXAMPLE, HandFacts, hand_in
+from avinas_club.api.referee import HandReport, report_in
+from avinas_club.api.sheets import HAND_EXAMPLE
 from games.operations.hands import Entry, correct_hand, enter_hand, remove_hand
 
 
@@ -20,7 +21,7 @@ class NewHand(NamedHand):
     before = Id(required=False, help_text="To insert a forgotten hand.")
 
 
-class CorrectedHand(HandFacts):
+class CorrectedHand(HandReport):
     version = Whole(1, 2**31 - 1, required=False, help_text="The version that the sender saw.")
 
 
@@ -35,7 +36,7 @@ class HandsRoute(MatchRoute):
     def post(self, request: Request, id: UUID) -> Response:
         """With `id` and `after`, no retry or second phone can double a hand. 200 means that nothing changed."""
         values = self.body(NewHand)
-        entry = Entry(hand_in(values), values.get("id"), values.get("after", "end"), values.get("before"))
+        entry = Entry(report_in(values), values.get("id"), values.get("after", "end"), values.get("before"))
         scored, created, duplicate_of = enter_hand(self.caller, id, entry)
         return self.changed(scored, created, **({"duplicate_of": duplicate_of} if duplicate_of else {}))
 
@@ -45,7 +46,7 @@ class HandRoute(MatchRoute):
     def put(self, request: Request, id: UUID, hand_id: UUID) -> Response:
         """Replaces the hand and replays the sheet, which may end the match earlier or reopen it."""
         values = self.body(CorrectedHand)
-        return self.changed(correct_hand(self.caller, id, hand_id, hand_in(values), values.get("version")))
+        return self.changed(correct_hand(self.caller, id, hand_id, report_in(values), values.get("version")))
 
     @route("remove_hand", Match)
     def delete(self, request: Request, id: UUID, hand_id: UUID) -> Response:

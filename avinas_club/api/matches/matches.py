@@ -17,7 +17,8 @@ from avinas_club.api.frame.views import conditional
 from avinas_club.api.matches import shapes
 from avinas_club.api.matches.base import MatchRoute, match_tag, shown_match
 from avinas_club.api.players import PLAYER_IDS
-from avinas_club.api.sheets import Penalties, hand_in
+from avinas_club.api.referee import report_in
+from avinas_club.api.sheets import Penalties
 from games.access import allows, find_club, require, require_reading, within_reach
 from games.documents import match_rows, penalties_document
 from games.models import Match
@@ -60,7 +61,7 @@ class MatchesRoute(MatchRoute):
 
 
 def _new_match(values: dict[str, Any]) -> NewMatch:
-    values["hands"] = [Entry(hand_in(hand), hand.get("id")) for hand in values.get("hands", ())]
+    values["hands"] = [Entry(report_in(hand), hand.get("id")) for hand in values.get("hands", ())]
     if "result" in values:
         values["result"] = PaperResult.from_dict(values["result"])
     return NewMatch(**values)

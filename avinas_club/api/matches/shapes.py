@@ -20,7 +20,8 @@ from avinas_club.api.frame.fields import (
 )
 from avinas_club.api.frame.paging import PageQuery
 from avinas_club.api.frame.schema import Answer
-from avinas_club.api.sheets import BySide, HandFacts, HouseRules, SheetLine, Totals
+from avinas_club.api.referee import HandReport
+from avinas_club.api.sheets import BySide, HouseRules, SheetLine, Totals
 from avinas_club.api.tables import Keyed
 from games.hands import MAX_HANDS
 from games.models import Status
@@ -52,7 +53,7 @@ class PaperResult(Shape):
     false_bid = Flag(required=False, help_text="The losers' false bid ended the match.")
 
 
-class NamedHand(HandFacts):
+class NamedHand(HandReport):
     id = Id(required=False)
 
 

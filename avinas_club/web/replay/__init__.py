@@ -1,0 +1,1 @@
+"""A recorded hand, shown trick by trick."""
