@@ -1,5 +1,6 @@
 """Reading the machine's settings: the data folder, the secret key and the database."""
 
+import ipaddress
 import os
 import secrets
 import tempfile
@@ -11,6 +12,7 @@ from urllib.parse import urlsplit
 import environ
 import platformdirs
 from django.core.exceptions import ImproperlyConfigured
+from django.http.request import split_domain_port
 
 
 def data_folder() -> Path:
@@ -83,3 +85,34 @@ def switch(name: str, default: str) -> bool:
     if value not in ("on", "off"):
         raise ImproperlyConfigured(f"{name} must be “on” or “off”.")
     return value == "on"
+
+
+def listed(name: str) -> list[str]:
+    return os.environ.get(name, "").replace(",", " ").split()
+
+
+def networks(name: str) -> list[str]:
+    try:
+        return [str(ipaddress.ip_network(item, strict=False)) for item in listed(name)]
+    except ValueError as error:
+        raise ImproperlyConfigured(
+            f"{name} takes addresses such as 127.0.0.1 or 10.0.0.0/8: {error}"
+        ) from None
+
+
+def origin(url: str) -> str:
+    """As a browser writes it."""
+    parts = urlsplit(url.lower())
+    host = parts.netloc.removesuffix(":443" if parts.scheme == "https" else ":80")
+    return f"{parts.scheme}://{host.encode('idna').decode()}"
+
+
+def allowed_hosts(public_url: str, https: bool) -> list[str]:
+    """A laptop's address changes from hall to hall, so without HTTPS any name will do unless some are listed."""
+    names = listed("AVINAS_ALLOWED_HOSTS")
+    if not (https or names):
+        return ["*"]
+    if public_url:
+        names.append(split_domain_port(urlsplit(origin(public_url)).netloc)[0])
+    # Health checks come from the machine itself.
+    return [*names, "localhost", "127.0.0.1", "[::1]"]

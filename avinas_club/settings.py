@@ -11,9 +11,21 @@ DATABASES = {"default": environment.database(DATA_DIR)}
 REDIS_URL = environment.address("REDIS_URL", "redis", "rediss")
 PUBLIC_URL = environment.address("AVINAS_PUBLIC_URL", "https", "http")
 THROTTLE = environment.switch("AVINAS_THROTTLE", "on")
+TRUSTED_PROXIES = environment.networks("AVINAS_TRUSTED_PROXIES")
 
 DEBUG = False
-ALLOWED_HOSTS = ["*"]
+
+# Either behind a proxy that speaks HTTPS, or on a hall's own network; see docs/security.md.
+HTTPS = PUBLIC_URL.lower().startswith("https://")
+ALLOWED_HOSTS = environment.allowed_hosts(PUBLIC_URL, HTTPS)
+CSRF_TRUSTED_ORIGINS = [environment.origin(PUBLIC_URL)] if PUBLIC_URL else []
+CSRF_COOKIE_SECURE = SESSION_COOKIE_SECURE = SECURE_SSL_REDIRECT = HTTPS
+SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = HTTPS
+SECURE_HSTS_SECONDS = 365 * 24 * 3600 if HTTPS else 0
+# Over plain HTTP, browsers ignore this header and complain of it.
+SECURE_CROSS_ORIGIN_OPENER_POLICY = "same-origin" if HTTPS else None
+# Some clubs meet once a month.
+SESSION_COOKIE_AGE = 90 * 24 * 3600
 
 INSTALLED_APPS = [
     "avinas_club",
@@ -32,6 +44,7 @@ INSTALLED_APPS = [
     "rest_framework",
 ]
 MIDDLEWARE = [
+    "avinas_club.security.limits.LimitsMiddleware",
     "django.middleware.security.SecurityMiddleware",
     "avinas_club.api.frame.cors.PublicReadsMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
@@ -49,6 +62,10 @@ DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
 AUTH_USER_MODEL = "players.User"
 LOGIN_URL = "/sign-in/"
+AUTH_PASSWORD_VALIDATORS = [
+    {"NAME": f"django.contrib.auth.password_validation.{name}Validator"}
+    for name in ("MinimumLength", "CommonPassword", "NumericPassword", "UserAttributeSimilarity")
+]
 
 LANGUAGE_CODE = "en"
 LANGUAGES = [("en", "English"), ("lt", "Lietuvių")]

@@ -5,8 +5,10 @@ import os
 from django.conf import settings
 from django.core.wsgi import get_wsgi_application
 
+from avinas_club.security.door import at_the_door
+
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "avinas_club.settings")
-application = get_wsgi_application()
+application = at_the_door(get_wsgi_application())
 
 
 def _start_background_work() -> None:

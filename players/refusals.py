@@ -45,6 +45,16 @@ class Conflict(Refusal):
     status = 409
 
 
+class Throttled(Refusal):
+    """`wait` is in seconds."""
+
+    status = 429
+
+    def __init__(self, detail: str, wait: int) -> None:
+        super().__init__("throttled", detail)
+        self.wait = wait
+
+
 @contextmanager
 def rules_apply(place: str = "") -> Iterator[None]:
     """Turns what `scoring` refuses into a translated Invalid, its field within `place`."""

@@ -2,7 +2,6 @@
 
 from uuid import UUID
 
-from django.contrib.auth import authenticate
 from django.urls import path
 from django.utils.translation import gettext
 from rest_framework import serializers
@@ -13,11 +12,12 @@ from avinas_club.api.frame.fields import Choice, Shape, Text
 from avinas_club.api.frame.paging import PageQuery, page
 from avinas_club.api.frame.schema import Answer, page_of, route
 from avinas_club.api.frame.views import Route
+from avinas_club.security.guessing import user_with_password
 from games.access import existing, find_club, refusal_for, require
 from players import models
 from players.models import Club, Role
 from players.operations.tokens import issue_club_token, issue_user_token
-from players.refusals import Forbidden, Unidentified
+from players.refusals import Forbidden
 
 
 class Credentials(Shape):
@@ -66,9 +66,7 @@ class SignInRoute(Route):
     def post(self, request: Request) -> Response:
         """Gives an app a token that stands for the user."""
         values = self.body(Credentials)
-        user = authenticate(request._request, username=values["username"], password=values["password"])
-        if user is None:
-            raise Unidentified("authentication_failed", gettext("The name or the password is wrong."))
+        user = user_with_password(request._request, values["username"], values["password"])
         return _issued(*issue_user_token(user, values["name"]), status=200)
 
     @route("sign_out", None)

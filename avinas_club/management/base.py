@@ -2,9 +2,11 @@
 
 from typing import Any
 
+from django.conf import settings
 from django.core.management import BaseCommand, CommandError
 
-from players.models import Club
+from players.models import Club, Link
+from players.operations.links import link_path
 from players.refusals import Refusal
 
 
@@ -26,3 +28,8 @@ def club_named(slug: str) -> Club:
     if club := Club.objects.filter(slug=slug).first():
         return club
     raise CommandError(f"There is no club “{slug}”. `avinas create_club` makes one.")
+
+
+def link_address(link: Link) -> str:
+    """A command cannot know the server's address, so without the setting it gives that of a plain `serve`."""
+    return (settings.PUBLIC_URL or "http://127.0.0.1:8000") + link_path(link)

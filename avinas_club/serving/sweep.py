@@ -6,10 +6,12 @@ import time
 
 from django.db import connections
 
+from avinas_club.security.expiry import sweep_expired
 from leagues.tasks import sweep_tables
 
 SWEEP_SECONDS = 3
 SWEEPS = [
+    sweep_expired,
     sweep_tables,
 ]
 

@@ -10,7 +10,7 @@ from players.models.clubs import Club
 
 
 class User(AbstractUser):
-    """Someone who signs in. Players need no account."""
+    """Someone who signs in. Players need no account. `is_superuser` marks an owner of the server."""
 
     id = models.UUIDField(primary_key=True, default=uuid4)
 

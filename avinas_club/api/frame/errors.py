@@ -6,7 +6,7 @@ from django.utils.translation import gettext
 from drf_standardized_errors.handler import ExceptionHandler
 from rest_framework import exceptions
 
-from players.refusals import Refusal
+from players.refusals import Refusal, Throttled
 
 
 class Handler(ExceptionHandler):
@@ -26,6 +26,10 @@ class Handler(ExceptionHandler):
 
 
 def _from_refusal(refusal: Refusal) -> exceptions.APIException:
+    if isinstance(refusal, Throttled):
+        throttled = exceptions.Throttled(detail=refusal.detail)
+        throttled.wait = refusal.wait  # type: ignore[attr-defined]
+        return throttled
     detail = {refusal.attr: refusal.detail} if refusal.attr else refusal.detail
     kind = exceptions.ValidationError if refusal.status == 400 and refusal.attr else exceptions.APIException
     error = kind(detail, refusal.code)

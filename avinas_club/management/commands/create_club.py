@@ -15,3 +15,4 @@ class Command(AvinasCommand):
 
     def handle(self, *args: Any, slug: str, name: str, **options: Any) -> None:
         self.stdout.write(f"Created the club “{create_club(slug, name).name}”.")
+        self.stdout.write(f"For a link that makes someone its organiser: avinas invite --club {slug}")

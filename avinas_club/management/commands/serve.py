@@ -10,6 +10,7 @@ from granian.log import LogLevels
 from avinas_club.demo.club import ensure_demo
 from avinas_club.management.base import AvinasCommand
 from avinas_club.serving.database import disconnect, migrate
+from avinas_club.serving.first_run import first_run_lines
 
 THREADS = 4
 
@@ -32,6 +33,7 @@ class Command(AvinasCommand):
         lines = [f"Avinas Club is at {url}/", f"  API manual   {url}/api/v1/docs/"]
         if demo:
             lines += ensure_demo(url)
+        lines += first_run_lines(url)
         self.stdout.write("\n".join(lines))
         self.stdout.flush()
         disconnect()
