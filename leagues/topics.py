@@ -18,8 +18,10 @@ class Topic(NamedTuple):
 
 
 STANDINGS = "standings"
+RATINGS = "ratings"
 TOPICS = {
     STANDINGS: Topic("leagues.queries.standings.compute_standings"),
+    RATINGS: Topic("leagues.queries.rating_tables.compute_ratings", club_only=True),
 }
 
 

@@ -16,6 +16,7 @@ MODULES = [
     "matches",
     "players",
     "referee",
+    "ratings",
     "sheets",
     "standings",
     "tables",

@@ -43,3 +43,15 @@ def read_published(club_id: UUID, topic: str, name: str, scope: UUID | None = No
     for due_since, computed_at, rows in found:
         return Published(due_since is not None, computed_at, rows or "")
     return None if scope else Published(True, None, "")
+
+
+def read_together(club_id: UUID, topic: str, names: list[str]) -> dict[str, Published]:
+    """Several of the club's own tables in one query, and so from one run."""
+    found = list(
+        Revision.objects.filter(scope=club_id, topic=topic)
+        .annotate(wanted=FilteredRelation("publications", condition=Q(publications__name__in=names)))
+        .values_list("due_since", "computed_at", "wanted__name", "wanted__rows")
+    )
+    stale, computed_at = (found[0][0] is not None, found[0][1]) if found else (True, None)
+    rows = {name: text for _, _, name, text in found}
+    return {name: Published(stale, computed_at, rows.get(name, "")) for name in names}

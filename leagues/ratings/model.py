@@ -30,9 +30,6 @@ class History:
     before: Floats
     after: Floats
     variance: Floats
-    matches: Ints
-    won: Ints
-    lost: Ints
 
 
 @dataclass(frozen=True)
@@ -100,11 +97,10 @@ def rate(all_results: Results, max_players: int = MAX_PLAYERS) -> Ratings:
         first_nights = opening(results)
         width = choose_width(lambda width: marginal_likelihood(first_nights, width))
         belief = Belief(len(results.players), width)
-        first, second, history = _replay(results, belief)
+        first, second, matches, history = _replay(results, belief)
 
     belief.members = members = max(belief.members, 1)
     variance = belief.variance(first, second)
-    matches = np.bincount(history.subjects, history.matches).astype(np.int64)
     newcomers = max(width, USUAL_WIDTH) ** 2 * (np.where(first == second, 1, 1 / 2) - 1 / members)
     return Ratings(
         players=results.players,
@@ -120,28 +116,19 @@ def rate(all_results: Results, max_players: int = MAX_PLAYERS) -> Ratings:
     )
 
 
-def _appearances(results: Results) -> tuple[Ints, Ints, Ints]:
-    """Each player and pair of each match: its code (first × players + second), its day and its lead."""
-    sides = np.sort(results.seats.reshape(-1, 2))
-    days = np.repeat(results.days, 2)
-    leads = np.outer(results.leads, [1, -1]).ravel()
-    first, second, size = sides[:, 0], sides[:, 1], len(results.players)
-    two = first != second
-    codes = np.concatenate(
-        [first * size + first, (second * size + second)[two], (first * size + second)[two]]
-    )
-    return (
-        codes,
-        np.concatenate([days, days[two], days[two]]),
-        np.concatenate([leads, leads[two], leads[two]]),
-    )
+def _appearances(results: Results) -> tuple[Ints, Ints]:
+    """Each player and pair of each match: its code (first × players + second) and its day."""
+    first, second = np.sort(results.seats.reshape(-1, 2)).T
+    days, size, two = np.repeat(results.days, 2), len(results.players), first != second
+    codes = first * size + first, (second * size + second)[two], (first * size + second)[two]
+    return np.concatenate(codes), np.concatenate([days, days[two], days[two]])
 
 
-def _replay(results: Results, belief: Belief) -> tuple[Ints, Ints, History]:
-    codes, days, leads = _appearances(results)
-    subject_codes, subjects = np.unique(codes, return_inverse=True)
+def _replay(results: Results, belief: Belief) -> tuple[Ints, Ints, Ints, History]:
+    codes, days = _appearances(results)
+    subject_codes, subjects, matches = np.unique(codes, return_inverse=True, return_counts=True)
     first, second = np.divmod(subject_codes, len(results.players))
-    visits, visit_of = np.unique(days * len(subject_codes) + subjects, return_inverse=True)
+    visits = np.unique(days * len(subject_codes) + subjects)
     days, subjects = np.divmod(visits, len(subject_codes))
 
     before, after, variance = np.empty((3, len(visits)))
@@ -155,11 +142,5 @@ def _replay(results: Results, belief: Belief) -> tuple[Ints, Ints, History]:
         variance[tonight] = belief.variance(*present)
 
     order = np.argsort(subjects, kind="stable")
-    matches, won, lost = (
-        np.bincount(visit_of[counted], minlength=len(visits))[order]
-        for counted in (slice(None), leads > 0, leads < 0)
-    )
-    history = History(
-        subjects[order], days[order], before[order], after[order], variance[order], matches, won, lost
-    )
-    return first, second, history
+    history = History(subjects[order], days[order], before[order], after[order], variance[order])
+    return first, second, matches, history

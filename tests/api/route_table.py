@@ -133,6 +133,11 @@ ROUTES = [
     ("POST", "matches/{ended_match}/dispute/", "mtso", {"side": "b", "winner": "a", "note": "Hand 2"}),
     ("GET", "clubs/{club}/standings/", "Pvso", None),
     # Ratings and statistics.
+    ("GET", "clubs/{club}/ratings/", "Pvso", None),
+    ("GET", "clubs/{club}/records/", "Pvso", None),
+    ("GET", "clubs/{club}/forecast/?a={player}&b={partner}", "Pvso", None),
+    ("GET", "players/{player}/statistics/", "Pvso", None),
+    ("GET", "pairs/{pair}/statistics/", "Pvso", None),
     # Seasons and events.
     # The referee.
     ("POST", "referee/", "*", RECORD_EXAMPLE),
