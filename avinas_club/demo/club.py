@@ -15,8 +15,8 @@ from games.operations.tables import add_table
 from players.models import Club, Membership, Role, User
 from players.operations.clubs import create_club
 from players.operations.people import add_player
-from scoring.penalties import possible_hands
-from scoring.sheet import score
+from scoring.cards import ComputerPlayer, play_match
+from scoring.seats import SEATS
 
 SLUG = "demo"
 USERNAME = "demo"
@@ -48,11 +48,13 @@ def _build(password: str) -> Club:
     players = [add_player(club, name)[0].id for name in NAMES]
     for number in range(1, 5):
         add_table(club, f"Table {number}")
-    chance, hands = random.Random(1), list(possible_hands())
+    chance = random.Random(1)
+    skill = {id: ComputerPlayer(chance.uniform(0, 0.5)) for id in players}
     for day in range(20):
-        a1, a2, b1, b2 = chance.sample(players, 4)
-        played = [line.hand for line in score(chance.choices(hands, k=100)).lines if line.counted]
+        a1, b1, a2, b2 = seated = chance.sample(players, 4)
+        played = play_match(chance, players={seat: skill[id] for seat, id in zip(SEATS, seated, strict=True)})
+        hands = [Entry(record.as_dict()) for _, record in played]
         when = timezone.now() - timedelta(days=20 - day)
-        new = NewMatch({"a": [a1, a2], "b": [b1, b2]}, played_at=when, hands=[Entry(hand) for hand in played])
+        new = NewMatch({"a": [a1, a2], "b": [b1, b2]}, played_at=when, hands=hands)
         start_match(system("demo"), club, new)
     return club
