@@ -12,6 +12,8 @@ from playwright.sync_api import sync_playwright
 ROOT = Path(__file__).parents[1]
 PHONE = {"width": 360, "height": 720}
 LAPTOP = {"width": 1280, "height": 800}
+# Chromium's remarks on a refused request, and on a header that it honours only over HTTPS.
+NOT_FAULTS = ("Failed to load resource", "The Cross-Origin-Opener-Policy header has been ignored")
 WCAG_22_AA = ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "wcag22aa"]
 
 # A link inside a sentence is exempt, as in WCAG. A checkbox is tapped by its label.
@@ -66,7 +68,7 @@ def new_page(chromium, live_server):
     contexts, faults = [], []
 
     def note(message):
-        if message.type == "error" and "Failed to load resource" not in message.text:
+        if message.type == "error" and not message.text.startswith(NOT_FAULTS):
             faults.append(message.text)
 
     def new_page(viewport=PHONE, **options):

@@ -44,6 +44,7 @@ def score_page(request: HttpRequest) -> HttpResponse:
             "score",
             "score",
             installable=True,
+            may_end=True,
             rules=STANDARD_RULES.as_dict(),
             values=values((seating, STANDARD_RULES) for seating in SEATINGS),
         ),

@@ -36,6 +36,7 @@ ENTERING: dict[str, words.Phrase] = {
     "undo": gettext_noop("Undo"),
     "undone": gettext_noop("Hand %(number)s is undone"),
     "put_back": gettext_noop("Put it back"),
+    "stay_awake": gettext_noop("Keep the screen on"),
     "no_hands_yet": gettext_noop("No hands yet"),
 }
 
@@ -44,7 +45,6 @@ COUNTING: dict[str, words.Phrase] = {
     "tap_the_cards": gettext_noop("Tap the cards taken, or type the points"),
     "whose_cards": gettext_noop("Whose cards"),
     "points_of": gettext_noop("Points: %(names)s"),
-    "card_taken": gettext_noop("%(card)s, +%(points)s, counted ×%(times)s"),
     "card_back": gettext_noop("Take back the last card"),
     "card_A": gettext_noop("Ace"),
     "card_T": gettext_noop("Ten"),
@@ -82,7 +82,9 @@ SEATING: dict[str, words.Phrase] = {
     "who_plays": gettext_noop("Who is playing?"),
     "tap_names": gettext_noop("Tap two, three or four names, going clockwise round the table."),
     "type_names": gettext_noop("Type two, three or four names. A lone player against two has Jonelis."),
-    "mend_names": gettext_noop("Seat everyone again as they really sit. Every hand is kept."),
+    "mend_names": gettext_noop(
+        "Tap a name to free its seat, then seat people as they sit. Every hand is kept."
+    ),
     "side_a": gettext_noop("One side"),
     "side_b": gettext_noop("The other side"),
     "player": gettext_noop("Player"),
@@ -94,9 +96,9 @@ SEATING: dict[str, words.Phrase] = {
     "more_names": gettext_noop("There are more names. Type a few letters to find one."),
     "add_guest": gettext_noop("Add a guest: %(name)s"),
     "who_deals_first": gettext_noop("Who deals first?"),
-    "start_2": gettext_noop("Start with two players"),
-    "start_3": gettext_noop("Start with Jonelis"),
-    "start_4": gettext_noop("Start the match"),
+    "only_two": gettext_noop("Only two are playing"),
+    "only_three": gettext_noop("Three are playing, with Jonelis"),
+    "start": gettext_noop("Start the match"),
     "seats_and_dealer": gettext_noop("Seats and first dealer"),
     "friendly_instead": gettext_noop("Play a friendly instead"),
     "house_rules": gettext_noop("House rules"),

@@ -55,5 +55,5 @@ class Phone:
         self.page.context.route("**/api/**", lambda route: route.abort())
 
     def regain_signal(self):
-        self.page.context.unroute("**/api/**")
+        self.page.context.unroute_all(behavior="wait")
         self.page.evaluate("window.dispatchEvent(new Event('online'))")

@@ -14,6 +14,7 @@ import { openSetup } from "./views/setup.js";
 const AN_EVENING_MS = 6 * 60 * 60 * 1000;
 // The Date header, which times what the phone has heard, counts whole seconds.
 const CLOCK_GRAIN_MS = 2000;
+const MARGIN = 4;
 
 const root = document.getElementById("table");
 let shownId = null;
@@ -38,23 +39,16 @@ function takeIn(state) {
   tidy(state);
 }
 
-/** Brings the panel into view, above the bar, and tells a screen reader what it asks. */
-function showPanel() {
-  const question = document.getElementById("question");
+/** Scrolls as little as shows the whole panel above the bar, and tells a screen reader what it asks. */
+function showPanel(panel) {
   const bar = root.querySelector(".bar");
-  const { top, bottom } = question.closest(".panel").getBoundingClientRect();
-  const hidden = bottom + 4 - (window.innerHeight - (bar ? bar.offsetHeight : 0));
-  const sheet = root.querySelector(".play-sheet");
-  // Back at the first question, the sheet matters as much as the buttons.
-  const first = (!screen.draft && !screen.change && !root.querySelector(".urgent") && sheet) || question.closest(".panel");
-  const scrolled = window.pageYOffset;
-  if (first === sheet && root.querySelector(".decided")) window.scrollTo(0, 0);
-  else if (hidden > 0 || first.getBoundingClientRect().top < 0) {
-    window.scrollTo(0, Math.max(0, scrolled + Math.min(hidden, top - 4)));
-  }
-  const afterScrolling = window.pageYOffset;
-  question.focus();
-  window.scrollTo(0, afterScrolling);
+  const { top, bottom } = panel.getBoundingClientRect();
+  const hidden = bottom + MARGIN - (window.innerHeight - (bar ? bar.offsetHeight : 0));
+  // When a match ends, the sheet has the news.
+  const ended = panel.matches("[data-key^='ending']");
+  const scroll = ended ? 0 : Math.max(0, window.pageYOffset + Math.min(hidden, top - MARGIN));
+  document.getElementById("question").focus();
+  window.scrollTo(0, scroll);
 }
 
 screen.render = (tapped) => {
@@ -69,7 +63,7 @@ screen.render = (tapped) => {
   const before = root.querySelector(".panel");
   patch(root, pageView(state, match));
   const panel = root.querySelector(".panel");
-  if (panel !== before && (tapped || panel.matches(".urgent"))) showPanel();
+  if (panel !== before && (tapped || panel.matches(".urgent"))) showPanel(panel);
 };
 
 update(takeIn);

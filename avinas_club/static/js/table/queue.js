@@ -78,6 +78,16 @@ export function removeHand(state, match, hand) {
   }
 }
 
+/** Goes ahead of a hand that was refused because the match had been ended. */
+export function resumeMatch(state, match) {
+  enqueue(state, { type: "resume", match: match.id, label: say("entry_resume") });
+  const [first] = waitingFor(state, match.id);
+  if (first && first.refusal && first.refusal.code === "match_over") {
+    first.refusal = null;
+    state.queue.splice(state.queue.indexOf(first), 0, state.queue.pop());
+  }
+}
+
 /** Points the entries after this one at another hand. None of them has been tried yet. */
 function rechain(state, entry, id, fields = ["after", "before", "hand"]) {
   for (const later of state.queue.slice(state.queue.indexOf(entry) + 1)) {
@@ -87,7 +97,7 @@ function rechain(state, entry, id, fields = ["after", "before", "hand"]) {
   }
 }
 
-const lastHandId = (match) => (match.hands.length ? last(match.hands).id : null);
+export const lastHandId = (match) => (match.hands.length ? last(match.hands).id : null);
 
 /** The server has taken the entry, and `match` is its answer. */
 export function accept(state, entry, match) {
@@ -101,6 +111,15 @@ export function accept(state, entry, match) {
     if (next && hand && entry.facts && resultKey(hand) === resultKey(entry.facts)) next.version = hand.version;
     drop(state, entry);
   }
+}
+
+/** The server has another hand in this place. A person compares it with this phone's last word on its own. */
+export function clash(state, entry) {
+  const changes = state.queue.filter((later) => later !== entry && later.hand === entry.hand && entry.type === "add");
+  const latest = last(changes) || entry;
+  if (latest.type === "remove") return giveWay(state, entry);
+  changes.forEach((change) => drop(state, change));
+  return Object.assign(entry, { facts: latest.facts, label: latest.label, question: { kind: "conflict" } });
 }
 
 /** The hands that the server has where this entry wanted to go. */
@@ -138,13 +157,15 @@ export function overrule(state, entry, rival) {
 
 /** It was a hand of its own: it goes again under a fresh id, and the queue is chained to that. */
 export function sendAsNew(state, entry) {
-  const match = state.matches[entry.match];
+  const match = shownMatch({ ...state, queue: state.queue.slice(0, state.queue.indexOf(entry)) }, entry.match);
   const next = match.hands[entry.number - 1];
+  const inserted = entry.before || entry.type === "correct";
   // An inserted hand goes in front of its twin, or the server would take it for that twin again.
-  const before = entry.before ? entry.question.twin || (next && next.id) : entry.type === "correct" && next && next.id;
+  const before = inserted && (entry.question.twin || (next && next.id));
   const hand = ownId(state);
   rechain(state, entry, hand);
-  Object.assign(entry, { id: newId(), type: "add", hand, before, after: lastHandId(match), question: null, tried: false });
+  const place = { before, after: lastHandId(match) };
+  Object.assign(entry, { id: newId(), type: "add", hand, ...place, question: null, tried: false });
 }
 
 /** Another phone started the same match: what was entered here goes on to that sheet. */

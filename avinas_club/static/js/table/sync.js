@@ -2,7 +2,7 @@
 
 import { given } from "./given.js";
 import { isOver, tidy, valuesFor, valuesKey, waitingFor } from "./matches.js";
-import { accept, drop, giveWay } from "./queue.js";
+import { accept, clash, drop, giveWay } from "./queue.js";
 import { call, serverNow, stopReading } from "./server.js";
 import { stored, update } from "./store.js";
 
@@ -10,12 +10,16 @@ const POLL_MS = 1200;
 const OFFLINE_MS = 2500;
 const REFUSED_MS = 10000;
 const TABLE_MS = 4000;
+const LASTING = ["guest", "start", "add", "correct", "remove"];
 
 const at = (entry, rest = "") => `matches/${entry.match}/${rest}`;
+const placeOf = ({ before, after }) => (before ? { before } : { after });
 const REQUESTS = {
   guest: (e) => ["POST", `clubs/${given.club}/players/`, { id: e.player, name: e.name }],
-  start: (e) => ["POST", `clubs/${given.club}/matches/`, { id: e.match, sides: e.sides, dealer: e.dealer, after: e.after }],
-  add: (e) => ["POST", at(e, "hands/"), { ...e.facts, id: e.hand, ...(e.before ? { before: e.before } : { after: e.after }) }],
+  start: ({ match, sides, dealer, after }) => (
+    ["POST", `clubs/${given.club}/matches/`, { id: match, sides, dealer, after }]
+  ),
+  add: (e) => ["POST", at(e, "hands/"), { ...e.facts, id: e.hand, ...placeOf(e) }],
   correct: (e) => ["PUT", at(e, `hands/${e.hand}/`), { ...e.facts, version: e.version }],
   remove: (e) => ["DELETE", at(e, `hands/${e.hand}/`)],
   mend: (e) => ["PATCH", at(e), { sides: e.sides, dealer: e.dealer }],
@@ -121,21 +125,25 @@ async function send(entry) {
   const { status, body } = await ask(...REQUESTS[entry.type](entry));
   if (status < 300) return settle(id, (state, sent) => taken(state, sent, body));
   const { code, detail } = body.errors[0];
-  const clash = code === "hand_conflict" && Boolean(entry.facts);
   if (code === "table_busy") await readTable();
   else if (status === 409 && entry.match) await readMatch(entry.match);
   refusedAt = Date.now();
-  return settle(id, (state, sent) => {
-    // After a 409 the server is known not to have the hand, so its undoing is complete.
-    if (sent.undone && status === 409) drop(state, sent);
-    else if (clash) sent.question = { kind: "conflict" };
-    else if (code !== "table_busy") sent.refusal = { detail, status };
-    else if (waitingFor(state, sent.match).length > 1) sent.question = { kind: "busy" };
-    else {
-      giveWay(state, sent);
-      state.notice = detail;
-    }
-  });
+  return settle(id, (state, sent) => refused(state, sent, { status, code, detail }));
+}
+
+function refused(state, entry, refusal) {
+  const { status, code, detail } = refusal;
+  // An ending or an agreement was meant for the sheet as it stood, and must not be tried on a later one.
+  const outdated = !LASTING.includes(entry.type) && (status === 400 || status === 409);
+  entry.refusal = null;
+  // After a 409 the server is known not to have the hand, so its undoing is complete.
+  if (entry.undone && status === 409) drop(state, entry);
+  else if (code === "hand_conflict" && entry.facts) clash(state, entry);
+  else if (code === "table_busy" && waitingFor(state, entry.match).length > 1) entry.question = { kind: "busy" };
+  else if (code === "table_busy" || outdated) {
+    giveWay(state, entry);
+    state.notice = { label: entry.label, detail };
+  } else entry.refusal = refusal;
 }
 
 function taken(state, entry, answer) {

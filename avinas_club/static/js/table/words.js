@@ -3,6 +3,8 @@
 import { given } from "./given.js";
 import { other } from "./sheet.js";
 
+const LONG_NAME = 12;
+
 // A counted phrase comes as it reads for 1, 2 and 10.
 function formFor(n) {
   if (given.language !== "lt") return n === 1 ? 0 : 1;
@@ -23,6 +25,19 @@ export function sideName(match, side) {
 
 export function seatName(match, seat) {
   return seat.length === 1 ? sideName(match, seat) : match.names[seat[0]][seat[1] - 1] || say("dummy");
+}
+
+/** The match with first names only, where whole names are long and first names tell everyone apart. */
+export function briefly(match) {
+  const everyone = [...match.names.a, ...match.names.b];
+  if (everyone.every((name) => name.length <= LONG_NAME)) return match;
+  const firstName = (name) => name.split(" ")[0];
+  const brief = (name) => {
+    const first = firstName(name);
+    const shared = everyone.filter((each) => firstName(each) === first).length > 1;
+    return shared || first.length < 3 || first.endsWith(".") ? name : first;
+  };
+  return { ...match, names: { a: match.names.a.map(brief), b: match.names.b.map(brief) } };
 }
 
 export const matchName = (match) => say("against", { a: sideName(match, "a"), b: sideName(match, "b") });

@@ -3,15 +3,13 @@
 import { button, el } from "../dom.js";
 import { given } from "../given.js";
 import { isOverruled } from "../matches.js";
-import { addHand, enqueue, factsOf, removeHand } from "../queue.js";
+import { addHand, factsOf, lastHandId, removeHand, resumeMatch } from "../queue.js";
 import { closePanels, does, screen } from "../screen.js";
 import { last } from "../sheet.js";
 import { link } from "../sync.js";
-import { say, written } from "../words.js";
+import { briefly, say, written } from "../words.js";
 
-export function placeOfNext({ hands }) {
-  return { after: hands.length ? last(hands).id : null, number: hands.length + 1 };
-}
+export const placeOfNext = (match) => ({ after: lastHandId(match), number: match.hands.length + 1 });
 
 function sending({ queue }) {
   if (given.mode === "score") return el("span.sending", null, say("kept_on_phone"));
@@ -25,7 +23,7 @@ function undoing(state, match) {
   const hand = last(match.hands);
   if (screen.draft || screen.change) return closePanels;
   if (match.locked || isOverruled(match) || state.queue.some((entry) => entry.question)) return null;
-  if (match.cut_short) return (latest) => enqueue(latest, { type: "resume", match: match.id, label: say("entry_resume") });
+  if (match.cut_short) return (latest) => resumeMatch(latest, match);
   return hand && ((latest) => {
     removeHand(latest, match, hand);
     closePanels();
@@ -41,8 +39,9 @@ export function barView(state, match) {
     addHand(latest, match, factsOf(undone), placeOfNext(match));
     closePanels();
   };
-  const line = hand ? `${hand.number}. ${written(match, hand)}` : say("no_hands_yet");
+  const line = hand ? written(briefly(match), hand) : say("no_hands_yet");
   return el("div.bar", null,
+    el("div", null, hand && !undone && el("span.bar-number", { "aria-hidden": true }, String(hand.number))),
     el("p.bar-text", { role: "status" },
       el("span.bar-last", null, undone ? say("undone", { number: undone.number }) : line), " ", sending(state)),
     el("div", null, undone && button(".quiet.small", does(putBack), say("put_back"))),

@@ -9,20 +9,21 @@ import { say, sideName } from "../words.js";
 import { panel } from "./panel.js";
 import { openSetup, startMatch } from "./setup.js";
 
-function answer(state, type, match, side, more) {
-  const label = say(`entry_${type}`, { names: sideName(match, side) });
-  enqueue(state, { type, match: match.id, side, winner: match.outcome.winner, label, ...more });
+function answer(state, type, match, side, note = "") {
+  const label = `${say(`entry_${type}`, { names: sideName(match, side) })} ${note}`.trim();
+  enqueue(state, { type, match: match.id, side, winner: match.outcome.winner, label, note });
 }
 
 function disputeView(match, dispute) {
   const send = does((state) => {
-    answer(state, "dispute", match, dispute.side, { note: dispute.note });
+    answer(state, "dispute", match, dispute.side, dispute.note);
     closePanels();
   });
   const oninput = adjusts((event) => { dispute.note = event.target.value; });
+  const note = { rows: 3, maxlength: 1000, required: true, value: dispute.note, oninput };
   return panel({ key: "dispute", note: sideName(match, dispute.side), title: say("what_is_wrong"), back: closePanels },
     el("form", { onsubmit: send },
-      field("note", say("dispute_note"), { rows: 3, maxlength: 1000, required: true, value: dispute.note, oninput }, "textarea"),
+      field("note", say("dispute_note"), note, "textarea"),
       el("button.button.large.block.primary", null, say("send_dispute"))));
 }
 
@@ -48,14 +49,14 @@ export function endingView(match) {
   if (screen.dispute && outcome) return disputeView(match, screen.dispute);
   const open = !match.locked && (status === "unconfirmed" || status === "disputed");
   const played = match.hands.filter((hand) => hand.counted).length;
-  const rematch = (state) => startMatch(state, match, dealerOf(match, played + 1), given.table ? given.rules : match.rules);
-  return panel({ key: `ending ${open}`, title: say(open ? "is_it_right" : "match_over") },
+  const rematch = (state) => startMatch(state, match, dealerOf(match, played + 1), (given.table ? given : match).rules);
+  return panel({ key: `ending ${open}`, title: say("match_over") },
     outcome && stakeText(match) && el("p.stake", null, stakeText(match)),
-    outcome && outcome.reason === "cat" && el("p.muted.small", null, say("cat_custom")),
     dispute && el("p.notice.warning", null,
       say("disputed", { names: sideName(match, dispute.side) }), dispute.note && [" ", el("q", null, dispute.note)]),
-    open && el("div.pair", null, SIDES.map((side) => sideAnswer(match, side))),
+    open && [el("h3", null, say("is_it_right")), el("div.pair", null, SIDES.map((side) => sideAnswer(match, side)))],
     status === "finished" && match.confirmed.a && match.confirmed.b && el("p", null, `✓ ${say("both_confirmed")}`),
+    outcome && outcome.reason === "cat" && el("p.muted.small", null, say("cat_custom")),
     given.mode !== "match" && el("div.pair", null,
       button(open ? "" : ".large.primary", does(rematch), say("rematch")),
       button(open ? "" : ".large", does(() => openSetup(given.table ? null : match)), say("other_players"))));

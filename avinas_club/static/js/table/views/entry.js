@@ -3,7 +3,7 @@
 import { button, el, toggle } from "../dom.js";
 import { adjusts, does, screen } from "../screen.js";
 import { dealerOf, isDummy, seatsOf, valued } from "../sheet.js";
-import { say, seatName, written } from "../words.js";
+import { briefly, say, seatName, written } from "../words.js";
 import { panel } from "./panel.js";
 import { pointsView } from "./points.js";
 
@@ -20,8 +20,9 @@ export function entryView(task) {
   const facts = draft.sevens
     ? { kind: "sevens", declarer: draft.declarer, sevens: draft.sevens, knock: draft.knock }
     : { kind: "auction", declarer: draft.declarer };
+  const shown = draft.sevens ? say("sevens", { n: draft.sevens }) : say("auction");
   const head = {
-    note: `${seatName(task.match, draft.declarer)} · ${draft.sevens ? say("sevens", { n: draft.sevens }) : say("auction")}`,
+    note: `${seatName(briefly(task.match), draft.declarer)} · ${shown}`,
     back: () => { draft[draft.points ? "points" : "sevens"] = undefined; },
   };
   const result = (classes, more, ...label) => resultButton(task, classes, { ...facts, ...more }, label);
@@ -42,7 +43,7 @@ function finish(task, facts) {
 function resultButton(task, classes, facts, label) {
   return button(`.result${classes}`, finish(task, facts),
     el("span.result-name", null, label), " ",
-    el("span.result-effect", null, written(task.match, valued(facts, task.values))));
+    el("span.result-effect", null, written(briefly(task.match), valued(facts, task.values))));
 }
 
 function dealerName(match, seat) {
@@ -53,7 +54,7 @@ function dealerName(match, seat) {
 function declarerStep(task) {
   const { match, number, place } = task;
   const dealer = dealerOf(match, number);
-  const note = `${say("hand_number", { number })} · ${dealerName(match, dealer)}`;
+  const note = `${say("hand_number", { number })} · ${dealerName(briefly(match), dealer)}`;
   return panel({ key: `declarer ${number}`, note, title: say("who_declared"), back: task.cancel },
     el("div.pair", null, seatsOf(match).map((declarer) => button(".large.seat",
       does(() => { screen.draft = { declarer, knock: "none", place }; }), el("span", null, seatName(match, declarer))))),
@@ -64,7 +65,7 @@ function sevensStep({ match }, draft) {
   const choose = (sevens) => does(() => Object.assign(draft, { sevens, knock: "none" }));
   const head = {
     key: "sevens",
-    note: say("declared", { name: seatName(match, draft.declarer) }),
+    note: say("declared", { name: seatName(briefly(match), draft.declarer) }),
     title: say("how_many_sevens"),
     back: () => { screen.draft = null; },
   };
@@ -84,7 +85,7 @@ function sevensResult(draft, head, result, exact) {
     el("div.pair", null,
       result(".won.tall", { won: true }, say("declarers_won")),
       result(".lost.tall", { won: false }, say("declarers_lost"))),
-    el("div.others", null, !knocked && exact));
+    !knocked && el("div.others", null, exact));
 }
 
 function auctionResult({ match }, head, result, exact) {

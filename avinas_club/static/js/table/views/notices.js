@@ -3,9 +3,8 @@
 import { button, el } from "../dom.js";
 import { given } from "../given.js";
 import { isOver, shownMatch, tidy, waitingFor } from "../matches.js";
-import { enqueue } from "../queue.js";
+import { enqueue, lastHandId, resumeMatch } from "../queue.js";
 import { adjusts, closePanels, does } from "../screen.js";
-import { last } from "../sheet.js";
 import { storageFails } from "../store.js";
 import { link, wake } from "../sync.js";
 import { matchName, say } from "../words.js";
@@ -25,8 +24,7 @@ export function openMatch(state, id) {
 }
 
 export function endMatch(state, match) {
-  const after = match.hands.length ? last(match.hands).id : null;
-  enqueue(state, { type: "end", match: match.id, after, label: say("entry_end") });
+  enqueue(state, { type: "end", match: match.id, after: lastHandId(match), label: say("entry_end") });
   closePanels();
 }
 
@@ -37,7 +35,11 @@ function refusalNotice(state, entry) {
     match && el("p.small", null, matchName(match)),
     entryList(waitingFor(state, entry.match)),
     el("p.small", null, say("kept_here")),
-    el("div.row", null, button("", adjusts(() => wake(true)), say("try_again")), discardButton(entry)));
+    el("div.row", null,
+      entry.refusal.code === "match_over" && match.cut_short
+        ? button("", does((latest) => resumeMatch(latest, match)), say("entry_resume"))
+        : button("", adjusts(() => wake(true)), say("try_again")),
+      discardButton(entry)));
 }
 
 export function noticesView(state, match) {
@@ -47,7 +49,8 @@ export function noticesView(state, match) {
     storageFails() && notice("error", "storage_fails"),
     link.shutOut && notice("error", given.key ? `key_replaced_${given.mode}` : "signed_out"),
     state.table && !state.table.open && notice("warning", "table_closed"),
-    state.notice && el("div.notice.beside", null, el("p", null, state.notice),
+    state.notice && el("div.notice.warning.beside", null,
+      el("p", null, el("strong", null, say("not_taken")), ` ${state.notice.detail} `, el("q", null, state.notice.label)),
       button("", does((latest) => { latest.notice = null; }), say("understood"))),
     state.queue.filter((entry) => entry.refusal && !entry.question).map((entry) => refusalNotice(state, entry)),
     offered && el("div.notice.success.beside", null,

@@ -1,10 +1,11 @@
 // The whole page, from what is stored and what is open on the screen.
 
-import { button, el } from "../dom.js";
+import { awake, keepAwake } from "../awake.js";
+import { button, el, toggle } from "../dom.js";
 import { given } from "../given.js";
 import { isFriendly, isOver, isOverruled, valuesFor } from "../matches.js";
 import { addHand, enqueue } from "../queue.js";
-import { closePanels, does, screen } from "../screen.js";
+import { adjusts, closePanels, does, screen } from "../screen.js";
 import { serverNow } from "../server.js";
 import { say } from "../words.js";
 import { barView, placeOfNext } from "./bar.js";
@@ -49,8 +50,11 @@ function otherActions(match) {
   return !match.locked && el("div.row.other-actions", null,
     match.status !== "void" && button(".small", does(() => openSetup(match, true)), say("seats_and_dealer")),
     given.table && match.status === "scheduled" && button(".small", does(() => openSetup()), say("friendly_instead")),
-    inPlay && given.may_end && !match.time_called && button(".small", does((state) => endMatch(state, match)), say("end_match")),
-    inPlay && given.mode !== "match" && isFriendly(match) && carefulButton(say("abandon"), say("abandon_question"), abandon));
+    awake.offered && toggle(".small", awake.wanted, adjusts(() => keepAwake(!awake.wanted)), say("stay_awake")),
+    inPlay && given.may_end && !match.time_called
+      && button(".small", does((state) => endMatch(state, match)), say("end_match")),
+    inPlay && given.mode !== "match" && isFriendly(match)
+      && carefulButton(say("abandon"), say("abandon_question"), abandon));
 }
 
 export function pageView(state, match) {

@@ -6,7 +6,7 @@ import { say } from "../words.js";
 
 /** A panel with another `key` is another element, so a tap meant for the old one cannot reach it. */
 export function panel({ key, title, note, back, urgent }, ...children) {
-  return el(urgent ? "section.card.panel.urgent" : "section.card.panel", { "data-key": key, "aria-labelledby": "question" },
+  return el(`section.card.panel${urgent ? ".urgent" : ""}`, { "data-key": key, "aria-labelledby": "question" },
     el("div.panel-head", null,
       back && el("button.button.back", { type: "button", "aria-label": say("back"), onclick: does(back) }, "←"),
       el("div", null,

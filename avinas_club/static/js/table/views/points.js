@@ -3,7 +3,7 @@
 import { button, el, field, toggle } from "../dom.js";
 import { adjusts } from "../screen.js";
 import { inWords, other } from "../sheet.js";
-import { say, sideName } from "../words.js";
+import { briefly, say, sideName } from "../words.js";
 import { panel } from "./panel.js";
 
 const SUITS = 4;
@@ -32,7 +32,9 @@ function read(typed, auction, values) {
   }
   if (declarers === undefined && (auction || defenders === undefined)) return { problem: say("points_needed") };
   // Play may have stopped early, so in an auction one total never follows from the other.
-  if (auction && declarers >= values.points_to_win && defenders === undefined) return { problem: say("defenders_needed") };
+  if (auction && declarers >= values.points_to_win && defenders === undefined) {
+    return { problem: say("defenders_needed") };
+  }
   const { won, margin } = inWords({ kind: auction ? "auction" : "sevens", ...facts }, values);
   return { facts: { ...facts, won, margin } };
 }
@@ -41,7 +43,7 @@ export function pointsView({ match, values }, draft, head, result) {
   const auction = !draft.sevens;
   const { typed, cards } = Object.assign(draft.points, { typed: {}, cards: {}, counting: FIELDS[0], ...draft.points });
   const { counting } = draft.points;
-  const names = (name) => sideName(match, name === FIELDS[0] ? draft.declarer[0] : other(draft.declarer[0]));
+  const names = (name) => sideName(briefly(match), name === FIELDS[0] ? draft.declarer[0] : other(draft.declarer[0]));
   const taken = (name) => cards[name] || [];
   const count = (ranks) => adjusts(() => {
     cards[counting] = ranks;
@@ -58,11 +60,12 @@ export function pointsView({ match, values }, draft, head, result) {
   });
   const card = ([rank, points]) => {
     const times = (name) => taken(name).filter((each) => each === rank).length;
-    const label = say("card_taken", { card: say(`card_${rank}`), points, times: times(counting) });
+    const name = say(`card_${rank}`);
     const gone = times(FIELDS[0]) + times(FIELDS[1]) >= SUITS;
     return el("button.button.playing-card",
-      { type: "button", "aria-label": label, disabled: gone, onclick: count([...taken(counting), rank]) },
-      el("b", null, rank === "T" ? "10" : say(`card_${rank}`)[0]), el("span", null, `+${points}`), el("span", null, `×${times(counting)}`));
+      { type: "button", disabled: gone, onclick: count([...taken(counting), rank]) },
+      el("span.visually-hidden", null, name), el("b", { "aria-hidden": true }, rank === "T" ? "10" : name[0]),
+      el("span", null, `+${points}`), el("span", null, `×${times(counting)}`));
   };
   const { facts, problem } = read(typed, auction, values);
   return panel({ ...head, key: "points", title: say("tap_the_cards") },
@@ -70,7 +73,7 @@ export function pointsView({ match, values }, draft, head, result) {
       FIELDS.map((name) => toggle(".small", name === counting, choose(name), el("span", null, names(name))))),
     el("div.cards", null, Object.entries(values.card_points).sort((one, two) => two[1] - one[1]).map(card)),
     el("div.pair.ends", null, auction ? FIELDS.map(input) : input(counting),
-      button(".quiet.small", count(taken(counting).slice(0, -1)), say("card_back"))),
+      button(auction ? ".quiet.small.across" : ".quiet.small", count(taken(counting).slice(0, -1)), say("card_back"))),
     el("div", { role: "status" }, facts
       ? result(facts.won ? ".won.block" : ".lost.block", facts, say(facts.won ? "declarers_won" : "declarers_lost"))
       : el("p.notice", null, problem)));

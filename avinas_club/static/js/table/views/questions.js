@@ -4,7 +4,7 @@ import { button, el } from "../dom.js";
 import { shownMatch, valuesFor, waitingFor } from "../matches.js";
 import { giveWay, join, overrule, rivalsOf, sendAsNew } from "../queue.js";
 import { does } from "../screen.js";
-import { valued } from "../sheet.js";
+import { SIDES, valued } from "../sheet.js";
 import { matchName, say } from "../words.js";
 import { carefulButton, panel } from "./panel.js";
 import { handLine, handText } from "./sheet.js";
@@ -26,7 +26,7 @@ export const entryList = (entries) => el("ul.entries", null, entries.map(({ labe
 
 function busyView(state, entry, choice) {
   const rival = state.matches[state.table.match];
-  const samePlayers = rival && JSON.stringify([rival.sides.a, rival.sides.b]) === JSON.stringify([entry.sides.a, entry.sides.b]);
+  const samePlayers = rival && SIDES.every((side) => rival.sides[side].join() === entry.sides[side].join());
   const again = (latest, start) => Object.assign(start, { after: latest.table.last_match, question: null });
   return panel({ key: entry.id, title: say("table_busy"), urgent: true },
     el("dl.versions", null,

@@ -47,15 +47,19 @@ function lineUp({ seated }) {
 
 const nextSeat = (setup) => SEATS.find((seat) => !setup.seated[seat]);
 
-function seatButton(setup, seat) {
+function seatButton(setup, seat, complete) {
   const player = setup.seated[seat];
   if (!player) {
-    const next = seat === nextSeat(setup);
+    const next = !complete && seat === nextSeat(setup);
     return el(next ? "p.place.next" : "p.place", null, say(next ? "next_name_here" : "empty_seat"));
   }
   const label = say("unseat", { name: player.name });
-  const onclick = adjusts(() => delete setup.seated[seat]);
-  return el("button.button.seat.taken", { type: "button", "aria-label": label, onclick }, el("span", null, player.name), "×");
+  const onclick = adjusts(() => {
+    delete setup.seated[seat];
+    setup.nobodyElse = false;
+  });
+  return el("button.button.seat.taken", { type: "button", "aria-label": label, onclick },
+    el("span", null, player.name), "×");
 }
 
 function seatInput(setup, seat) {
@@ -92,11 +96,33 @@ function rosterView(state, setup) {
 
 function rulesView({ rules }) {
   const number = (name, limits) => field(name, say(name), {
-    type: "number", required: true, ...limits, value: rules[name], oninput: (event) => { rules[name] = event.target.value; },
+    type: "number", required: true, ...limits, value: rules[name],
+    oninput: (event) => { rules[name] = event.target.value; },
   });
   const money = { min: 0, max: 9999, step: 0.01 };
   return el("fieldset.house-rules", null, el("legend", null, say("house_rules")),
-    number("target_marks", { min: 1, max: given.most_marks }), number("stake_fixed", money), number("stake_per_ram", money));
+    number("target_marks", { min: 1, max: given.most_marks }),
+    number("stake_fixed", money), number("stake_per_ram", money));
+}
+
+function dealerView(setup, table) {
+  const { mending } = setup;
+  const dealers = seatsOf(table).filter((seat) => mending || !isDummy(table, seat));
+  const dealer = dealers.includes(setup.dealer) ? setup.dealer : "a1";
+  const choice = (seat) => (
+    toggle(".seat", seat === dealer, adjusts(() => { setup.dealer = seat; }), el("span", null, seatName(table, seat)))
+  );
+  const onsubmit = does((state) => {
+    const label = say("entry_mend", { match: matchName(table) });
+    if (mending) enqueue(state, { type: "mend", match: mending.id, ...table, dealer, label });
+    else startMatch(state, table, dealer, { ...setup.rules, target_marks: Number(setup.rules.target_marks) });
+    closePanels();
+  });
+  return el("form", { onsubmit },
+    el("h3", { id: "dealer" }, say("who_deals_first")),
+    el("div.pair", { role: "group", "aria-labelledby": "dealer" }, dealers.map(choice)),
+    el("button.button.large.block.primary.start", null, say(mending ? "save_change" : "start")),
+    given.mode === "score" && !mending && rulesView(setup));
 }
 
 export function setupView(state, canGoBack) {
@@ -104,32 +130,20 @@ export function setupView(state, canGoBack) {
   const { mending } = setup;
   const typed = given.mode === "score";
   const table = lineUp(setup);
-  const ready = SIDES.every((side) => (
+  const count = table.names.a.length + table.names.b.length;
+  const playable = SIDES.every((side) => (
     mending ? table.names[side].length === mending.names[side].length : table.names[side].length
   ));
-  const dealers = ready ? seatsOf(table).filter((seat) => mending || !isDummy(table, seat)) : [];
-  const dealer = dealers.includes(setup.dealer) ? setup.dealer : "a1";
-  const onsubmit = does((latest) => {
-    if (!ready) return;
-    if (!mending) startMatch(latest, table, dealer, { ...setup.rules, target_marks: Number(setup.rules.target_marks) });
-    else enqueue(latest, { type: "mend", match: mending.id, ...table, dealer, label: say("entry_mend", { match: matchName(table) }) });
-    closePanels();
-  });
+  // The list of names stays where it is until the table is full, or says that nobody else is coming.
+  const complete = playable && (typed || mending || count === SEATS.length || setup.nobodyElse);
   const side = (name) => el("div.results", { role: "group", "aria-labelledby": `side-${name}` },
     el("h3", { id: `side-${name}` }, say(`side_${name}`)),
-    [1, 2].map((place) => (typed ? seatInput : seatButton)(setup, name + place)));
-  const count = table.names.a.length + table.names.b.length;
+    [1, 2].map((place) => (typed ? seatInput : seatButton)(setup, name + place, complete)));
+  const nobodyElse = el("button.button.block.start",
+    { type: "button", disabled: !playable, onclick: does(() => { setup.nobodyElse = true; }) },
+    say(count === 3 ? "only_three" : "only_two"));
   return panel({ key: "setup", title: say(mending ? "seats_and_dealer" : "who_plays"), back: canGoBack && closePanels },
     el("p.muted.small", null, say(typed ? "type_names" : mending ? "mend_names" : "tap_names")),
-    el("form", { onsubmit },
-      el("div.pair", null, SIDES.map(side)),
-      el("div", null, ready && [
-        el("h3", { id: "dealer" }, say("who_deals_first")),
-        el("div.pair", { role: "group", "aria-labelledby": "dealer" }, dealers.map((seat) => (
-          toggle(".seat", seat === dealer, adjusts(() => { setup.dealer = seat; }), el("span", null, seatName(table, seat)))
-        ))),
-        el("button.button.large.block.primary.start", null, say(mending ? "save_change" : `start_${count}`)),
-      ]),
-      typed && !mending && rulesView(setup)),
-    !typed && nextSeat(setup) && rosterView(state, setup));
+    el("div.pair", null, SIDES.map(side)),
+    complete ? dealerView(setup, table) : !typed && el("div", null, !mending && nobodyElse, rosterView(state, setup)));
 }
