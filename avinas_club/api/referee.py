@@ -95,7 +95,7 @@ class HandReport(HandFacts):
         else:
             faults = {} if "kind" in attrs else {"kind": "required"}
         if faults:
-            raise ValidationError({n: ErrorDetail(self.error_messages[c], c) for n, c in faults.items()})
+            raise ValidationError({n: ErrorDetail(str(self.error_messages[c]), c) for n, c in faults.items()})
         return attrs
 
 
