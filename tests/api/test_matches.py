@@ -20,7 +20,7 @@ def test_creating_again_is_compared_with_the_request_as_first_sent(cast):
 
 def test_a_match_keeps_the_rules_that_it_began_with(cast):
     cast.organiser.patch(cast.path, {"rules": {"target_marks": 6, "stake_per_ram": "0.10"}})
-    match = cast.match(rules={"stake_fixed": "1"}, hands=[sevens("a", 3), auction("b")])
+    match = cast.match(rules={"stake_fixed": "1"}, hands=[sevens("a", 3), auction("a")])
     assert (
         cast.organiser.patch(cast.path, {"rules": {"target_marks": 20}})["rules"]["stake_per_ram"] == "0.10"
     )
