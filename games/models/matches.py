@@ -33,6 +33,8 @@ class Match(Retryable):
     season = models.ForeignKey(Season, models.RESTRICT, null=True, related_name="matches", db_index=False)
     event = models.ForeignKey(Event, models.RESTRICT, null=True, related_name="matches")
     round = models.ForeignKey(Round, models.RESTRICT, null=True, related_name="matches")
+    # Its place in the round's draw, from 0: the order of the tables, or the tie of a bracket.
+    slot = models.PositiveSmallIntegerField(null=True)
 
     # Who sat where, and the pairs credited.
     a1 = models.ForeignKey(Player, models.RESTRICT, related_name="+")

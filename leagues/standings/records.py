@@ -1,7 +1,7 @@
 """One pass over the results, giving each pair or player its record."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Hashable, Iterable
 from dataclasses import dataclass, field
 from datetime import date
 from typing import Literal
@@ -18,7 +18,7 @@ FORFEITS = ("forfeit", "double_forfeit")
 @dataclass(slots=True)
 class Record:
     meetings: list[Meeting] = field(default_factory=list)
-    nights: dict[str | date, int] = field(default_factory=lambda: defaultdict(int))
+    nights: dict[Hashable, int] = field(default_factory=lambda: defaultdict(int))
     byes: int = 0
     adjustment: int = 0
     points: int = 0
@@ -55,7 +55,7 @@ def tally(
     for bye in byes:
         for key in _credited(by, bye.players, bye.pair):
             records[key].byes += 1
-            records[key].nights[bye.event or bye.day] += scheme.points.bye
+            records[key].nights[bye.night or bye.day] += scheme.points.bye
     for adjustment in adjustments:
         for key in _credited(by, adjustment.players, adjustment.pair):
             records[key].adjustment += adjustment.points
@@ -81,7 +81,7 @@ def _add_side(
     opponents: tuple[str, ...],
     points: Points,
 ) -> None:
-    day, event, _, _, _, _, winner, reason, rams_a, rams_b, marks_a, marks_b = result
+    day, night, _, _, _, _, winner, reason, rams_a, rams_b, marks_a, marks_b = result
     forfeited, cat = reason in FORFEITS, reason == "cat"
     # Only the losers' rams count: the winners of a cat may have some too.
     rams = 0 if forfeited or winner is None else rams_b if winner == "a" else rams_a
@@ -97,7 +97,7 @@ def _add_side(
     for key in own:
         record = records[key]
         record.meetings.append(meeting)
-        record.nights[event or day] += earned
+        record.nights[night or day] += earned
         record.ram_difference += rams
         record.mark_difference += marks
         if day > record.last_day:

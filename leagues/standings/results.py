@@ -1,5 +1,6 @@
 """The facts that a table is computed from. Ids are strings."""
 
+from collections.abc import Hashable
 from datetime import date
 from typing import Literal, NamedTuple
 
@@ -10,7 +11,7 @@ class MatchResult(NamedTuple):
     """A finished match. `a` and `b` are the players who sat; the pairs are those credited."""
 
     day: date
-    event: str | None  # One event is one night. Without one, the day is the night.
+    night: Hashable  # What "best N nights" groups by. None means the day.
     a: tuple[str, ...]
     b: tuple[str, ...]
     pair_a: str | None
@@ -27,7 +28,7 @@ class ByeResult(NamedTuple):
     """A round sat out by a pair, or by one player of a mixer."""
 
     day: date
-    event: str | None
+    night: Hashable
     players: tuple[str, ...]
     pair: str | None = None
 

@@ -14,11 +14,11 @@ from leagues.standings.tie_breaks import TIE_BREAKS
 NAMES = {key: f"Name {key}" for pair in "ABCDEF" for key in (pair, pair + "1", pair + "2")}
 
 
-def match(pairs, winner="a", reason="rams", day=1, event=None, **totals):
+def match(pairs, winner="a", reason="rams", day=1, night=None, **totals):
     """`match("AB")`: pair A beats pair B."""
     a, b = pairs
     sides = (a + "1", a + "2"), (b + "1", b + "2")
-    return MatchResult(date(2026, 1, day), event, *sides, a, b, winner, reason, **totals)
+    return MatchResult(date(2026, 1, day), night, *sides, a, b, winner, reason, **totals)
 
 
 def table(results, by="pairs", **options):
@@ -146,8 +146,8 @@ def test_a_substitute_earns_for_the_entered_pair_and_for_themselves():
 
 def test_best_nights_drop_the_worst_and_never_an_adjustment():
     results = [
-        match("AB", event="x"),
-        match("AB", day=2, event="x"),
+        match("AB", night="x"),
+        match("AB", day=2, night="x"),
         match("AB", day=3),
         match("AB", None, "draw", day=4),
     ]

@@ -1,0 +1,33 @@
+"""What people are told about points and tie-breaks."""
+
+from django.utils.translation import gettext_lazy as _
+
+POINTS_LABELS = {
+    "win": _("Points for a win"),
+    "draw": _("Points for a draw"),
+    "loss": _("Points for a loss"),
+    "bye": _("Points for a bye"),
+    "cat": _("Extra points for giving a cat"),
+}
+TIE_BREAK_LABELS = {
+    "head_to_head": _("Head to head"),
+    "buchholz": _("Opponents’ points"),
+    "buchholz_cut": _("Opponents’ points, less the weakest"),
+    "sonneborn_berger": _("Beaten opponents’ points"),
+    "ram_difference": _("Ram difference"),
+    "mark_difference": _("Mark difference"),
+    "cat_difference": _("Cat difference"),
+    "wins": _("Wins"),
+}
+TIE_BREAK_MEANINGS = {
+    "head_to_head": _("Points in the matches among those who are level, once each has met every other."),
+    "buchholz": _("The sum of all the opponents’ points (Buchholz)."),
+    "buchholz_cut": _("The sum of the opponents’ points, leaving out the opponent with the fewest."),
+    "sonneborn_berger": _(
+        "The points of the opponents beaten, and half of them for a draw (Sonneborn–Berger)."
+    ),
+    "ram_difference": _("Rams left on the opponents in matches won, less own rams in matches lost."),
+    "mark_difference": _("The opponents’ marks less one’s own."),
+    "cat_difference": _("Cats given less cats taken."),
+    "wins": _("The number of matches won. A bye is not a win."),
+}

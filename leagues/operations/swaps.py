@@ -1,0 +1,99 @@
+"""Changing a draw by hand."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+from uuid import UUID
+
+from django.db.models import Q
+from django.utils.translation import gettext
+
+from games.callers import Caller
+from games.hands import hand_rows
+from games.models import Event, Match, Round, Status
+from games.operations.changing import HeldMatch
+from games.operations.seats import credit_pairs, seat
+from leagues.models import Bye, Entrant
+from leagues.operations.drawing import bye_scores
+from leagues.operations.holding import for_update, holding_round
+from leagues.queries.events import entrants_of
+from players.refusals import Conflict, Invalid
+from players.signals import announce_results
+from scoring.seats import SIDES, Side
+
+
+class Seated(NamedTuple):
+    match: Match
+    side: Side
+    players: list[UUID]
+
+
+def swap_entrants(caller: Caller, round: Round, entrants: Sequence[UUID]) -> None:
+    """Two entrants change places, named by their own ids or their pairs' or players'.
+
+    A place is a seat in a match that has not begun, or a bye. One of the two may be a late arrival with no
+    place: the other then leaves the round.
+    """
+    with holding_round(caller, round) as round:
+        event = round.event
+        named = Q(pk__in=entrants) | Q(pair__in=entrants) | Q(player__in=entrants)
+        both = list(entrants_of(event).filter(named))
+        if len(both) != 2 or len(entrants) != 2:
+            raise Invalid("invalid", gettext("Choose two different entrants of this event."), "entrants")
+        matches = list(for_update(round.matches.select_related("club")))
+        places = [_seat_of(each, matches) or round.byes.filter(entrant=each).first() for each in both]
+        if not (all(places) if event.format == Event.Format.KNOCKOUT else any(places)):
+            raise Invalid("invalid", gettext("They have no place in this round."), "entrants")
+
+        seats = [place for place in places if isinstance(place, Seated)]
+        held = {place.match: _unbegun(caller, place.match) for place in seats}
+        before = {match: _sides(match) for match in held}
+        sides = {match: match.sides for match in held}
+        for place, newcomer, vacated in zip(places, both[::-1], places[::-1], strict=True):
+            if isinstance(place, Bye):
+                earlier = newcomer.byes.exclude(round=round).count()
+                Bye.objects.filter(pk=place.pk).update(entrant=newcomer, scored=bye_scores(event, earlier))
+            elif place:
+                # A pair moves with any substitute that it has.
+                players = vacated.players if isinstance(vacated, Seated) else newcomer.player_ids
+                side, old = sides[place.match][place.side], place.match.sides[place.side]
+                start = old.index(place.players[0])
+                side[start : start + len(place.players)] = players
+                setattr(place.match, f"pair_{place.side}_id", newcomer.pair_id)
+        _require_one_seat_each(list(sides.values()))
+        for match, change in held.items():
+            seat(match, sides[match])
+            if not event.of_pairs:
+                credit_pairs(match)
+            if match.dealer not in match.seating.seats:
+                match.dealer = "a1"
+            change.correct("mended", before[match], _sides(match))
+        announce_results(event.club_id, [event.id, event.season_id])
+
+
+def _seat_of(entrant: Entrant, matches: Sequence[Match]) -> Seated | None:
+    for match in matches:
+        for side in SIDES:
+            if entrant.player_id in match.sides[side]:
+                return Seated(match, side, entrant.player_ids)
+            if entrant.pair_id and entrant.pair_id == getattr(match, f"pair_{side}_id"):
+                return Seated(match, side, match.sides[side])
+    return None
+
+
+def _unbegun(caller: Caller, match: Match) -> HeldMatch:
+    held = HeldMatch(caller, match, hand_rows(match.hands.all()))
+    held.require_unlocked()
+    if match.status != Status.SCHEDULED:
+        raise Conflict("match_begun", gettext("One of their matches has begun, so they cannot be swapped."))
+    return held
+
+
+def _sides(match: Match) -> dict[str, object]:
+    return {"sides": {side: [str(id) for id in ids] for side, ids in match.sides.items()}}
+
+
+def _require_one_seat_each(changed: Sequence[dict[Side, list[UUID]]]) -> None:
+    for sides in changed:
+        players = sides["a"] + sides["b"]
+        if len(set(players)) < len(players):
+            raise Conflict("player_twice", gettext("A player can take only one place."), "entrants")
