@@ -29,6 +29,7 @@ SESSION_COOKIE_AGE = 90 * 24 * 3600
 
 INSTALLED_APPS = [
     "avinas_club",
+    "avinas_club.records",
     "leagues",
     "games",
     "players",

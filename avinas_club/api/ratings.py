@@ -11,9 +11,11 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from avinas_club.api.frame.fields import Choice, Id, Shape, Worded
+from avinas_club.api.frame.formats import OrSpreadsheet, spreadsheet_format
 from avinas_club.api.frame.published import PublishedTable, TableQuery, published_answer
 from avinas_club.api.frame.schema import Answer, route
 from avinas_club.api.frame.views import Route
+from avinas_club.records.tables import table_download
 from games.access import existing, find_club, require
 from leagues.queries.ratings import forecast, pair_statistics, player_statistics, read_ratings
 from leagues.statistics.records import KINDS
@@ -150,11 +152,16 @@ class PairStatistics(Statistics):
 
 
 class RatingsRoute(Route):
-    @route("get_ratings", Ratings, query=RatingsQuery, tagged=True)
+    content_negotiation_class = OrSpreadsheet
+
+    @route("get_ratings", Ratings, query=RatingsQuery, tagged=True, spreadsheet=True)
     def get(self, request: Request, club: str) -> HttpResponse:
         """Everyone with a rated match, the highest first."""
         found, query = find_club(self.caller, club), self.query(RatingsQuery)
-        return published_answer(request, read_ratings(found, query["by"]), query["by"], query.get("limit"))
+        table = read_ratings(found, query["by"])
+        if file_format := spreadsheet_format(request):
+            return table_download(found, "ratings", query["by"], file_format, table, query.get("limit"))
+        return published_answer(request, table, query["by"], query.get("limit"))
 
 
 class RecordsRoute(Route):

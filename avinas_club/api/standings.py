@@ -7,9 +7,11 @@ from rest_framework import serializers
 from rest_framework.request import Request
 
 from avinas_club.api.frame.fields import Id
+from avinas_club.api.frame.formats import OrSpreadsheet, spreadsheet_format
 from avinas_club.api.frame.published import PublishedTable, TableQuery, published_answer
 from avinas_club.api.frame.schema import Answer, route
 from avinas_club.api.frame.views import Route
+from avinas_club.records.tables import table_download
 from games.access import find_club
 from leagues.queries.published import read_published
 from leagues.topics import STANDINGS
@@ -46,7 +48,9 @@ class Standings(PublishedTable):
 
 
 class StandingsRoute(Route):
-    @route("get_standings", Standings, query=StandingsQuery, tagged=True)
+    content_negotiation_class = OrSpreadsheet
+
+    @route("get_standings", Standings, query=StandingsQuery, tagged=True, spreadsheet=True)
     def get(self, request: Request, club: str) -> HttpResponse:
         """All-time, unless a season or an event is named."""
         found, query = find_club(self.caller, club), self.query(StandingsQuery)
@@ -54,6 +58,8 @@ class StandingsRoute(Route):
         table = read_published(found.id, STANDINGS, query["by"], query.get(scope))
         if table is None:
             raise Invalid("does_not_exist", gettext("This club has no such season or event."), scope)
+        if file_format := spreadsheet_format(request):
+            return table_download(found, STANDINGS, query["by"], file_format, table, query.get("limit"))
         return published_answer(request, table, query["by"], query.get("limit"))
 
 

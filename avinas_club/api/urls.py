@@ -12,9 +12,11 @@ from players.refusals import NotFound
 MODULES = [
     "accounts",
     "clubs",
+    "imports",
     "manual",
     "matches",
     "players",
+    "records",
     "referee",
     "ratings",
     "sheets",

@@ -7,11 +7,6 @@ from collections.abc import Iterable, Sequence
 from datetime import date, datetime
 from itertools import chain, islice
 
-from openpyxl import Workbook
-from openpyxl.cell import WriteOnlyCell
-from openpyxl.styles import Font
-from openpyxl.utils import get_column_letter
-
 Value = str | int | float | bool | date | datetime | None
 Rows = Iterable[Sequence[Value]]
 
@@ -55,6 +50,12 @@ def write_csv(titles: Sequence[str], rows: Rows) -> bytes:
 
 
 def write_xlsx(titles: Sequence[str], rows: Rows) -> bytes:
+    # Here, since it brings numpy with it, and most processes never write a workbook.
+    from openpyxl import Workbook
+    from openpyxl.cell import WriteOnlyCell
+    from openpyxl.styles import Font
+    from openpyxl.utils import get_column_letter
+
     book = Workbook(write_only=True)
     sheet = book.create_sheet("Avinas")
     sheet.freeze_panes = "A2"

@@ -6,6 +6,7 @@ import time
 
 from django.db import connections
 
+from avinas_club.records.tasks import sweep_imports
 from avinas_club.security.expiry import sweep_expired
 from leagues.tasks import sweep_tables
 
@@ -13,6 +14,7 @@ SWEEP_SECONDS = 3
 SWEEPS = [
     sweep_expired,
     sweep_tables,
+    sweep_imports,
 ]
 
 log = logging.getLogger(__name__)

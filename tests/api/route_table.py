@@ -11,9 +11,11 @@ attribute of `World`. Who may is letters:
 from functools import cached_property
 
 from avinas_club.api.referee import RECORD_EXAMPLE
+from avinas_club.records.importing.operations import import_here
 from games.callers import system
 from games.operations.endings import rule
 from players.operations.tokens import issue_club_token
+from tests.avinas_club.records.files import csv_file, upload
 from tests.cast import CAT_FOR_B, PASSED, PASSWORD, Cast, sevens
 
 
@@ -39,6 +41,14 @@ class World(Cast):
     @cached_property
     def the_partner(self):
         return self.players[1]
+
+    @cached_property
+    def the_idle_player(self):
+        return self.players[5]
+
+    @cached_property
+    def the_import(self):
+        return import_here(self.club, "players.csv", b"name\nIeva\n").id
 
     @cached_property
     def the_pair(self):
@@ -143,4 +153,22 @@ ROUTES = [
     ("POST", "referee/", "*", RECORD_EXAMPLE),
     ("GET", "matches/{match}/hands/{recorded_hand}/record/", "Pmtvso", None),
     # Import, export, merge and erase.
+    ("GET", "clubs/{club}/imports/", "o", None),
+    (
+        "POST",
+        "clubs/{club}/imports/",
+        "o",
+        lambda client, url: client.post(url, {"file": upload(csv_file())}),
+    ),
+    ("GET", "imports/{import}/", "o", None),
+    ("POST", "imports/{import}/run/", "o", {}),
+    ("POST", "imports/{import}/undo/", "o", {}),
+    ("GET", "clubs/{club}/export/", "o", None),
+    ("GET", "clubs/{club}/standings/?format=csv", "Pvso", None),
+    ("GET", "clubs/{club}/ratings/?format=csv", "Pvso", None),
+    ("GET", "clubs/{club}/matches/?format=csv", "Ptvso", None),
+    ("GET", "players/{player}/merge/?into={idle_player}", "o", None),
+    ("POST", "players/{player}/merge/", "o", {"into": "{idle_player}"}),
+    ("POST", "players/{player}/erase/", "o", None),
+    ("GET", "players/{player}/export/", "o", None),
 ]

@@ -6,6 +6,7 @@ from typing import Any, TypeVar
 
 from drf_spectacular.extensions import OpenApiAuthenticationExtension, OpenApiSerializerExtension
 from drf_spectacular.openapi import AutoSchema
+from drf_spectacular.types import OpenApiTypes
 from drf_spectacular.utils import (
     Direction,
     OpenApiExample,
@@ -16,6 +17,8 @@ from drf_spectacular.utils import (
 from rest_framework import serializers
 
 from avinas_club.api.frame.fields import Shape
+from avinas_club.api.frame.formats import FormatQuery
+from avinas_club.records.spreadsheets import CONTENT_TYPES
 
 Method = TypeVar("Method", bound=Callable[..., Any])
 Described = type[serializers.Serializer[Any]]
@@ -67,11 +70,14 @@ def route(
     answer_example: Mapping[str, Any] | None = None,
     creates: bool = False,
     tagged: bool = False,
+    spreadsheet: bool = False,
 ) -> Callable[[Method], Method]:
     """`creates`: 201, or 200 for a repeat. `tagged`: has an ETag. `returns` None: 204."""
     responses: dict[Any, Any] = {204: None} if returns is None else {200: returns}
     if creates:
         responses[201] = returns
+    if spreadsheet:
+        responses |= {(200, kind.partition(";")[0]): OpenApiTypes.BINARY for kind in CONTENT_TYPES.values()}
     if tagged:
         responses[304] = OpenApiResponse(description="Unchanged since the ETag in `If-None-Match`.")
     examples = [OpenApiExample("Example", example, request_only=True)] if example else []
@@ -81,7 +87,7 @@ def route(
         operation_id=name,
         summary=name.replace("_", " ").capitalize(),
         request=body,
-        parameters=[query] if query else [],
+        parameters=[shape for shape in (query, spreadsheet and FormatQuery) if shape],
         responses=responses,
         examples=examples,
     )

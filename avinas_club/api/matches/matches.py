@@ -11,6 +11,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from avinas_club.api.frame.bodies import to_json
+from avinas_club.api.frame.formats import OrSpreadsheet, spreadsheet_format
 from avinas_club.api.frame.paging import PageQuery, page
 from avinas_club.api.frame.schema import page_of, route
 from avinas_club.api.frame.views import conditional
@@ -19,6 +20,7 @@ from avinas_club.api.matches.base import MatchRoute, match_tag, shown_match
 from avinas_club.api.players import PLAYER_IDS
 from avinas_club.api.referee import report_in
 from avinas_club.api.sheets import Penalties
+from avinas_club.records.tables import matches_download
 from games.access import allows, find_club, require, require_reading, within_reach
 from games.documents import match_rows, penalties_document
 from games.models import Match
@@ -30,10 +32,14 @@ from scoring.paper import PaperResult
 
 
 class MatchesRoute(MatchRoute):
-    @route("list_matches", page_of(shapes.MatchRow), query=shapes.MatchQuery)
-    def get(self, request: Request, club: str) -> Response:
+    content_negotiation_class = OrSpreadsheet
+
+    @route("list_matches", page_of(shapes.MatchRow), query=shapes.MatchQuery, spreadsheet=True)
+    def get(self, request: Request, club: str) -> HttpResponse:
         """Newest first, without their hands. A table's key lists the matches that it reaches."""
         found = find_club(self.caller, club, or_table=True)
+        if file_format := spreadsheet_format(request):
+            return matches_download(found, file_format, self.matches(found))
         inside = allows(self.caller, found, Role.VIEWER, or_table=True)
         return page(request, self.matches(found), lambda rows: match_rows(rows, inside=inside))
 

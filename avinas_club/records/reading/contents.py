@@ -35,11 +35,12 @@ SEATINGS = {(a, b): Seating(a, b) for a in (1, 2) for b in (1, 2)}
 
 
 class Name(NamedTuple):
-    """A name as the file first spells it, and where."""
+    """A name as the file first spells it, and where. With an id, it is not any other of that name."""
 
     text: str
     row: int
     column: str
+    id: str = ""
 
 
 class MatchRow(NamedTuple):
@@ -217,12 +218,9 @@ class _Reader:
         start = len(seated)
         for column in (f"{side}1", f"{side}2"):
             try:
-                text = texts[column]
-                key = (
-                    ""
-                    if column[1] == "2" and text.strip() in DASHES
-                    else self._note_name(text, number, column)
-                )
+                text, id = texts[column], texts[f"{column}_id"].strip()[:36]
+                nobody = column[1] == "2" and text.strip() in DASHES
+                key = "" if nobody else self._note_name(text, number, column, id)
                 if not key and column[1] == "1":
                     raise Unreadable("required", gettext_noop("The name is missing."))
                 if key in seated:
@@ -238,11 +236,12 @@ class _Reader:
         name = read_name(unguarded(text.strip()) if self.encoding else text)
         return name_key(name), name
 
-    def _note_name(self, text: str, number: int, column: str) -> str:
+    def _note_name(self, text: str, number: int, column: str, id: str = "") -> str:
         key, name = self.name(text)
+        key = f"{key}\0{id}" if key and id else key
         known = self.contents.names.get(key)
         if key and not known:
-            self.contents.names[key] = Name(name, number, self.header.title(column))
+            self.contents.names[key] = Name(name, number, self.header.title(column), id)
             if self.encoding == BALTIC and NOT_LITHUANIAN.search(name):
                 message = gettext_noop(
                     "The file was read as Windows-1257. If “%(name)s” looks wrong, save it as “CSV UTF-8”."

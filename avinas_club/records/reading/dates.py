@@ -13,7 +13,7 @@ from scoring.errors import gettext_noop
 
 DateOrder = Literal["dmy", "mdy"]
 DATE_ORDERS: tuple[DateOrder, ...] = ("dmy", "mdy")
-FIRST_YEAR, LAST_YEAR = 1900, 2500
+FIRST_YEAR, LAST_YEAR = 1900, 2199
 # A smaller number is more likely a year or a score than a day of the 1920s.
 FIRST_SERIAL = 10_000
 

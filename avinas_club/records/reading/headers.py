@@ -13,6 +13,8 @@ from avinas_club.records.reading.sheets import Row, Sheet
 ROWS_SEARCHED = 50
 SEAT_COLUMNS = ("a1", "a2", "b1", "b2")
 TOTAL_COLUMNS = ("marks_a", "marks_b", "rams_a", "rams_b")
+# An export tells namesakes apart by these.
+ID_COLUMNS = tuple(f"{seat}_id" for seat in SEAT_COLUMNS)
 PLAYER_COLUMNS = ("name", "surname")
 
 # The titles of the Lithuanian template and export. They are a file format, so they are not in the catalogue.
@@ -31,6 +33,7 @@ LITHUANIAN_TITLES = {
     "reason": "Priežastis",
     "target_marks": "Raštų riba",
     "status": "Būsena",
+    **{column: column.upper().replace("_", " ") for column in ID_COLUMNS},
     "name": "Vardas",
     "surname": "Pavardė",
 }

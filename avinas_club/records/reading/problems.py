@@ -17,6 +17,8 @@ class Problem:
     values: dict[str, Any] = field(default_factory=dict)
     row: int | None = None
     column: str | None = None
+    # What a client needs to act on it, such as the ids of the players to choose from.
+    about: dict[str, Any] = field(default_factory=dict)
 
     def at(self, row: int | None, column: str | None = None) -> "Problem":
         return replace(self, row=row, column=column or self.column)

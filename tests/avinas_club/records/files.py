@@ -3,6 +3,7 @@
 import io
 import zipfile
 
+from django.core.files.uploadedfile import SimpleUploadedFile
 from openpyxl import Workbook
 
 from avinas_club.records.reading.contents import read_contents
@@ -39,6 +40,10 @@ def xlsx_file(rows=TABLE, *, before=(), epoch=None):
     data = io.BytesIO()
     book.save(data)
     return data.getvalue()
+
+
+def upload(data, name="results.csv"):
+    return SimpleUploadedFile(name, data)
 
 
 def with_part(workbook, path, content, compression=zipfile.ZIP_DEFLATED):

@@ -118,7 +118,7 @@ def test_fuzzed_dates_are_read_or_refused():
     for _ in range(10_000):
         cell = "".join(chance.choices(pieces, k=chance.randint(1, 9)))
         with suppress(Unreadable):
-            assert all(day is None or 1900 <= day.year <= 2500 for day in read_date(cell)[:2])
+            assert all(day is None or 1900 <= day.year <= 2199 for day in read_date(cell)[:2])
         with suppress(Unreadable):
             read_time(cell)
 

@@ -1,0 +1,208 @@
+"""Importing results, players, or a whole club."""
+
+import json
+from collections.abc import Mapping
+from contextlib import suppress
+from typing import IO, Any
+from uuid import UUID
+
+from django.core.files.uploadedfile import UploadedFile
+from django.urls import path
+from django.utils.translation import gettext, gettext_lazy
+from drf_spectacular.types import OpenApiTypes
+from drf_spectacular.utils import extend_schema, extend_schema_field
+from rest_framework import parsers, serializers
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from avinas_club.api.frame.fields import Choice, Flag, Id, Shape, Text, Whole, Worded
+from avinas_club.api.frame.paging import PageQuery, page
+from avinas_club.api.frame.schema import Answer, page_of, route
+from avinas_club.api.frame.views import Route
+from avinas_club.records import models
+from avinas_club.records.importing.operations import (
+    refuse_large_request,
+    run_again,
+    start_import,
+    undo_import,
+)
+from avinas_club.records.importing.reports import import_document, import_row
+from avinas_club.records.reading.dates import DATE_ORDERS
+from avinas_club.records.reading.headers import COLUMNS
+from avinas_club.records.reading.sheets import MAX_COLUMNS
+from games.access import existing, find_club, require
+from players.models import Role
+from players.refusals import Invalid
+
+FORM_FLAGS = {"true": True, "1": True, "on": True, "false": False, "0": False}
+ChosenColumns = type(
+    "ChosenColumns", (Shape,), {name: Whole(0, MAX_COLUMNS, required=False) for name in COLUMNS}
+)
+
+
+@extend_schema_field(OpenApiTypes.BINARY)
+class File(Worded, serializers.FileField):
+    default_error_messages = {"invalid": gettext_lazy("This must be a file.")}
+
+    def to_internal_value(self, data: Any) -> Any:
+        return data if isinstance(data, UploadedFile) else self.fail("invalid")
+
+
+class ChosenPlayers(Worded, serializers.DictField):
+    default_error_messages = {"not_a_dict": Shape.default_error_messages["invalid"]}
+
+    def to_internal_value(self, data: Any) -> Any:
+        chosen = super().to_internal_value(data)
+        return {Text().run_validation(name): choice for name, choice in chosen.items()}
+
+
+class ImportAnswers(Shape):
+    dry_run = Flag(required=False, help_text="Only report what would happen.")
+    date_order = Choice(DATE_ORDERS, required=False, help_text="For dates such as 01/02/2026.")
+    sheet = Text(required=False, trim_whitespace=False, help_text="Of a workbook with several tables.")
+    columns = ChosenColumns(
+        required=False, help_text="Each column's number from 1, or 0 if the file lacks it."
+    )
+    players = ChosenPlayers(child=Text(), required=False, help_text="For a name, a player's id or `new`.")
+
+
+class NewImport(ImportAnswers):
+    """In a form, `columns` and `players` are JSON text."""
+
+    id = Id(required=False)
+    file = File(help_text="CSV, TSV or XLSX, or a club's JSON export. At most 20 MB and 200,000 rows.")
+    season = Id(required=False)
+
+
+class Undoing(Shape):
+    force = Flag(required=False, help_text="Even if some of its matches have been changed since.")
+
+
+class Created(Answer):
+    players = serializers.IntegerField()
+    matches = serializers.IntegerField()
+
+
+class ImportRow(Answer):
+    id = serializers.UUIDField()
+    status = serializers.ChoiceField(models.Import.Status.values)
+    progress = serializers.IntegerField(help_text="From 0 to 100.")
+    dry_run = serializers.BooleanField()
+    kind = serializers.ChoiceField(["results", "players", "club"], allow_null=True)
+    file_name = serializers.CharField()
+    season = serializers.UUIDField(allow_null=True)
+    created = Created(help_text="In a dry run, what would be.")
+    actor = serializers.CharField()
+    created_at = serializers.DateTimeField()
+    undone_at = serializers.DateTimeField(allow_null=True)
+
+
+class ImportProblem(Answer):
+    row = serializers.IntegerField(allow_null=True, help_text="Counts the file's own rows from 1.")
+    column = serializers.CharField(allow_null=True, help_text="As the file heads it.")
+    code = serializers.CharField()
+    detail = serializers.CharField()
+    name = serializers.CharField(required=False)
+    choices = serializers.ListField(
+        child=serializers.UUIDField(), required=False, help_text="`ambiguous_name`."
+    )
+    player = serializers.UUIDField(required=False, help_text="`similar_name`: the new player.")
+    similar = serializers.UUIDField(required=False, help_text="`similar_name`: the one to merge into.")
+    match = serializers.UUIDField(required=False, help_text="`changed_copy`: the match already there.")
+
+
+class ImportPreview(Answer):
+    new_players = serializers.IntegerField()
+    new_matches = serializers.IntegerField()
+    known = serializers.IntegerField(help_text="Rows that the club has already.")
+    names = serializers.ListField(child=serializers.CharField(), help_text="The first new players.")
+    matches = serializers.ListField(child=serializers.DictField(), help_text="The first new matches.")
+
+
+class Import(ImportRow):
+    errors = ImportProblem(many=True, help_text="The first 10,000.")  # type: ignore[assignment]
+    error_count = serializers.IntegerField()
+    warnings = ImportProblem(many=True, help_text="The first 10,000.")
+    warning_count = serializers.IntegerField()
+    preview = ImportPreview(help_text="What the sound rows amount to, even when others fail.")
+    table = serializers.DictField(allow_null=True, help_text="The header and columns, as they were read.")
+
+
+class UploadParser(parsers.MultiPartParser):
+    def parse(
+        self, stream: IO[Any], media_type: str | None = None, parser_context: Mapping[str, Any] | None = None
+    ) -> Any:
+        refuse_large_request((parser_context or {})["request"])
+        return super().parse(stream, media_type, parser_context)
+
+
+class ImportsRoute(Route):
+    parser_classes = [UploadParser]
+
+    @route("list_imports", page_of(ImportRow), query=PageQuery)
+    def get(self, request: Request, club: str) -> Response:
+        """Newest first."""
+        jobs = (
+            find_club(self.caller, club, Role.ORGANISER)
+            .imports.defer("report")
+            .order_by("-created_at", "-id")
+        )
+        return page(request, jobs, lambda rows: [import_row(job) for job in rows])
+
+    @extend_schema(responses={202: Import, 200: Import})
+    @route("start_import", Import, body=NewImport)
+    def post(self, request: Request, club: str) -> Response:
+        """A worker takes the file in, whole or not at all. Ask for the import until it is done or failed."""
+        found = find_club(self.caller, club, Role.ORGANISER)
+        values = NewImport().run_validation(_form_values(request))
+        job, created = start_import(self.caller, found, **values)
+        return Response(import_document(job), status=202 if created else 200)
+
+
+def _form_values(request: Request) -> dict[str, Any]:
+    """A form holds only text and files."""
+    values: dict[str, Any] = {name: value for name, value in request.data.items() if value != ""}
+    if isinstance(flag := values.get("dry_run"), str):
+        values["dry_run"] = FORM_FLAGS.get(flag.lower(), flag)
+    for name in ("columns", "players"):
+        with suppress(KeyError, TypeError, ValueError, RecursionError):
+            values[name] = json.loads(values[name])
+    if len(request.FILES.getlist("file")) > 1:
+        raise Invalid("invalid", gettext("Send one file at a time."), "file")
+    return values
+
+
+class ImportRoute(Route):
+    def job(self, id: UUID) -> models.Import:
+        job = existing(self.caller, models.Import.objects.select_related("club").filter(pk=id).first())
+        require(self.caller, job.club, Role.ORGANISER)
+        return job
+
+
+class OneImportRoute(ImportRoute):
+    @route("get_import", Import)
+    def get(self, request: Request, id: UUID) -> Response:
+        return Response(import_document(self.job(id)))
+
+
+class RunImportRoute(ImportRoute):
+    @extend_schema(responses={202: Import})
+    @route("run_import", Import, body=ImportAnswers, example={"date_order": "dmy"})
+    def post(self, request: Request, id: UUID) -> Response:
+        """Goes on from a dry run, or from a failure with its questions answered. The file is kept 7 days."""
+        return Response(import_document(run_again(self.job(id), **self.body(ImportAnswers))), status=202)
+
+
+class UndoImportRoute(ImportRoute):
+    @route("undo_import", Import, body=Undoing, example={"force": False})
+    def post(self, request: Request, id: UUID) -> Response:
+        """Takes out the matches that it added, and those of its players that nothing else needs."""
+        return Response(import_document(undo_import(self.job(id), **self.body(Undoing))))
+
+
+urlpatterns = [
+    path("clubs/<slug:club>/imports/", ImportsRoute.as_view()),
+    path("imports/<uuid:id>/", OneImportRoute.as_view()),
+    path("imports/<uuid:id>/run/", RunImportRoute.as_view()),
+    path("imports/<uuid:id>/undo/", UndoImportRoute.as_view()),
+]

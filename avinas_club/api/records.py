@@ -1,0 +1,89 @@
+"""Exporting a club, and merging, erasing and exporting one person."""
+
+from uuid import UUID
+
+from django.http import FileResponse
+from django.urls import path
+from drf_spectacular.types import OpenApiTypes
+from rest_framework import serializers
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from avinas_club.api.frame.fields import Id, Shape
+from avinas_club.api.frame.schema import Answer, route
+from avinas_club.api.frame.views import Route
+from avinas_club.api.players import PLAYER_IDS, Player
+from avinas_club.records.downloads import club_download, own_data_download
+from avinas_club.records.people.erasing import erase_player
+from avinas_club.records.people.merging import Merge, merge_players, plan_merge
+from games.access import existing, find_club, require
+from players import models
+from players.models import Role
+
+
+class MergeInto(Shape):
+    into = Id(help_text="The record that stays.")
+
+
+class MergePreview(Answer):
+    player = Player()
+    into = Player()
+    matches = serializers.IntegerField()
+    pairs = serializers.SerializerMethodField()
+    entries = serializers.IntegerField()
+
+    def get_pairs(self, merge: Merge) -> int:
+        return len(merge.pairs)
+
+
+class ExportRoute(Route):
+    @route("export_club", OpenApiTypes.OBJECT)
+    def get(self, request: Request, club: str) -> FileResponse:
+        """One versioned file without accounts, tokens or keys. An empty club's `imports/` accepts it."""
+        return club_download(find_club(self.caller, club, Role.ORGANISER))
+
+
+class PersonRoute(Route):
+    def record(self, id: UUID) -> models.Player:
+        """As named, merged or not, so that a repeated merge can be told from a wrong one."""
+        player = existing(self.caller, models.Player.objects.select_related("club").filter(pk=id).first())
+        require(self.caller, player.club, Role.ORGANISER)
+        return player
+
+
+class MergeRoute(PersonRoute):
+    @route("preview_merge", MergePreview, query=MergeInto)
+    def get(self, request: Request, id: UUID) -> Response:
+        """What would move."""
+        player = self.record(id)
+        return Response(
+            MergePreview(plan_merge(player.merged_into or player, self.query(MergeInto)["into"])).data
+        )
+
+    @route("merge_player", Player, body=MergeInto, example={"into": PLAYER_IDS[0]})
+    def post(self, request: Request, id: UUID) -> Response:
+        """Moves the player's matches, pairs and entries. The old ids still resolve."""
+        return Response(Player(merge_players(self.record(id), self.body(MergeInto)["into"])).data)
+
+
+class EraseRoute(PersonRoute):
+    @route("erase_player", Player)
+    def post(self, request: Request, id: UUID) -> Response:
+        """The name goes from everywhere, for good. The results stay."""
+        return Response(Player(erase_player(self.record(id))).data)
+
+
+class OwnDataRoute(PersonRoute):
+    @route("export_player", OpenApiTypes.OBJECT)
+    def get(self, request: Request, id: UUID) -> FileResponse:
+        """All that the club keeps about this person."""
+        player = self.record(id)
+        return own_data_download(player.merged_into or player)
+
+
+urlpatterns = [
+    path("clubs/<slug:club>/export/", ExportRoute.as_view()),
+    path("players/<uuid:id>/merge/", MergeRoute.as_view()),
+    path("players/<uuid:id>/erase/", EraseRoute.as_view()),
+    path("players/<uuid:id>/export/", OwnDataRoute.as_view()),
+]

@@ -1,0 +1,35 @@
+import os
+import sys
+from pathlib import Path
+from tempfile import NamedTemporaryFile
+from typing import Any
+
+from django.core.management import CommandError, CommandParser
+
+from avinas_club.management.base import AvinasCommand, club_named
+from avinas_club.records.club_file.writing import write_club
+
+
+class Command(AvinasCommand):
+    help = "Writes a whole club as one JSON file, which `avinas import_results` reads into an empty club."
+
+    def add_arguments(self, parser: CommandParser) -> None:
+        parser.add_argument("--club", required=True, metavar="SLUG")
+        parser.add_argument("--output", "-o", type=Path, metavar="FILE", help="instead of standard output")
+
+    def handle(self, *args: Any, club: str, output: Path | None, **options: Any) -> None:
+        found = club_named(club)
+        if output is None:
+            return write_club(found, sys.stdout.buffer)
+        draft = None
+        try:
+            # A failure halfway must not spoil the export that is already there.
+            with NamedTemporaryFile(dir=output.parent, prefix=".avinas-", delete=False) as draft:
+                write_club(found, draft)
+            os.replace(draft.name, output)
+        except OSError as error:
+            raise CommandError(f"Cannot write {output}: {error.strerror}.") from None
+        finally:
+            if draft:
+                Path(draft.name).unlink(missing_ok=True)
+        return None

@@ -1,0 +1,88 @@
+from io import TextIOWrapper
+from pathlib import Path
+from typing import Any
+from uuid import UUID
+
+from django.core.management import CommandError, CommandParser
+
+from avinas_club.management.base import AvinasCommand, club_named
+from avinas_club.records.importing.operations import import_here
+from avinas_club.records.importing.reports import import_document
+from avinas_club.records.reading.dates import DATE_ORDERS
+from avinas_club.records.reading.headers import COLUMNS
+from games.documents import Document
+from players.models import Club
+
+
+def column(text: str) -> tuple[str, int]:
+    name, _, number = text.partition("=")
+    if name not in COLUMNS or not number.isdecimal():
+        raise ValueError(text)
+    return name, int(number)
+
+
+def player(text: str) -> tuple[str, str]:
+    name, choice = text.rsplit("=", 1)
+    return name, choice
+
+
+class Command(AvinasCommand):
+    help = "Imports results or players from CSV, TSV or XLSX, or a whole club from its JSON export."
+
+    def add_arguments(self, parser: CommandParser) -> None:
+        parser.add_argument("file", type=Path, metavar="FILE")
+        parser.add_argument("--club", required=True, metavar="SLUG")
+        parser.add_argument("--dry-run", action="store_true", help="only say what would happen")
+        parser.add_argument("--season", help="its name or id")
+        parser.add_argument("--date-order", choices=DATE_ORDERS, help="for dates such as 01/02/2026")
+        parser.add_argument("--sheet", help="of a workbook with several tables")
+        repeated: dict[str, Any] = {"action": "append", "default": []}
+        parser.add_argument("--column", type=column, metavar="NAME=N", help="such as date=3", **repeated)
+        parser.add_argument("--player", type=player, metavar="NAME=ID", help="an id, or “new”", **repeated)
+
+    def handle(self, *args: Any, file: Path, club: str, dry_run: bool, **options: Any) -> None:
+        found = club_named(club)
+        try:
+            data = file.read_bytes()
+        except OSError as error:
+            raise CommandError(f"Cannot read {file}: {error.strerror}.") from None
+        given = {name: options[name] for name in ("date_order", "sheet")}
+        given |= {"columns": dict(options["column"]), "players": dict(options["player"])}
+        answers = {name: value for name, value in given.items() if value}
+        season = _season(found, options["season"])
+        self._report(
+            import_document(import_here(found, file.name, data, dry_run=dry_run, season=season, **answers))
+        )
+
+    def _report(self, job: Document) -> None:
+        # A name must not stop the report in a terminal that lacks its letters.
+        if isinstance(stream := self.stdout._out, TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")
+        for warning in job["warnings"]:
+            self.stdout.write(f"Warning: {_line(warning)}")
+        for error in job["errors"]:
+            self.stderr.write(_line(error))
+        if job["errors"]:
+            raise CommandError(f"Nothing was imported. Errors: {job['error_count']}.")
+        created, verb = job["created"], "Would add" if job["dry_run"] else "Added"
+        self.stdout.write(
+            f"{verb} players: {created['players']}, matches: {created['matches']}. "
+            f"Rows that the club has already: {job['preview']['known']}."
+        )
+
+
+def _season(club: Club, given: str | None) -> UUID | None:
+    if not given:
+        return None
+    ids = [id for id, name in club.seasons.values_list("id", "name") if given in (str(id), name)]
+    if len(ids) != 1:
+        raise CommandError(
+            f"The club has {len(ids)} seasons called “{given}”. Give a season's name or its id."
+        )
+    return ids[0]
+
+
+def _line(problem: Document) -> str:
+    place = ", ".join(f"{name} {problem[name]}" for name in ("row", "column") if problem[name])
+    choices = f" ({', '.join(problem['choices'])})" if "choices" in problem else ""
+    return f"{place}: {problem['detail']}{choices}" if place else problem["detail"]

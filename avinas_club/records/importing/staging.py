@@ -1,0 +1,119 @@
+"""Keeping an import out of sight until one last switch.
+
+Its rows are written in short transactions under a hidden club, which no address can name and nobody
+belongs to. The switch moves them to the real club with one UPDATE a table, so no other query need know
+of imports. Undoing moves them out again the same way.
+"""
+
+from collections.abc import Callable, Iterable, Sequence
+from typing import Any
+from uuid import UUID, uuid4
+
+from django.db import DEFAULT_DB_ALIAS, connections, transaction
+from django.db.models import Exists, Model, OuterRef, QuerySet
+
+from avinas_club.records.importing.leases import Lease
+from avinas_club.records.models import Import
+from avinas_club.records.references import references_to
+from games.models import Match
+from players.models import Club, Pair, Player
+from players.operations.clubs import hold_names
+
+HIDDEN_PREFIX = "~"
+ROWS_IN_A_BATCH = 1000
+MATCHES_CLEARED_AT_ONCE = 300
+
+
+class ClubChanged(Exception):
+    """Names or settings changed under the import, so its plan must be made afresh."""
+
+
+def new_hidden_club() -> Club:
+    return Club.objects.create(slug=f"{HIDDEN_PREFIX}{uuid4().hex}", name="")
+
+
+def ids_in_order(count: int) -> list[UUID]:
+    """Ids break ties in every ordering, and rising keys fill an index far faster than random ones."""
+    return sorted((uuid4() for _ in range(count)), key=lambda id: id.int)
+
+
+class Stage:
+    """Rows must be added after those that they refer to, or in the same call."""
+
+    def __init__(self, lease: Lease) -> None:
+        self.lease = lease
+        self.database = connections[DEFAULT_DB_ALIAS]
+        self.waiting: dict[type[Model], list[list[Any]]] = {}
+        with lease.writing():
+            self.club = new_hidden_club()
+            lease.update(hidden_club=self.club)
+
+    def add(self, *rows: Model) -> None:
+        # bulk_create would convert the values with the lock held, and that takes longer than writing them.
+        for row in rows:
+            values = vars(row)
+            self.waiting.setdefault(type(row), []).append(
+                [f.get_db_prep_save(values[f.attname], self.database) for f in row._meta.concrete_fields]
+            )
+        if sum(map(len, self.waiting.values())) >= ROWS_IN_A_BATCH:
+            self.write()
+
+    def write(self) -> None:
+        quote = self.database.ops.quote_name
+        with self.lease.writing(), self.database.cursor() as cursor:
+            for model, rows in self.waiting.items():
+                columns = [quote(str(field.column)) for field in model._meta.concrete_fields]
+                places = ", ".join(["%s"] * len(columns))
+                table = quote(model._meta.db_table)
+                cursor.executemany(f"INSERT INTO {table} ({', '.join(columns)}) VALUES ({places})", rows)
+        self.waiting.clear()
+
+    def move_to(self, club: Club, model: type[Model], **changes: Any) -> None:
+        model._default_manager.filter(club=self.club).update(club=club, **changes)
+
+
+def hold_unchanged(club: Club) -> None:
+    """Begins the switch: locks the club, if it is still as it was when the plan was made."""
+    if not Club.objects.filter(pk=club.pk, version=club.version).update(version=club.version + 1):
+        raise ClubChanged
+
+
+def clear_away(job: Import, on_batch: Callable[[], None] = lambda: None) -> None:
+    """Deletes the hidden club, and what the import made in the real one that nothing has come to need."""
+    if (hidden := job.hidden_club_id) is None:
+        return
+    matches = Match.objects.filter(club=hidden)
+    while batch := list(matches.values_list("id", flat=True)[:MATCHES_CLEARED_AT_ONCE]):
+        Match.objects.filter(pk__in=batch).only("id").delete()
+        on_batch()
+    for pairs in _batches(Pair.objects.filter(club=hidden, merged_into=None), on_batch):
+        _unreferenced(pairs).delete()
+    if job.undone_at or not job.went_in:
+        for pairs in _batches(job.club.pairs.filter(fingerprint=job.tag, name=""), on_batch):
+            with transaction.atomic():
+                hold_names(job.club)
+                _unreferenced(pairs).delete()
+    if job.undone_at:
+        for players in _batches(job.club.players.filter(fingerprint=job.tag), on_batch):
+            with transaction.atomic():
+                hold_names(job.club)
+                _unreferenced(players).delete()
+    with transaction.atomic():
+        Club.objects.filter(pk=hidden).delete()
+    job.hidden_club = None
+
+
+def _batches(rows: QuerySet[Any], on_batch: Callable[[], None]) -> Iterable[QuerySet[Any]]:
+    # Merged records first, since each is a reference to the one that it became.
+    found = list(rows.values_list("id", "merged_into"))
+    for merged in (True, False):
+        ids: Sequence[UUID] = [id for id, into in found if bool(into) == merged]
+        for start in range(0, len(ids), MATCHES_CLEARED_AT_ONCE):
+            yield rows.filter(pk__in=ids[start : start + MATCHES_CLEARED_AT_ONCE])
+            on_batch()
+
+
+def _unreferenced(rows: QuerySet[Player] | QuerySet[Pair]) -> QuerySet[Any]:
+    for model, field in references_to(rows.model):
+        rows = rows.exclude(Exists(model._default_manager.filter(**{field: OuterRef("pk")})))
+    return rows

@@ -1,0 +1,1 @@
+"""Merging, erasing and exporting one person's records."""

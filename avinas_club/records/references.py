@@ -1,0 +1,9 @@
+"""Where a model is referred to. Found from the schema, so that a new table cannot be forgotten."""
+
+from django.db.models import ManyToOneRel, Model
+
+
+def references_to(model: type[Model]) -> list[tuple[type[Model], str]]:
+    """Each referring model, with the name of its foreign key."""
+    relations = model._meta.get_fields(include_hidden=True)
+    return [(it.field.model, it.field.name) for it in relations if isinstance(it, ManyToOneRel)]
