@@ -45,9 +45,9 @@ INSTALLED_APPS = [
     "rest_framework",
 ]
 MIDDLEWARE = [
-    "avinas_club.security.limits.LimitsMiddleware",
     "django.middleware.security.SecurityMiddleware",
     "avinas_club.api.frame.cors.PublicReadsMiddleware",
+    "avinas_club.security.limits.LimitsMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.locale.LocaleMiddleware",
     "avinas_club.web.frame.middleware.PageMiddleware",

@@ -7,7 +7,7 @@ from typing import Any
 from django.contrib import messages
 from django.contrib.auth.views import redirect_to_login
 from django.forms import BaseForm
-from django.http import Http404, HttpRequest, HttpResponseRedirect
+from django.http import Http404, HttpRequest, HttpResponse, HttpResponseRedirect
 from django.http.response import HttpResponseBase
 from django.shortcuts import render
 from django.utils import timezone
@@ -18,7 +18,7 @@ from avinas_club.web.frame.language import use_language
 from games.access import find_club
 from games.callers import ANYONE, Caller, user_caller
 from players.models import Club, Role, User
-from players.refusals import Refusal
+from players.refusals import Refusal, Throttled
 
 
 class ClubRequest(HttpRequest):
@@ -72,7 +72,15 @@ def refused(request: HttpRequest, refusal: Refusal) -> HttpResponseBase:
         messages.error(request, refusal.detail)
         return HttpResponseRedirect(back)
     context = {"heading": gettext("That could not be done"), "advice": refusal.detail}
-    return render(request, "error.html", context, status=refusal.status)
+    return with_status(render(request, "error.html", context), refusal)
+
+
+def with_status(response: HttpResponse, refusal: Refusal) -> HttpResponse:
+    # A page is not asking for a bearer token, which is what 401 would mean.
+    response.status_code = 400 if refusal.status == 401 else refusal.status
+    if isinstance(refusal, Throttled):
+        response["Retry-After"] = refusal.wait
+    return response
 
 
 def show_on_form(form: BaseForm, refusal: Refusal) -> None:

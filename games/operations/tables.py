@@ -1,8 +1,11 @@
 """A club's tables and their cards."""
 
-from uuid import UUID
+from uuid import UUID, uuid5
 
+from django.db import transaction
 from django.db.models import F
+from django.utils import translation
+from django.utils.translation import gettext
 
 from games.keys import new_code_start
 from games.models import Table
@@ -20,6 +23,21 @@ def add_table(club: Club, name: str, *, open: bool = True, id: UUID | None = Non
         )
 
     return create_once(Table, id, (club.id, name, open), create)
+
+
+@transaction.atomic
+def add_numbered_tables(club: Club, count: int, batch: UUID) -> list[Table]:
+    """Named in the club's language, on from the last number. The same `batch` again adds no more."""
+    Club.objects.select_for_update(no_key=True).get(pk=club.pk)
+    ids = [uuid5(batch, f"{club.id} {count} {index}") for index in range(count)]
+    if club.tables.filter(pk__in=ids[:1]).exists():
+        return []
+    names = list(club.tables.values_list("name", flat=True))
+    endings = (name.rpartition(" ")[2] for name in names)
+    last = max([len(names), *(int(word) for word in endings if word.isdecimal() and len(word) < 4)])
+    with translation.override(club.language):
+        name = gettext("Table %(number)s")
+    return [add_table(club, name % {"number": number}, id=id)[0] for number, id in enumerate(ids, last + 1)]
 
 
 def change_table(table: Table, *, name: str | None = None, open: bool | None = None) -> Table:

@@ -1,18 +1,20 @@
 """Adding and renaming players and pairs."""
 
 from collections.abc import Sequence
-from uuid import UUID, uuid4
+from uuid import UUID, uuid4, uuid5
 
 from django.db import transaction
 from django.utils.translation import gettext
 
 from players.models import Club, Pair, Player
-from players.names import clean_name
+from players.names import clean_name, tidy
 from players.operations.clubs import hold_names
-from players.queries import players_named
+from players.queries import players_named, roster
 from players.refusals import Conflict, Invalid
 from players.retries import create_once, earlier_try, fingerprint_of
 from players.signals import announce_results
+
+MOST_AT_ONCE = 500
 
 
 def add_player(club: Club, name: str, *, guest: bool = False, id: UUID | None = None) -> tuple[Player, bool]:
@@ -25,6 +27,32 @@ def add_player(club: Club, name: str, *, guest: bool = False, id: UUID | None = 
         return player
 
     return create_once(Player, id, (club.id, name, guest), create)
+
+
+@transaction.atomic
+def add_players(
+    club: Club, lines: Sequence[str], batch: UUID, *, namesakes: bool = False
+) -> tuple[list[str], list[str]]:
+    """All or none; returns the names added and those passed over. The same `batch` again adds no more."""
+    lines = [tidy(line) for line in lines]
+    if sum(map(bool, lines)) > MOST_AT_ONCE:
+        message = gettext("Add at most %(limit)d names at a time.")
+        raise Invalid("max_length", message % {"limit": MOST_AT_ONCE}, "names")
+    known = set() if namesakes else {name.casefold() for name in roster(club).values_list("name", flat=True)}
+    added, listed = [], []
+    for number, name in enumerate(lines, 1):
+        if name.casefold() in known and name:
+            listed.append(name)
+        elif name:
+            try:
+                add_player(club, name, id=uuid5(batch, f"{club.id} {number} {name}"))
+            except Invalid as refusal:
+                message = gettext("Line %(number)d: %(cause)s") % {"number": number, "cause": refusal.detail}
+                raise Invalid(refusal.code, message, "names") from None
+            added.append(name)
+            if not namesakes:
+                known.add(name.casefold())
+    return added, listed
 
 
 @transaction.atomic

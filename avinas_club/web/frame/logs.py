@@ -3,7 +3,7 @@
 import logging
 import re
 
-KEY = re.compile(r"\b(av[kmt]_)[\w-]+")
+KEY = re.compile(r"\b(av[klmt]_)[\w-]+")
 
 
 class KeylessFormatter(logging.Formatter):

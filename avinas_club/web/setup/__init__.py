@@ -1,5 +1,17 @@
 """Signing in, and setting a club up. Each module keeps its own `urlpatterns`."""
 
-from avinas_club.web.setup import hub, signing_in
+from avinas_club.web.setup import (
+    account,
+    clubs,
+    hub,
+    links,
+    pairs,
+    people,
+    players,
+    signing_in,
+    tables,
+    tokens,
+)
 
-urlpatterns = [pattern for module in (hub, signing_in) for pattern in module.urlpatterns]
+MODULES = (account, clubs, hub, links, pairs, people, players, signing_in, tables, tokens)
+urlpatterns = [pattern for module in MODULES for pattern in module.urlpatterns]

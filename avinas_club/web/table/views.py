@@ -10,14 +10,15 @@ from django.utils.translation import gettext, gettext_lazy
 from django.views.decorators.cache import cache_control
 from django.views.decorators.csrf import csrf_exempt
 
-from avinas_club.web.club_pages import caller_of, refused
+from avinas_club.security.guessing import table_with_code
+from avinas_club.web.club_pages import caller_of, refused, with_status
 from avinas_club.web.table.page import scoring_page
 from games import keys
 from games.access import key_reaches, require, within_reach
 from games.callers import Caller, bearer_caller, table_caller
 from games.queries import find_match, offered_match, tables_of
 from players.models import Role
-from players.refusals import Refusal, Unidentified
+from players.refusals import Refusal, Throttled, Unidentified
 
 private = cache_control(private=True, no_cache=True)
 
@@ -89,7 +90,12 @@ def code_page(request: HttpRequest) -> HttpResponse:
     """The code is posted, so that it is in no address and no log."""
     form = CodeForm(request.POST if request.method == "POST" else None)
     if form.is_valid():
-        if table := keys.table_by_code(form.cleaned_data["code"]):
+        try:
+            table = table_with_code(request, form.cleaned_data["code"])
+        except Throttled as refusal:
+            form.add_error("code", [refusal.detail, gettext("Scanning the card still works.")])
+            return with_status(render(request, "table/code.html", {"form": form}), refusal)
+        if table:
             return redirect(keys.path_of(table))
         form.add_error("code", gettext("No table has this code. Check it against the card."))
     return render(request, "table/code.html", {"form": form}, status=400 if form.is_bound else 200)
