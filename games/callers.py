@@ -4,15 +4,21 @@ from dataclasses import dataclass, field
 from typing import Literal
 from uuid import UUID
 
+from django.db.models import CharField, UUIDField
 from django.utils.translation import gettext
 
 from games import keys
 from games.models import Match, Table
 from players.models import Membership, Role, Token, User
 from players.operations.tokens import TOKEN_PREFIX, digest_of
+from players.prepared import PreparedRow, Slot
 from players.refusals import Unidentified
 
 ROLES = Role.values
+
+_token = PreparedRow(Token, digest=Slot("digest", CharField))
+_table = PreparedRow(Table, pk=Slot("id", UUIDField))
+_match = PreparedRow(Match, only=("id", "club_id", "key_counter"), pk=Slot("id", UUIDField))
 
 
 @dataclass(frozen=True)
@@ -64,7 +70,7 @@ def bearer_caller(secret: str) -> Caller:
 
 
 def _by_token(secret: str) -> Caller | None:
-    token = Token.objects.filter(digest=digest_of(secret)).first()
+    token = _token(digest=digest_of(secret))
     if token and token.club_id:
         roles = {token.club_id: token.role}
         return Caller("token", f"token:{token.name or token.role}", roles, token_id=token.id)
@@ -74,12 +80,12 @@ def _by_token(secret: str) -> Caller | None:
 
 
 def _by_table_key(key: str) -> Caller | None:
-    table = Table.objects.filter(pk=keys.holder_id(key)).first()
+    table = _table(id=keys.holder_id(key))
     return table_caller(table) if table and keys.fits(key, table) else None
 
 
 def _by_match_key(key: str) -> Caller | None:
-    match = Match.objects.only("club_id", "key_counter").filter(pk=keys.holder_id(key)).first()
+    match = _match(id=keys.holder_id(key))
     if match and keys.fits(key, match):
         return Caller("match", "match:link", key_club_id=match.club_id, match_id=match.id)
     return None

@@ -7,9 +7,10 @@ from functools import lru_cache
 from typing import NamedTuple
 from uuid import UUID
 
-from django.db.models import BooleanField, ExpressionWrapper, Q, QuerySet
+from django.db.models import BooleanField, ExpressionWrapper, Q, UUIDField
 
 from games.models import EnteredHand
+from players.prepared import Prepared, Slot
 from scoring.hands import Hand
 
 MAX_HANDS = 500
@@ -50,10 +51,19 @@ class HandRow(NamedTuple):
         return hand_of(self.facts)
 
 
-def hand_rows(hands: QuerySet[EnteredHand]) -> list[HandRow]:
-    has_record = ExpressionWrapper(Q(record__isnull=False), BooleanField())
-    rows = hands.annotate(has_record=has_record).order_by("position").values_list(*HandRow._fields)
-    return list(map(HandRow._make, rows))
+_rows = Prepared(
+    lambda: (
+        EnteredHand.objects.filter(Q(match=Slot("match", UUIDField)) | Q(pk=Slot("also", UUIDField)))
+        .annotate(has_record=ExpressionWrapper(Q(record__isnull=False), BooleanField()))
+        .order_by("position")
+        .values_list(*HandRow._fields)
+    )
+)
+
+
+def hand_rows(match_id: UUID, also: UUID | None = None) -> list[HandRow]:
+    """The match's rows in order, and with them the hand `also`, whichever match it belongs to."""
+    return list(map(HandRow._make, _rows(match=match_id, also=also)))
 
 
 def on_the_sheet(rows: Iterable[HandRow]) -> list[HandRow]:

@@ -4,14 +4,15 @@ from collections.abc import Iterable
 from datetime import datetime
 from uuid import UUID
 
-from django.db.models import OuterRef, Q, QuerySet, Subquery
+from django.db.models import OuterRef, Q, QuerySet, Subquery, UUIDField
 
 from games.access import existing
 from games.callers import Caller
 from games.hands import hand_rows, on_the_sheet
-from games.models import EnteredHand, Match, Status, Table
+from games.models import Match, Status, Table
 from games.totals import ScoredMatch, settle
 from players.models import Club, Player
+from players.prepared import Prepared, Slot
 from players.queries import find_pair, find_player
 
 IN_ORDER_PLAYED = ("played_at", "created_at", "id")
@@ -23,8 +24,25 @@ def find_match(caller: Caller, id: UUID) -> Match:
     return existing(caller, Match.objects.select_related("club", "round").filter(pk=id).first())
 
 
+_GLANCED = ["id", "club_id", "table_id", "status", "version", "ended_at"]
+_glance = Prepared(
+    lambda: Match.objects.filter(pk=Slot("id", UUIDField)).values_list(
+        "club__public", "club__version", *_GLANCED
+    )
+)
+
+
+def glance_at(id: UUID) -> Match | None:
+    """Just enough of a match and its club to tell who may read it, and whether it has changed."""
+    for public, version, *columns in _glance(id=id):
+        match = Match.from_db("default", _GLANCED, columns)
+        match.club = Club.from_db("default", ["id", "public", "version"], [match.club_id, public, version])
+        return match
+    return None
+
+
 def scored_match(match: Match) -> ScoredMatch:
-    hands = on_the_sheet(hand_rows(EnteredHand.objects.filter(match=match)))
+    hands = on_the_sheet(hand_rows(match.id))
     # Settled afresh, so that totals and hands agree even if a hand came in between the two reads.
     return ScoredMatch(match, hands, settle(match, (row.hand for row in hands)))
 

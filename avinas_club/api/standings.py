@@ -1,6 +1,9 @@
 """The standings of a club, a season or an event."""
 
-from django.http import HttpResponse
+from functools import lru_cache
+from typing import Any
+
+from django.http import HttpRequest, HttpResponse, QueryDict
 from django.urls import path
 from django.utils.translation import gettext
 from rest_framework import serializers
@@ -10,10 +13,11 @@ from avinas_club.api.frame.fields import Id
 from avinas_club.api.frame.formats import OrSpreadsheet, spreadsheet_format
 from avinas_club.api.frame.published import PublishedTable, TableQuery, published_answer
 from avinas_club.api.frame.schema import Answer, route
-from avinas_club.api.frame.views import Route
+from avinas_club.api.frame.views import PolledRoute, query_in
 from avinas_club.records.tables import table_download
-from games.access import find_club
-from leagues.queries.published import read_published
+from games.access import find_club, require
+from games.callers import Caller
+from leagues.queries.published import read_by_slug, read_published
 from leagues.topics import STANDINGS
 from players.refusals import Invalid
 
@@ -47,8 +51,25 @@ class Standings(PublishedTable):
     results = StandingsRow(many=True)
 
 
-class StandingsRoute(Route):
+@lru_cache(maxsize=256)
+def _asked_for(query_string: str) -> dict[str, Any] | None:
+    given = QueryDict(query_string)
+    return None if "format" in given else query_in(given, StandingsQuery)
+
+
+class StandingsRoute(PolledRoute):
     content_negotiation_class = OrSpreadsheet
+
+    @staticmethod
+    def answer_ahead(request: HttpRequest, caller: Caller, club: str) -> HttpResponse | None:
+        query = _asked_for(request.META.get("QUERY_STRING", ""))
+        found = query and read_by_slug(
+            club, STANDINGS, query["by"], query.get("event") or query.get("season")
+        )
+        if not (query and found):
+            return None
+        require(caller, found[0])
+        return published_answer(request, found[1], query["by"], query.get("limit"))
 
     @route("get_standings", Standings, query=StandingsQuery, tagged=True, spreadsheet=True)
     def get(self, request: Request, club: str) -> HttpResponse:

@@ -1,26 +1,28 @@
 """The API. Each module keeps its own `urlpatterns`."""
 
+from importlib import import_module
 from typing import Any
 
-from django.urls import include, path, re_path
+from django.urls import re_path
 from django.utils.translation import gettext
 from rest_framework.request import Request
 
 from avinas_club.api.frame.views import Route
 from players.refusals import NotFound
 
+# The busiest first: routes are tried in order.
 MODULES = [
+    "standings",
+    "matches",
     "accounts",
     "clubs",
     "imports",
     "manual",
-    "matches",
     "players",
     "records",
     "referee",
     "ratings",
     "sheets",
-    "standings",
     "tables",
 ]
 
@@ -35,6 +37,6 @@ class Nowhere(Route):
 
 
 urlpatterns = [
-    *(path("", include(f"avinas_club.api.{module}")) for module in MODULES),
+    *(pattern for module in MODULES for pattern in import_module(f"avinas_club.api.{module}").urlpatterns),
     re_path("", Nowhere.as_view()),
 ]

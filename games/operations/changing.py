@@ -6,14 +6,13 @@ from typing import Any
 from uuid import UUID
 
 from django.db import transaction
-from django.db.models import Q
 from django.utils import timezone
 from django.utils.translation import gettext
 
 from games.access import existing, require, require_scoring
 from games.callers import Caller
 from games.hands import HandRow, hand_rows, on_the_sheet
-from games.models import Change, EnteredHand, Match, Status
+from games.models import Change, Match, Status
 from games.totals import ScoredMatch, replay, settle
 from players.models import Role
 from players.refusals import Conflict
@@ -106,5 +105,4 @@ def holding(caller: Caller, match_id: UUID, *, and_hand: UUID | None = None) -> 
     with transaction.atomic():
         match = existing(caller, lock_match(match_id))
         require_scoring(caller, match)
-        wanted = Q(match=match) | Q(pk=and_hand) if and_hand else Q(match=match)
-        yield HeldMatch(caller, match, hand_rows(EnteredHand.objects.filter(wanted)))
+        yield HeldMatch(caller, match, hand_rows(match.id, and_hand))

@@ -2,13 +2,17 @@
 
 import json
 from datetime import datetime
+from functools import lru_cache
 from typing import Any, NamedTuple
 from uuid import UUID
 
-from django.db.models import FilteredRelation, Q
+from django.db.models import CharField, FilteredRelation, Q, UUIDField
+from django.db.models.functions import Coalesce
 
 from games.documents import timestamp
-from leagues.models import Revision
+from leagues.models import Publication, Revision
+from players.models import Club
+from players.prepared import Prepared, Slot
 
 
 class Published(NamedTuple):
@@ -43,6 +47,31 @@ def read_published(club_id: UUID, topic: str, name: str, scope: UUID | None = No
     for due_since, computed_at, rows in found:
         return Published(due_since is not None, computed_at, rows or "")
     return None if scope else Published(True, None, "")
+
+
+_head = Prepared(
+    lambda: Revision.objects.filter(
+        club__slug=Slot("slug", CharField),
+        topic=Slot("topic", CharField),
+        scope=Coalesce(Slot("scope", UUIDField), "club__id", output_field=UUIDField()),
+    ).values_list("club_id", "club__public", "id", "due_since", "computed_at")
+)
+
+
+def read_by_slug(slug: str, topic: str, name: str, scope: UUID | None) -> tuple[Club, Published] | None:
+    """For polling: one small query, and a second only when the rows are new to this process.
+
+    The club has just enough in it to tell who may read.
+    """
+    for club_id, public, revision_id, due_since, computed_at in _head(slug=slug, topic=topic, scope=scope):
+        club = Club.from_db("default", ["id", "public"], [club_id, public])
+        return club, Published(due_since is not None, computed_at, _rows(revision_id, name, computed_at))
+    return None
+
+
+@lru_cache(maxsize=32)
+def _rows(revision_id: int, name: str, computed_at: datetime | None) -> str:
+    return "".join(Publication.objects.filter(revision=revision_id, name=name).values_list("rows", flat=True))
 
 
 def read_together(club_id: UUID, topic: str, names: list[str]) -> dict[str, Published]:

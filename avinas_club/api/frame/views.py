@@ -1,17 +1,25 @@
 """The base of every route, and its conditional answers."""
 
 from collections.abc import Callable
+from contextlib import suppress
+from functools import wraps
 from typing import Any
 
-from django.http import HttpRequest, HttpResponse
+from django.conf import settings
+from django.http import HttpRequest, HttpResponse, QueryDict
+from django.http.response import HttpResponseBase
 from django.utils.translation import get_language
+from rest_framework.exceptions import ValidationError
 from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
+from avinas_club.api.frame.authentication import caller_in_header
 from avinas_club.api.frame.fields import Shape
 from games.callers import ANYONE, Caller
-from players.refusals import Invalid
+from players.refusals import Invalid, Refusal
+
+PLAIN_ACCEPTS = ("*/*", "application/json", "application/json, text/plain, */*")
 
 
 class Route(APIView):
@@ -30,9 +38,38 @@ class Route(APIView):
         return read_query(self.request, shape)
 
 
+class PolledRoute(Route):
+    """A route whose plain GET is answered ahead of DRF, which would cost more than the answer does."""
+
+    @staticmethod
+    def answer_ahead(request: HttpRequest, caller: Caller, *args: Any, **kwargs: Any) -> HttpResponse | None:
+        """None, or any refusal, leaves the request to `get`."""
+        raise NotImplementedError
+
+    @classmethod
+    def as_view(cls, **initkwargs: Any) -> Any:
+        through_drf = super().as_view(**initkwargs)
+
+        @wraps(through_drf)
+        def view(request: HttpRequest, **kwargs: Any) -> HttpResponseBase:
+            if request.method == "GET" and request.META.get("HTTP_ACCEPT", "*/*") in PLAIN_ACCEPTS:
+                header = request.META.get("HTTP_AUTHORIZATION")
+                with suppress(Refusal, ValidationError):
+                    if header or settings.SESSION_COOKIE_NAME not in request.COOKIES:
+                        caller = caller_in_header(header) if header else ANYONE
+                        if response := cls.answer_ahead(request, caller, **kwargs):
+                            return response
+            return through_drf(request, **kwargs)
+
+        return view
+
+
 def read_query(request: Request, shape: type[Shape]) -> dict[str, Any]:
     """Parameters that the shape does not name are passed over, and so are empty ones."""
-    given = request.query_params
+    return query_in(request.query_params, shape)
+
+
+def query_in(given: QueryDict, shape: type[Shape]) -> dict[str, Any]:
     return _validated(shape, {name: given[name] for name in shape._declared_fields if given.get(name)})
 
 
@@ -54,8 +91,13 @@ def etag(*parts: object) -> str:
 
 def conditional(request: HttpRequest, tag: str, content: Callable[[], bytes]) -> HttpResponse:
     """304 if the client has this tag, else the JSON that `content` gives."""
+    return unchanged(request, tag) or HttpResponse(content(), "application/json", headers=_tagged(tag))
+
+
+def unchanged(request: HttpRequest, tag: str) -> HttpResponse | None:
     held = request.META.get("HTTP_IF_NONE_MATCH", "")
-    headers = {"ETag": tag, "Cache-Control": "private, no-cache"}
-    if tag in held or held == "*":
-        return HttpResponse(status=304, headers=headers)
-    return HttpResponse(content(), "application/json", headers=headers)
+    return HttpResponse(status=304, headers=_tagged(tag)) if tag in held or held == "*" else None
+
+
+def _tagged(tag: str) -> dict[str, str]:
+    return {"ETag": tag, "Cache-Control": "private, no-cache"}

@@ -5,7 +5,7 @@ from typing import Any
 from uuid import UUID
 
 from django.db.models import QuerySet
-from django.http import HttpResponse
+from django.http import HttpRequest, HttpResponse
 from django.urls import path
 from rest_framework.request import Request
 from rest_framework.response import Response
@@ -14,7 +14,7 @@ from avinas_club.api.frame.bodies import to_json
 from avinas_club.api.frame.formats import OrSpreadsheet, spreadsheet_format
 from avinas_club.api.frame.paging import PageQuery, page
 from avinas_club.api.frame.schema import page_of, route
-from avinas_club.api.frame.views import conditional
+from avinas_club.api.frame.views import PolledRoute, conditional, unchanged
 from avinas_club.api.matches import shapes
 from avinas_club.api.matches.base import MatchRoute, match_tag, shown_match
 from avinas_club.api.players import PLAYER_IDS
@@ -22,11 +22,12 @@ from avinas_club.api.referee import report_in
 from avinas_club.api.sheets import Penalties
 from avinas_club.records.tables import matches_download
 from games.access import allows, find_club, require, require_reading, within_reach
+from games.callers import Caller
 from games.documents import match_rows, penalties_document
 from games.models import Match
 from games.operations.hands import Entry
 from games.operations.matches import NewMatch, mend_match, replace_match_key, start_match
-from games.queries import filter_matches, find_match, scored_match
+from games.queries import filter_matches, find_match, glance_at, scored_match
 from players.models import Club, Role
 from scoring.paper import PaperResult
 
@@ -73,7 +74,12 @@ def _new_match(values: dict[str, Any]) -> NewMatch:
     return NewMatch(**values)
 
 
-class OneMatchRoute(MatchRoute):
+class OneMatchRoute(MatchRoute, PolledRoute):
+    @staticmethod
+    def answer_ahead(request: HttpRequest, caller: Caller, id: UUID) -> HttpResponse | None:
+        match = glance_at(id) if "HTTP_IF_NONE_MATCH" in request.META else None
+        return match and unchanged(request, match_tag(caller, match, inside=require_reading(caller, match)))
+
     @route("get_match", shapes.Match, tagged=True)
     def get(self, request: Request, id: UUID) -> HttpResponse:
         caller, match = self.caller, find_match(self.caller, id)
