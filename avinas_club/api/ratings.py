@@ -128,6 +128,10 @@ class Meetings(MatchCounts):
     name = serializers.CharField(allow_null=True)
 
 
+class Partnership(Meetings):
+    pair = serializers.UUIDField(allow_null=True)
+
+
 class Statistics(PublishedTable):
     id = serializers.UUIDField()
     name = serializers.CharField()
@@ -139,7 +143,7 @@ class Statistics(PublishedTable):
 
 
 class PlayerStatistics(Statistics):
-    partners = Meetings(many=True)
+    partners = Partnership(many=True)
 
 
 class PairMember(Answer):

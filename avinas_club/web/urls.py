@@ -3,6 +3,7 @@
 from django.urls import include, path
 
 MODULES: list[str] = [
+    "ratings",
     "replay.page",
     "setup",
     "table.urls",

@@ -23,8 +23,13 @@ Document = dict[str, Any]
 
 
 def read_ratings(club: Club, name: str) -> Published:
-    """`name` is "players", "pairs" or "records"."""
+    """The tables that are served as they stand are "players", "pairs" and "records"."""
     return read_together(club.id, RATINGS, [name])[name]
+
+
+def matches_left_out(club: Club) -> int:
+    """Above nought only in a club with more players than the model takes."""
+    return sum(row["left_out"] for row in read_ratings(club, stored.MODEL_TABLE).results)
 
 
 def _freshness(table: Published) -> Document:
@@ -43,11 +48,15 @@ def forecast(club: Club, a: Sequence[UUID], b: Sequence[UUID]) -> Document:
 
 
 def player_statistics(player: Player) -> Document:
-    return {
-        "id": str(player.id),
-        "name": player.name,
-        **_statistics(player.club, "players", player.id, [player.id]),
+    statistics = _statistics(player.club, "players", player.id, [player.id])
+    pairs = Pair.objects.filter(Q(first=player) | Q(second=player), merged_into=None)
+    pair_with = {
+        str(second if first == player.id else first): str(id)
+        for id, first, second in pairs.values_list("id", "first", "second")
     }
+    for partner in statistics["partners"]:
+        partner["pair"] = pair_with.get(partner["id"])
+    return {"id": str(player.id), "name": player.name, **statistics}
 
 
 def pair_statistics(pair: Pair) -> Document:
