@@ -4,21 +4,21 @@ from dataclasses import dataclass, field
 from typing import Literal
 from uuid import UUID
 
-from django.db.models import CharField, UUIDField
+from django.db.models import CharField
 from django.utils.translation import gettext
 
 from games import keys
 from games.models import Match, Table
 from players.models import Membership, Role, Token, User
 from players.operations.tokens import TOKEN_PREFIX, digest_of
-from players.prepared import PreparedRow, Slot
+from players.prepared import PreparedRow, Slot, by_id
 from players.refusals import Unidentified
 
 ROLES = Role.values
 
-_token = PreparedRow(Token, digest=Slot("digest", CharField))
-_table = PreparedRow(Table, pk=Slot("id", UUIDField))
-_match = PreparedRow(Match, only=("id", "club_id", "key_counter"), pk=Slot("id", UUIDField))
+_token = PreparedRow(Token, lambda tokens: tokens.filter(digest=Slot("digest", CharField)))
+_table = PreparedRow(Table, by_id)
+_match = PreparedRow(Match, by_id, only=("club_id", "key_counter"))
 
 
 @dataclass(frozen=True)

@@ -11,7 +11,7 @@ from django.utils.translation import get_language
 
 from games.explanations import explain_hand, explain_reason
 from games.models import Match
-from games.queries import names_at
+from games.queries import names_at, names_in
 from games.totals import ScoredMatch
 from scoring.hands import LEAST_POINTS, POINTS_TO_WIN, Hand
 from scoring.penalties import Penalty, Valuation, possible_hands, value_of
@@ -143,7 +143,7 @@ def match_document(scored: ScoredMatch, *, inside: bool) -> Document:
             entered_at=timestamp(row.entered_at),
             has_record=row.has_record,
         )
-    return match_row(scored.match, names_at([scored.match]), inside=inside) | {"hands": hands}
+    return match_row(scored.match, names_in(scored.match), inside=inside) | {"hands": hands}
 
 
 def penalties_document(seating: Seating, rules: HouseRules) -> Document:

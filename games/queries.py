@@ -12,33 +12,30 @@ from games.hands import hand_rows, on_the_sheet
 from games.models import Match, Status, Table
 from games.totals import ScoredMatch, settle
 from players.models import Club, Player
-from players.prepared import Prepared, Slot
+from players.prepared import Prepared, PreparedRow, Slot, by_id
 from players.queries import find_pair, find_player
+from scoring.seats import SEATS
 
 IN_ORDER_PLAYED = ("played_at", "created_at", "id")
 NEWEST_FIRST = tuple(f"-{field}" for field in IN_ORDER_PLAYED)
 
 
-def find_match(caller: Caller, id: UUID) -> Match:
-    """Without a check of access: `games.access` has those."""
-    return existing(caller, Match.objects.select_related("club", "round").filter(pk=id).first())
-
-
-_GLANCED = ["id", "club_id", "table_id", "status", "version", "ended_at"]
-_glance = Prepared(
-    lambda: Match.objects.filter(pk=Slot("id", UUIDField)).values_list(
-        "club__public", "club__version", *_GLANCED
-    )
+_match = PreparedRow(Match, by_id, related=("club", "round"))
+# Just enough of a match to tell who may read it, and whether it has changed.
+glance_at = PreparedRow(
+    Match,
+    by_id,
+    related=("club",),
+    only=("club_id", "table_id", "status", "version", "ended_at", "club__public", "club__version"),
+)
+_names = Prepared(
+    lambda: Player.objects.filter(pk__in=[Slot(seat, UUIDField) for seat in SEATS]).values_list("id", "name")
 )
 
 
-def glance_at(id: UUID) -> Match | None:
-    """Just enough of a match and its club to tell who may read it, and whether it has changed."""
-    for public, version, *columns in _glance(id=id):
-        match = Match.from_db("default", _GLANCED, columns)
-        match.club = Club.from_db("default", ["id", "public", "version"], [match.club_id, public, version])
-        return match
-    return None
+def find_match(caller: Caller, id: UUID) -> Match:
+    """Without a check of access: `games.access` has those."""
+    return existing(caller, _match(id=id))
 
 
 def scored_match(match: Match) -> ScoredMatch:
@@ -51,6 +48,10 @@ def names_at(matches: Iterable[Match]) -> dict[UUID, str]:
     """The names of all who sat in these matches, in one query."""
     ids = {id for match in matches for side in match.sides.values() for id in side}
     return dict(Player.objects.filter(pk__in=ids).values_list("id", "name"))
+
+
+def names_in(match: Match) -> dict[UUID, str]:
+    return dict(_names(a1=match.a1_id, b1=match.b1_id, a2=match.a2_id, b2=match.b2_id))
 
 
 def sat_by(player_id: UUID) -> Q:

@@ -1,10 +1,11 @@
 """Queries compiled once. For the hottest requests, building the SQL costs more than running it."""
 
 from collections.abc import Callable, Sequence
-from typing import Any, Generic, TypeVar
+from itertools import islice
+from typing import Any, Generic, TypeVar, cast
 
 from django.db import connections
-from django.db.models import Expression, Field, Model, QuerySet
+from django.db.models import Expression, Field, Model, QuerySet, UUIDField
 
 Row = TypeVar("Row", bound=Model)
 
@@ -27,7 +28,7 @@ class Prepared:
         self.build = build
         self.compiled: tuple[Any, str, Sequence[Any], Any] | None = None
 
-    def __call__(self, **values: object) -> list[Sequence[Any]]:
+    def __call__(self, **values: object) -> list[Any]:
         compiler, sql, parameters, converters = self.compiled or self._compile()
         database = connections["default"]
         filled = [
@@ -50,13 +51,43 @@ class Prepared:
 
 
 class PreparedRow(Generic[Row]):
-    """Calling it gives the one row that fits `conditions`, or None."""
+    """Calling it gives the one row of `build()`, or None.
 
-    def __init__(self, model: type[Row], *, only: Sequence[str] = (), **conditions: Slot) -> None:
-        self.model = model
-        self.columns = [f.attname for f in model._meta.concrete_fields if not only or f.attname in only]
-        self.query = Prepared(lambda: model._default_manager.filter(**conditions).values_list(*self.columns))
+    `related` names foreign keys to fetch along. `only` limits the columns, such as "club__public".
+    """
+
+    def __init__(
+        self,
+        model: type[Row],
+        build: Callable[[QuerySet[Row]], QuerySet[Row]],
+        *,
+        related: Sequence[str] = (),
+        only: Sequence[str] = (),
+    ) -> None:
+        self.parts: list[tuple[str, Any, list[str]]] = []
+        paths: list[str] = []
+        for name in ("", *related):
+            part: Any = model._meta.get_field(name).related_model if name else model
+            prefix = f"{name}__" if name else ""
+            columns = [field.attname for field in part._meta.concrete_fields]
+            columns = [column for column in columns if not only or column == "id" or prefix + column in only]
+            self.parts.append((name, part, columns))
+            paths += [prefix + column for column in columns]
+        self.query = Prepared(lambda: build(model._default_manager.all()).values_list(*paths))
 
     def __call__(self, **values: object) -> Row | None:
         rows = self.query(**values)
-        return self.model.from_db("default", self.columns, rows[0]) if rows else None
+        if not rows:
+            return None
+        cells = iter(rows[0])
+        found, *others = (
+            part.from_db("default", columns, list(islice(cells, len(columns))))
+            for _, part, columns in self.parts
+        )
+        for (name, _, _), other in zip(self.parts[1:], others, strict=True):
+            found._meta.get_field(name).set_cached_value(found, other if other.pk else None)
+        return cast(Row, found)
+
+
+def by_id(rows: QuerySet[Row]) -> QuerySet[Row]:
+    return rows.filter(pk=Slot("id", UUIDField))

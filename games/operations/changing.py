@@ -15,6 +15,7 @@ from games.hands import HandRow, hand_rows, on_the_sheet
 from games.models import Change, Match, Status
 from games.totals import ScoredMatch, replay, settle
 from players.models import Role
+from players.prepared import PreparedRow, by_id
 from players.refusals import Conflict
 from players.signals import announce_results
 
@@ -91,9 +92,11 @@ def note_change(caller: Caller, match: Match, action: str, before: Any, after: A
     )
 
 
-def lock_match(id: UUID) -> Match | None:
-    matches = Match.objects.select_for_update(of=("self",), no_key=True)
-    return matches.select_related("club", "round").filter(pk=id).first()
+_locked_match = PreparedRow(
+    Match,
+    lambda matches: by_id(matches).select_for_update(of=("self",), no_key=True),
+    related=("club", "round"),
+)
 
 
 @contextmanager
@@ -103,6 +106,6 @@ def holding(caller: Caller, match_id: UUID, *, and_hand: UUID | None = None) -> 
     `and_hand` is fetched with the match's own hands, whichever match it belongs to.
     """
     with transaction.atomic():
-        match = existing(caller, lock_match(match_id))
+        match = existing(caller, _locked_match(id=match_id))
         require_scoring(caller, match)
         yield HeldMatch(caller, match, hand_rows(match.id, and_hand))

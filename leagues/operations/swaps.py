@@ -81,7 +81,7 @@ def _seat_of(entrant: Entrant, matches: Sequence[Match]) -> Seated | None:
 
 
 def _unbegun(caller: Caller, match: Match) -> HeldMatch:
-    held = HeldMatch(caller, match, hand_rows(match.hands.all()))
+    held = HeldMatch(caller, match, hand_rows(match.id))
     held.require_unlocked()
     if match.status != Status.SCHEDULED:
         raise Conflict("match_begun", gettext("One of their matches has begun, so they cannot be swapped."))

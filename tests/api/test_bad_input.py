@@ -97,6 +97,12 @@ def test_errors_have_one_shape_and_follow_the_language(db):
     assert "slash" in Api().post("score", {}, 404)["errors"][0]["detail"]
 
 
+def test_a_message_about_bounds_follows_each_requests_language():
+    for language, detail in (("en", "This must be at most 4."), ("lt", "Didžiausia galima reikšmė – 4.")):
+        refusal = Api(**{"Accept-Language": language}).post("score/", {"hands": [sevens(count=5)]}, 400)
+        assert refusal["errors"][0]["detail"] == detail
+
+
 @pytest.mark.parametrize("name", ["", "  ", "\u200b", "a\0b", "a\x1bb", "\ud800", "x" * 101, 7, None])
 def test_bad_names(cast, name):
     for things in ("players", "tables"):

@@ -7,13 +7,14 @@ from contextlib import suppress
 from uuid import uuid4
 
 import pytest
-from django.db import connection
-from django.db.models import QuerySet
+from django.db import connection, transaction
 
 from games.models import EnteredHand, Match
-from games.operations import hands
+from games.operations import changing, hands
 from games.verification import verify_matches
 from players.models import Pair, Player
+from players.operations.clubs import hold_names
+from players.prepared import PreparedRow, by_id
 from tests.cast import CAT_FOR_B, Api, sevens
 
 pytestmark = [pytest.mark.postgres, pytest.mark.django_db(transaction=True)]
@@ -64,13 +65,19 @@ def test_two_phones_with_one_hand(cast, entry, monkeypatch, locked):
 
     monkeypatch.setattr(hands, "_store", store_after_the_other_has_read)
     if not locked:
-        monkeypatch.setattr(QuerySet, "select_for_update", lambda self, **options: self)
+        monkeypatch.setattr(changing, "_locked_match", PreparedRow(Match, by_id))
     statuses = together(
         cast.phone.bearer, [(entry, {**sevens(), "id": uuid4(), "after": None}) for _ in "ab"]
     )
     # Without the lock both take the first place, and only the database's constraint stops the second.
     assert statuses == ({201: 1, 200: 1} if locked else {201: 1, 409: 1})
     assert Match.objects.get().rams_b == 1
+
+
+def test_a_hand_does_not_wait_for_a_change_to_the_club(cast, entry):
+    with transaction.atomic():
+        hold_names(cast.club)
+        assert together(cast.phone.bearer, [(entry, sevens())]) == {201: 1}
 
 
 def test_phones_that_start_together_start_one_match(cast):

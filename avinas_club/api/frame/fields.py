@@ -20,7 +20,10 @@ _UUID = re.compile(r"[0-9a-fA-F]{8}(-[0-9a-fA-F]{4}){3}-[0-9a-fA-F]{12}")
 
 
 class Worded:
-    """DRF has no Lithuanian, so every message that a field can give is ours."""
+    """DRF has no Lithuanian, so every message that a field can give is ours.
+
+    The fields check their own bounds too: DRF's validators keep the language of their first failure.
+    """
 
     default_error_messages: dict[str, Any] = {
         "required": gettext_lazy("This field is required."),
@@ -53,11 +56,16 @@ class Whole(Worded, serializers.IntegerField):
     }
 
     def __init__(self, min_value: int, max_value: int, **kwargs: Any) -> None:
+        self.bounds = min_value, max_value
         super().__init__(min_value=min_value, max_value=max_value, **kwargs)
 
     def to_internal_value(self, data: Any) -> int:
         if type(data) is not int:
             self.fail("invalid")
+        if data < self.bounds[0]:
+            self.fail("min_value", min_value=self.min_value)
+        if data > self.bounds[1]:
+            self.fail("max_value", max_value=self.max_value)
         return data
 
 
@@ -106,6 +114,8 @@ class Text(Worded, serializers.CharField):
             self.fail("invalid")
         if re.search("[\0\ud800-\udfff]", data):
             self.fail("null_characters_not_allowed")
+        if self.max_length and len(data.strip() if self.trim_whitespace else data) > self.max_length:
+            self.fail("max_length", max_length=self.max_length)
         return super().to_internal_value(data)
 
 
@@ -179,6 +189,8 @@ class Several(Worded, serializers.ListField):
     def to_internal_value(self, data: Any) -> list[Any]:
         if not isinstance(data, list):
             self.fail("not_a_list")
+        if len(data) < (self.min_length or 0):
+            self.fail("min_length", min_length=self.min_length)
         if self.max_length is not None and len(data) > self.max_length:
             self.fail("max_length", max_length=self.max_length)
         return super().to_internal_value(data)

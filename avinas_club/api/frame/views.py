@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from contextlib import suppress
-from functools import wraps
+from functools import cache, wraps
 from typing import Any
 
 from django.conf import settings
@@ -73,8 +73,14 @@ def query_in(given: QueryDict, shape: type[Shape]) -> dict[str, Any]:
     return _validated(shape, {name: given[name] for name in shape._declared_fields if given.get(name)})
 
 
+@cache
+def _instance(shape: type[Shape]) -> Shape:
+    """Building the fields costs more than using them, and `run_validation` keeps no state."""
+    return shape()
+
+
 def _validated(shape: type[Shape], data: Any) -> dict[str, Any]:
-    serializer = shape()
+    serializer = _instance(shape)
     if not isinstance(data, dict):
         raise Invalid("invalid", str(serializer.error_messages["invalid"]))
     values: dict[str, Any] = serializer.run_validation(data)

@@ -77,7 +77,7 @@ def _new_match(values: dict[str, Any]) -> NewMatch:
 class OneMatchRoute(MatchRoute, PolledRoute):
     @staticmethod
     def answer_ahead(request: HttpRequest, caller: Caller, id: UUID) -> HttpResponse | None:
-        match = glance_at(id) if "HTTP_IF_NONE_MATCH" in request.META else None
+        match = glance_at(id=id) if "HTTP_IF_NONE_MATCH" in request.META else None
         return match and unchanged(request, match_tag(caller, match, inside=require_reading(caller, match)))
 
     @route("get_match", shapes.Match, tagged=True)
