@@ -8,9 +8,10 @@ register = template.Library()
 
 
 @register.simple_tag(takes_context=True)
-def club_link(context: template.Context, section: str, label: str) -> str:
-    """A link to a section of the club's site, marked when the page is within it."""
+def club_link(context: template.Context, section: str, label: str, also: str = "") -> str:
+    """A link to a section of the club's site, marked when the page is within it or `also`."""
     request = context["request"]
     address = f"/c/{request.club.slug}/{section}"
-    current = SafeString(' aria-current="page"') if request.path.startswith(address) else ""
+    within = (address, f"/c/{request.club.slug}/{also or section}")
+    current = SafeString(' aria-current="page"') if request.path.startswith(within) else ""
     return format_html('<a href="{}"{}>{}</a>', address, current, label)

@@ -4,6 +4,7 @@ from django.urls import include, path
 
 MODULES: list[str] = [
     "ratings",
+    "public",
     "replay.page",
     "setup",
     "table.urls",

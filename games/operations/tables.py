@@ -11,6 +11,7 @@ from games.keys import new_code_start
 from games.models import Table
 from players.models import Club
 from players.names import clean_name
+from players.operations.clubs import hold_names
 from players.retries import create_once
 
 
@@ -40,8 +41,11 @@ def add_numbered_tables(club: Club, count: int, batch: UUID) -> list[Table]:
     return [add_table(club, name % {"number": number}, id=id)[0] for number, id in enumerate(ids, last + 1)]
 
 
+@transaction.atomic
 def change_table(table: Table, *, name: str | None = None, open: bool | None = None) -> Table:
     changes = {"name": None if name is None else clean_name(name), "open": open}
+    if changes["name"] not in (None, table.name):
+        hold_names(table.club)
     return _update(table, **{field: value for field, value in changes.items() if value is not None})
 
 

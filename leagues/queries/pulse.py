@@ -17,15 +17,17 @@ NOT_FINISHED = (Status.SCHEDULED, Status.PLAYING, *AWAITING, Status.VOID)
 _PULSE = """
     SELECT * FROM
     (SELECT SUM(number + published), MAX(computed_at) FROM leagues_revision WHERE club_id = %s) AS revisions,
+    (SELECT COUNT(*) FROM games_season WHERE club_id = %s AND closed) AS seasons,
+    (SELECT COUNT(*) FROM games_event WHERE club_id = %s AND closed) AS events,
     (SELECT COUNT(*), SUM(version), MAX(changed_at) FROM games_match
      WHERE club_id = %s AND status IN ({statuses})) AS matches
 """
 
 
 def club_pulse(club_id: UUID, statuses: Sequence[Status] = NOT_FINISHED) -> tuple[object, ...]:
-    """Follows every published table of the club, and its matches that have one of `statuses`."""
+    """Follows the club's published tables, what is closed, and the matches that have one of `statuses`."""
     club = Club._meta.pk.get_db_prep_value(club_id, connection)
     with connection.cursor() as cursor:
         query = _PULSE.format(statuses=", ".join(["%s"] * len(statuses)))
-        cursor.execute(query, [club, club, *map(str, statuses)])
+        cursor.execute(query, [*[club] * 4, *map(str, statuses)])
         return tuple(cursor.fetchone())

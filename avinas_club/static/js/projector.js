@@ -1,0 +1,94 @@
+// Turns the projector page's sections into slides. The browser flows each list into columns; a page is a screenful of them.
+(function () {
+  "use strict";
+
+  const stage = document.getElementById("stage");
+  const byId = (id) => document.getElementById(id);
+  const sections = () => Array.from(stage.querySelectorAll(".slide"));
+  const listOf = (section) => section.querySelector(".flow");
+  let place = { id: "", page: 0 }, firstId = "", held = false, timer;
+
+  function pagesOf(section) {
+    const list = listOf(section);
+    if (!list || !list.lastElementChild) return 1;
+    const first = list.firstElementChild.getBoundingClientRect(), last = list.lastElementChild.getBoundingClientRect();
+    return Math.floor((last.left - first.left + 2) / stepOf(list)) + 1;
+  }
+
+  function stepOf(list) {
+    return list.getBoundingClientRect().width + parseFloat(getComputedStyle(list).columnGap);
+  }
+
+  function draw() {
+    const all = sections();
+    const current = all.find((section) => section.id === place.id) || all[0];
+    all.forEach((section) => section.classList.toggle("current", section === current));
+    const pages = pagesOf(current), list = listOf(current);
+    place = { id: current.id, page: current.id === place.id ? Math.min(place.page, pages - 1) : 0 };
+    if (list) list.style.transform = `translateX(${-place.page * stepOf(list)}px)`;
+    byId("page-count").textContent = pages > 1 ? `${place.page + 1} / ${pages}` : "";
+  }
+
+  function turn(by) {
+    const all = sections(), index = all.findIndex((section) => section.id === place.id);
+    const page = place.page + by;
+    if (page >= 0 && page < pagesOf(all[index])) place.page = page;
+    else place = { id: all[(index + by + all.length) % all.length].id, page: by > 0 ? 0 : Infinity };
+    draw();
+    wind();
+  }
+
+  function wind() {
+    clearTimeout(timer);
+    if (!held) timer = setTimeout(() => turn(1), stage.dataset.seconds * 1000);
+  }
+
+  function hold() {
+    held = !held;
+    byId("hold").setAttribute("aria-pressed", held);
+    wind();
+  }
+
+  // A new draw is what the hall is waiting for, so it is shown at once.
+  function refresh() {
+    const first = sections()[0];
+    if (first.id !== firstId && first.classList.contains("seating")) {
+      place = { id: first.id, page: 0 };
+      wind();
+    }
+    firstId = first.id;
+    draw();
+  }
+
+  function fillScreen() {
+    const page = document.documentElement;
+    const request = page.requestFullscreen || page.webkitRequestFullscreen;
+    if (request) request.call(page);
+  }
+
+  function stayAwake() {
+    const { wakeLock } = navigator;
+    if (wakeLock && !document.hidden) wakeLock.request("screen").catch(() => {});
+  }
+
+  // Page Up and Page Down are what a presenter's remote control sends.
+  const TURNS = { ArrowRight: 1, PageDown: 1, ArrowLeft: -1, PageUp: -1 };
+  document.addEventListener("keydown", (event) => {
+    if (event.altKey || event.ctrlKey || event.metaKey) return;
+    if (TURNS[event.key]) turn(TURNS[event.key]);
+    else if (event.key === " " && !event.target.closest("button")) hold();
+    else return;
+    event.preventDefault();
+  });
+  byId("previous").addEventListener("click", () => turn(-1));
+  byId("next").addEventListener("click", () => turn(1));
+  byId("hold").addEventListener("click", hold);
+  byId("fill-screen").addEventListener("click", fillScreen);
+  document.addEventListener("live:updated", refresh);
+  document.addEventListener("visibilitychange", stayAwake);
+  window.addEventListener("resize", draw);
+  document.body.classList.add("cycling");
+  stayAwake();
+  refresh();
+  wind();
+})();

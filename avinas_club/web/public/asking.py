@@ -1,0 +1,27 @@
+"""Reading a public page's query string. People edit and mangle addresses, so none of it can fail the page."""
+
+from collections.abc import Sequence
+from uuid import UUID
+
+from django.http import Http404, HttpRequest
+
+
+def choice(request: HttpRequest, name: str, offered: Sequence[str]) -> str:
+    """The first one offered is the default."""
+    asked = request.GET.get(name)
+    return asked if asked in offered else offered[0]
+
+
+def whole(request: HttpRequest, name: str, least: int, most: int) -> int | None:
+    try:
+        return max(least, min(int(request.GET[name]), most))
+    except (KeyError, ValueError):
+        return None
+
+
+def identifier(request: HttpRequest, name: str) -> UUID | None:
+    """Showing everything in place of the one thing asked for would mislead, so a bad id is not found."""
+    try:
+        return UUID(request.GET[name]) if request.GET.get(name) else None
+    except ValueError:
+        raise Http404 from None

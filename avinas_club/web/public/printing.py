@@ -1,0 +1,93 @@
+"""What goes on paper: a round's seating, its sheets, and final tables."""
+
+from collections.abc import Mapping
+from typing import Any
+from uuid import UUID
+
+import segno
+from django.http import Http404, HttpResponse
+from django.shortcuts import get_object_or_404, render
+from django.utils import timezone
+from django.utils.safestring import mark_safe
+from django.views.decorators.cache import never_cache
+
+from avinas_club.links import public_url
+from avinas_club.web.club_pages import ClubRequest, club_page
+from avinas_club.web.public.bracket import drawn_bracket
+from avinas_club.web.public.lines import Line, lines_of
+from avinas_club.web.public.ranking import Ranking, asked_by
+from avinas_club.web.public.rounds import ShownRound
+from avinas_club.web.public.scopes import event_named, scope_named
+from avinas_club.web.sheet.words import seat_name
+from games.keys import path_of
+from games.models import Event, Season, Status
+from leagues.queries.progress import Progress
+from scoring.rules import HouseRules
+
+
+def _round(request: ClubRequest, event: UUID, number: int) -> ShownRound:
+    found = event_named(request.club, event)
+    return ShownRound(found, get_object_or_404(found.rounds, number=number))
+
+
+@club_page()
+def seating(request: ClubRequest, event: UUID, number: int) -> HttpResponse:
+    return render(request, "print/seating.html", {"shown": _round(request, event, number)})
+
+
+@never_cache
+@club_page()
+def round_sheets(request: ClubRequest, event: UUID, number: int) -> HttpResponse:
+    shown = _round(request, event, number)
+    sheets = [_sheet(request, line) for line in shown.lines if line.match.status != Status.VOID]
+    return render(request, "print/sheets.html", {"sheets": sheets, "back": f"../../../?round={number}"})
+
+
+@never_cache
+@club_page()
+def match_sheet(request: ClubRequest, id: UUID) -> HttpResponse:
+    if not (lines := lines_of(request.club.matches.filter(pk=id))):
+        raise Http404
+    return render(request, "print/sheets.html", {"sheets": [_sheet(request, lines[0])], "back": "../"})
+
+
+@club_page()
+def blank_sheets(request: ClubRequest) -> HttpResponse:
+    blank = _ruled(HouseRules.from_dict(request.club.rules)) | {"sides": [None, None]}
+    return render(request, "print/sheets.html", {"sheets": [blank, blank], "back": "../../"})
+
+
+def _ruled(rules: HouseRules) -> dict[str, Any]:
+    return {
+        "target": rules.target_marks,
+        "boxes": range(1, rules.target_marks + 1),
+        "limit": rules.hand_limit,
+    }
+
+
+def _sheet(request: ClubRequest, line: Line) -> Mapping[str, Any]:
+    match = line.match
+    names = {side: [name for _id, name in each.seats] for side, each in zip("ab", line.sides, strict=True)}
+    sheet = _ruled(match.house_rules) | {"line": line, "sides": line.sides}
+    sheet["dealer"] = seat_name({"names": names}, match.dealer)
+    # The code holds the match's key, which only an organiser may hand out.
+    if request.may_organise and match.undecided:
+        # A fixed mask, since trying all eight is most of the time that a big round takes.
+        code = segno.make_qr(public_url(request, path_of(match)), error="m", mask=2)
+        sheet["code"] = mark_safe(code.svg_inline(omitsize=True, svgclass=None, lineclass=None))
+    return sheet
+
+
+@club_page()
+def final_table(request: ClubRequest, season: UUID | None = None, event: UUID | None = None) -> HttpResponse:
+    scope = scope_named(request.club, season, event)
+    ranking = Ranking(request.club, scope, asked_by(request, scope))
+    over = Progress(scope).over if isinstance(scope, Event) else isinstance(scope, Season) and scope.closed
+    context = {
+        "ranking": ranking,
+        "rows": ranking.rows(),
+        "final": over and not ranking.awaiting and not ranking.published.stale,
+        "bracket": drawn_bracket(scope) if isinstance(scope, Event) else None,
+        "now": timezone.now(),
+    }
+    return render(request, "print/table.html", context)

@@ -1,0 +1,88 @@
+"""The club, season or event that a page is about."""
+
+from datetime import date, datetime, time, timedelta
+from uuid import UUID
+
+from django.db.models import Count, Q
+from django.shortcuts import get_object_or_404
+from django.utils import timezone
+
+from games.models import Event, Round, Season, Status
+from games.queries import NEWEST_FIRST
+from leagues.queries.events import seasons_of
+from leagues.queries.pulse import AWAITING
+from leagues.queries.standings import Scope
+from players.models import Club
+
+OPEN = (Status.SCHEDULED, Status.PLAYING, *AWAITING)
+
+
+def scope_named(club: Club, season: UUID | None = None, event: UUID | None = None) -> Scope:
+    if event:
+        return event_named(club, event)
+    return get_object_or_404(club.seasons, pk=season) if season else club
+
+
+def event_named(club: Club, id: UUID) -> Event:
+    return get_object_or_404(club.events.select_related("season"), pk=id)
+
+
+def kind_of(scope: Scope) -> str:
+    return "event" if isinstance(scope, Event) else "season" if isinstance(scope, Season) else "club"
+
+
+def path_of_scope(club: Club, scope: Scope) -> str:
+    section = "standings" if isinstance(scope, Club) else f"{kind_of(scope)}s/{scope.id}"
+    return f"/c/{club.slug}/{section}/"
+
+
+def current_season(club: Club) -> Season | None:
+    """The latest to have begun."""
+    return seasons_of(club).filter(starts_on__lte=timezone.localdate()).first()
+
+
+def _midnight(day: date) -> datetime:
+    return datetime.combine(day, time.min, timezone.get_current_timezone())
+
+
+def tonight() -> tuple[datetime, datetime]:
+    """From the start of yesterday, since a night can run past midnight, to the end of today."""
+    today = timezone.localdate()
+    return _midnight(today - timedelta(days=1)), _midnight(today + timedelta(days=1))
+
+
+def tonights_event(club: Club) -> Event | None:
+    """The one being played; else one that is set for today; else the one just played."""
+    since, until = tonight()
+    events = club.events.select_related("season")
+    drawn = club.matches.exclude(event=None).order_by(*NEWEST_FIRST).values("event")
+    recent = drawn.filter(played_at__gte=since, played_at__lt=until)
+    return (
+        events.filter(pk=drawn.filter(status=Status.PLAYING, changed_at__gte=since, locked=False)[:1]).first()
+        or events.filter(pk=recent.filter(status=Status.SCHEDULED, locked=False)[:1]).first()
+        or events.filter(starts_on=timezone.localdate(), rounds=None, closed=False)
+        .order_by("created_at")
+        .last()
+        or events.filter(pk=recent[:1]).first()
+    )
+
+
+def rounds_and_current(event: Event) -> tuple[list[Round], Round | None]:
+    """A league's rounds are drawn far ahead, so the current one is not always the last."""
+    since, until = tonight()
+    rounds = list(
+        event.rounds.order_by("number").annotate(
+            playing=Count("matches", filter=Q(matches__status=Status.PLAYING)),
+            open=Count("matches", filter=Q(matches__status__in=OPEN)),
+        )
+    )
+    due = [round for round in rounds if not round.starts_at or since <= round.starts_at < until]
+    candidates = [
+        *(round for round in due if round.playing),
+        *(round for round in due if round.open),
+        *(round for round in rounds if round.playing),
+        *reversed(due),
+        *(round for round in rounds if round.open and round.starts_at and round.starts_at >= until),
+        *reversed(rounds),
+    ]
+    return list(rounds), candidates[0] if candidates else None
