@@ -116,7 +116,7 @@ def test_pages_are_accessible_on_a_phone(new_page, transactional_db):
     match = cast.match(hands=SHEET, played_at=night(1))
     enter(cast, [0], [4, 5], 8, {"marks": {"a": 3, "b": 3}, "rams": {"a": 0, "b": 0}, "cut_short": True})
     publish_all()
-    page = new_page()
+    page = new_page(locale="lt")
     for path in paths(cast, match):
         page.goto(path)
         check_page(page, dark=path.endswith("ratings/"))
