@@ -6,6 +6,7 @@ MODULES: list[str] = [
     "ratings",
     "public",
     "replay.page",
+    "night",
     "setup",
     "table.urls",
 ]

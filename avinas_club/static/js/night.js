@@ -1,0 +1,77 @@
+// Conveniences on the organiser's pages. Every page works without them.
+(function () {
+  "use strict";
+
+  document.addEventListener("submit", (event) => {
+    const question = event.target.getAttribute("data-ask");
+    if (question && !window.confirm(question)) event.preventDefault();
+  });
+
+  // The clipboard API needs HTTPS, which a laptop in a hall does not have.
+  function copyLink(button) {
+    button.parentElement.querySelector("input").select();
+    if (!document.execCommand("copy")) return;
+    const label = button.getAttribute("data-label") || button.textContent;
+    button.setAttribute("data-label", label);
+    button.textContent = button.dataset.copied;
+    button.focus();
+    setTimeout(() => (button.textContent = label), 2000);
+  }
+
+  document.addEventListener("click", (event) => {
+    const button = event.target.closest("[data-copied]");
+    if (button) copyLink(button);
+  });
+
+  // A browser would open the list instead, and whoever types in sheets never leaves the keyboard.
+  document.addEventListener("keydown", (event) => {
+    if (event.key === "Enter" && event.target.matches(".ending select")) {
+      event.preventDefault();
+      event.target.form.querySelector("button").click();
+    }
+  });
+
+  const all = (selector) => Array.from(document.querySelectorAll(selector));
+
+  function showFormatsFields() {
+    const chosen = document.querySelector("[name=format]:checked");
+    for (const part of chosen ? all("[data-formats]") : []) {
+      part.hidden = !part.dataset.formats.includes(chosen.value) && !part.querySelector(".errorlist");
+    }
+  }
+
+  function countTicks() {
+    const count = document.getElementById("ticked");
+    if (count) count.textContent = all("[name=present]:checked").length;
+  }
+
+  function findNames(event) {
+    const plain = (text) => text.normalize("NFD").replace(/[\u0300-\u036f]/g, "").toLowerCase();
+    const words = plain(event.target.value).split(/\s+/);
+    for (const row of all(".ticks label")) row.hidden = !words.every((word) => plain(row.textContent).includes(word));
+  }
+
+  // Enter in the search box ticks the one name left, ready for the next person at the door.
+  function tickFound(event) {
+    if (event.key !== "Enter") return;
+    event.preventDefault();
+    const found = all(".ticks label:not([hidden]) input");
+    if (found.length !== 1) return;
+    found[0].checked = true;
+    event.target.value = "";
+    findNames(event);
+    countTicks();
+  }
+
+  const search = document.getElementById("find");
+  if (search) {
+    search.addEventListener("input", findNames);
+    search.addEventListener("keydown", tickFound);
+  }
+  for (const part of all("[data-needs-script]")) part.hidden = false;
+  for (const update of [showFormatsFields, countTicks]) {
+    document.addEventListener("change", update);
+    window.addEventListener("pageshow", update);
+    update();
+  }
+})();
