@@ -35,7 +35,6 @@ class HandRow(NamedTuple):
     """An EnteredHand without its record: a sheet is read whole for every entry, and models are dear."""
 
     id: UUID
-    match_id: UUID
     position: int | None
     facts: str
     fingerprint: str
@@ -45,6 +44,7 @@ class HandRow(NamedTuple):
     removed: bool = False
     duplicate_of: UUID | None = None
     has_record: bool = False
+    elsewhere: bool = False
 
     @property
     def hand(self) -> Hand:
@@ -55,6 +55,7 @@ _rows = Prepared(
     lambda: (
         EnteredHand.objects.filter(Q(match=Slot("match", UUIDField)) | Q(pk=Slot("also", UUIDField)))
         .annotate(has_record=ExpressionWrapper(Q(record__isnull=False), BooleanField()))
+        .annotate(elsewhere=ExpressionWrapper(~Q(match=Slot("match", UUIDField)), BooleanField()))
         .order_by("position")
         .values_list(*HandRow._fields)
     )
@@ -62,9 +63,9 @@ _rows = Prepared(
 
 
 def hand_rows(match_id: UUID, also: UUID | None = None) -> list[HandRow]:
-    """The match's rows in order, and with them the hand `also`, whichever match it belongs to."""
+    """The match's rows in order, and with them the hand `also`, even if it lies `elsewhere`."""
     return list(map(HandRow._make, _rows(match=match_id, also=also)))
 
 
 def on_the_sheet(rows: Iterable[HandRow]) -> list[HandRow]:
-    return [row for row in rows if row.position is not None and not row.removed]
+    return [row for row in rows if row.position is not None and not (row.removed or row.elsewhere)]

@@ -39,7 +39,7 @@ class HeldMatch:
 
     @property
     def hands(self) -> list[HandRow]:
-        return on_the_sheet(row for row in self.rows if row.match_id == self.match.id)
+        return on_the_sheet(self.rows)
 
     def may(self, role: Role) -> bool:
         return self.caller.has_role(self.match.club_id, role)
