@@ -4,20 +4,18 @@ from collections.abc import Mapping
 from typing import Any
 from uuid import UUID
 
-import segno
 from django.http import Http404, HttpResponse
 from django.shortcuts import get_object_or_404, render
 from django.utils import timezone
-from django.utils.safestring import mark_safe
 from django.views.decorators.cache import never_cache
 
-from avinas_club.links import public_url
 from avinas_club.web.club_pages import ClubRequest, club_page
 from avinas_club.web.public.bracket import drawn_bracket
 from avinas_club.web.public.lines import Line, lines_of
 from avinas_club.web.public.ranking import Ranking, asked_by
 from avinas_club.web.public.rounds import ShownRound
 from avinas_club.web.public.scopes import event_named, scope_named
+from avinas_club.web.setup.parts import Address
 from avinas_club.web.sheet.words import seat_name
 from games.keys import path_of
 from games.models import Event, Season, Status
@@ -72,9 +70,8 @@ def _sheet(request: ClubRequest, line: Line) -> Mapping[str, Any]:
     sheet["dealer"] = seat_name({"names": names}, match.dealer)
     # The code holds the match's key, which only an organiser may hand out.
     if request.may_organise and match.undecided:
-        # A fixed mask, since trying all eight is most of the time that a big round takes.
-        code = segno.make_qr(public_url(request, path_of(match)), error="m", mask=2)
-        sheet["code"] = mark_safe(code.svg_inline(omitsize=True, svgclass=None, lineclass=None))
+        address = Address.of(request, path_of(match))
+        sheet["code"] = None if address.local else address.qr
     return sheet
 
 
