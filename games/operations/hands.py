@@ -58,7 +58,7 @@ def enter_hand(caller: Caller, match_id: UUID, entry: Entry) -> Entered:
             raise Invalid("invalid", gettext("Give “after” or “before”, not both."), "before")
         earlier = next((row for row in held.rows if row.id == entry.id), None)
         # Before the hand is checked: the table may have been mended since it was accepted.
-        if earlier and earlier.match_id == match_id and earlier.fingerprint == entry.fingerprint:
+        if earlier and not earlier.elsewhere and earlier.fingerprint == entry.fingerprint:
             return Entered(held.unchanged(), False, earlier.duplicate_of)
         judged = judge(held.match, entry.hand)
         valuation = _value(held.match, judged.hand)
@@ -186,7 +186,6 @@ def _store(
 ) -> HandRow:
     values: dict[str, Any] = {
         "id": entry.id or uuid4(),
-        "match_id": held.match.id,
         "position": position,
         "facts": facts_of(judged.hand),
         "fingerprint": entry.fingerprint,
@@ -195,7 +194,7 @@ def _store(
         "duplicate_of": duplicate_of,
     }
     try:
-        EnteredHand.objects.create(**values, record=judged.record)
+        EnteredHand.objects.create(match=held.match, **values, record=judged.record)
     except IntegrityError:
         # The match is locked, so only an id taken just now in another match can clash.
         raise id_reused() from None
