@@ -5,6 +5,8 @@ from collections.abc import Iterator, Sequence
 from itertools import islice
 from uuid import UUID
 
+from django.utils.translation import gettext
+
 from games.cards import bears_out, replayed
 from games.hands import hand_of
 from games.models import EnteredHand, Match
@@ -37,9 +39,11 @@ def verify_matches() -> Iterator[str]:
 def record_fault(record: object, facts: str) -> str | None:
     """Why a kept record does not bear out the facts kept with it, if it does not."""
     try:
-        return None if bears_out(replayed(record), hand_of(facts)) else "its cards give another result"
+        if bears_out(replayed(record), hand_of(facts)):
+            return None
     except (Invalid, TypeError, ValueError) as error:
         return str(error)
+    return gettext("The cards kept with this hand give another result.")
 
 
 def _differences(match: Match, facts: Sequence[str]) -> list[str]:

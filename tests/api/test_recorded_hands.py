@@ -1,5 +1,6 @@
 """Hands entered into a match card by card, and what corrections do to their records."""
 
+import json
 from random import Random
 from uuid import uuid4
 
@@ -9,7 +10,8 @@ from avinas_club.api.referee import RECORD_EXAMPLE
 from games.models import EnteredHand, Match
 from games.verification import verify_matches
 from scoring.cards import play_match
-from tests.cast import PASSED, auction, sevens
+from tests.avinas_club.records.clubs import download, imported
+from tests.cast import PASSED, Cast, auction, sevens
 from tests.scoring.cards.tables import EVERY_TABLE_AND_PACK
 
 RECORDED = {"record": RECORD_EXAMPLE}
@@ -208,4 +210,16 @@ def test_verify_names_cards_that_give_another_result(sheet):
         record=EnteredHand.objects.get().record | {"plays": RECORD_EXAMPLE["plays"][:4]}
     )
     (fault,) = verify_matches()
-    assert "its cards give another result" in fault
+    assert "give another result" in fault
+
+
+def test_a_record_goes_through_export_and_import_and_is_checked_on_the_way_in(cast, sheet):
+    exported, other = download(cast.organiser, f"{cast.path}export/"), Cast("other")
+    altered = json.loads(exported)
+    altered["matches"][0]["hands"][0]["record"]["plays"][1] = "AC"
+    (error,) = imported(other, json.dumps(altered).encode(), "club.json")["errors"]
+    assert (error["column"], "must play a trump" in error["detail"]) == ("matches.0.hands.0.record", True)
+    assert imported(other, exported, "club.json")["status"] == "done"
+    copy = f"matches/{other.club.matches.get().id}/"
+    hand = other.organiser.get(copy)["hands"][0]
+    assert other.organiser.get(f"{copy}hands/{hand['id']}/record/") == sheet.kept()

@@ -34,6 +34,7 @@ from games.hands import facts_of, hand_of
 from games.keys import new_code_start
 from games.models import Change, EnteredHand, Match, Table
 from games.totals import settle
+from games.verification import record_fault
 from players.models import Club, Player
 from players.names import ALPHABETS, clean_name
 from players.operations.clubs import change_club, time_zones
@@ -147,6 +148,9 @@ class ClubImport:
             raise wrong(f"{place}.version", gettext("The history is newer than its match."))
         own_ids = {str(values["id"]): uuid4() for values in hand_values}
         hands = [_hand(values, match, own_ids) for values in hand_values]
+        for number, hand in enumerate(hands):
+            if hand.record is not None and (fault := record_fault(hand.record, hand.facts)):
+                raise wrong(f"{place}.hands.{number}.record", fault)
         on_sheet = sorted(
             (hand for hand in hands if hand.position is not None and not hand.removed), key=_position
         )
