@@ -63,13 +63,14 @@ def score(
             outcome = defeat(valuation.loses_match, "false_bid", rules, rams.of(valuation.loses_match))
         elif counted and penalty:
             played += 1
-            if penalty.unit == "rams":
-                winners = other(penalty.side)
-                struck = min(penalty.value, rams.of(winners))
-                rams = rams.plus(winners, -struck).plus(penalty.side, penalty.value - struck)
+            losers, winners, value = penalty.side, other(penalty.side), penalty.value
+            if penalty.unit == "marks":
+                marks = marks.plus(losers, value)
+            elif struck := min(value, rams.of(winners)):
+                rams = rams.plus(winners, -struck).plus(losers, value - struck)
                 rams_struck = rams_struck.plus(winners, struck)
             else:
-                marks = marks.plus(penalty.side, penalty.value)
+                rams = rams.plus(losers, value)
             if max(marks) >= rules.target_marks or played == rules.hand_limit:
                 outcome = decide(rams, marks, rules)
         lines.append(Line(index + 1, dealer, hand, valuation, counted, struck))

@@ -1,5 +1,6 @@
 from decimal import Decimal
-from typing import cast
+from functools import cache, lru_cache
+from typing import Any, cast
 from uuid import UUID, uuid4
 
 from django.db import models
@@ -25,6 +26,15 @@ class Status(models.TextChoices):
 
 
 UNDECIDED = (Status.SCHEDULED, Status.PLAYING)
+
+
+# Shared between matches, so that the caches in `scoring` recognise them without comparing.
+_seating = cache(Seating)
+
+
+@lru_cache(maxsize=256)
+def _house_rules(**rules: Any) -> HouseRules:
+    return HouseRules.from_dict(rules)
 
 
 class Match(Retryable):
@@ -113,7 +123,7 @@ class Match(Retryable):
 
     @property
     def seating(self) -> Seating:
-        return Seating(2 if self.a2_id else 1, 2 if self.b2_id else 1)
+        return _seating(2 if self.a2_id else 1, 2 if self.b2_id else 1)
 
     @property
     def first_dealer(self) -> Seat:
@@ -121,7 +131,7 @@ class Match(Retryable):
 
     @property
     def house_rules(self) -> HouseRules:
-        return HouseRules.from_dict(self.rules)
+        return _house_rules(**self.rules)
 
     @property
     def undecided(self) -> bool:
