@@ -1,6 +1,6 @@
 """Sheets and matches as the JSON-ready dictionaries that the API serves and the pages draw."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from datetime import UTC, datetime
 from decimal import Decimal
 from functools import lru_cache
@@ -11,7 +11,7 @@ from django.utils.translation import get_language
 
 from games.explanations import explain_hand, explain_reason
 from games.models import Match
-from games.queries import names_at, names_in
+from games.queries import names_at, names_in, scored_matches
 from games.totals import ScoredMatch
 from scoring.hands import LEAST_POINTS, POINTS_TO_WIN, Hand
 from scoring.penalties import Penalty, Valuation, possible_hands, value_of
@@ -134,7 +134,13 @@ def match_rows(matches: Iterable[Match], *, inside: bool) -> list[Document]:
     return [match_row(match, names, inside=inside) for match in matches]
 
 
-def match_document(scored: ScoredMatch, *, inside: bool) -> Document:
+def match_documents(matches: Sequence[Match], *, inside: bool) -> list[Document]:
+    """Whole matches, hands and all, in two queries."""
+    names = names_at(matches)
+    return [match_document(scored, inside=inside, names=names) for scored in scored_matches(matches)]
+
+
+def match_document(scored: ScoredMatch, *, inside: bool, names: Mapping[UUID, str] | None = None) -> Document:
     hands = _lines(scored.sheet.lines)
     for hand, row in zip(hands, scored.hands, strict=True):
         hand.update(
@@ -143,7 +149,7 @@ def match_document(scored: ScoredMatch, *, inside: bool) -> Document:
             entered_at=timestamp(row.entered_at),
             has_record=row.has_record,
         )
-    return match_row(scored.match, names_in(scored.match), inside=inside) | {"hands": hands}
+    return match_row(scored.match, names or names_in(scored.match), inside=inside) | {"hands": hands}
 
 
 def penalties_document(seating: Seating, rules: HouseRules) -> Document:

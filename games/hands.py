@@ -1,13 +1,13 @@
 """A match's hands as they are stored."""
 
 import json
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from datetime import datetime
 from functools import lru_cache
-from typing import NamedTuple
+from typing import Any, NamedTuple
 from uuid import UUID
 
-from django.db.models import BooleanField, ExpressionWrapper, Q, UUIDField
+from django.db.models import BooleanField, ExpressionWrapper, Q, QuerySet, UUIDField
 
 from games.models import EnteredHand
 from players.prepared import Prepared, Slot
@@ -51,15 +51,17 @@ class HandRow(NamedTuple):
         return hand_of(self.facts)
 
 
-_rows = Prepared(
-    lambda: (
-        EnteredHand.objects.filter(Q(match=Slot("match", UUIDField)) | Q(pk=Slot("also", UUIDField)))
+def _select(own: Q, also: Q) -> QuerySet[EnteredHand, Any]:
+    return (
+        EnteredHand.objects.filter(own | also)
         .annotate(has_record=ExpressionWrapper(Q(record__isnull=False), BooleanField()))
-        .annotate(elsewhere=ExpressionWrapper(~Q(match=Slot("match", UUIDField)), BooleanField()))
+        .annotate(elsewhere=ExpressionWrapper(~own, BooleanField()))
         .order_by("position")
         .values_list(*HandRow._fields)
     )
-)
+
+
+_rows = Prepared(lambda: _select(Q(match=Slot("match", UUIDField)), Q(pk=Slot("also", UUIDField))))
 
 
 def hand_rows(match_id: UUID, also: UUID | None = None) -> list[HandRow]:
@@ -69,3 +71,11 @@ def hand_rows(match_id: UUID, also: UUID | None = None) -> list[HandRow]:
 
 def on_the_sheet(rows: Iterable[HandRow]) -> list[HandRow]:
     return [row for row in rows if row.position is not None and not (row.removed or row.elsewhere)]
+
+
+def hands_of(match_ids: Sequence[UUID]) -> dict[UUID, list[HandRow]]:
+    """The hands on each match's sheet, in one query."""
+    hands: dict[UUID, list[HandRow]] = {id: [] for id in match_ids}
+    for row in map(HandRow._make, _select(Q(match__in=match_ids), Q())):
+        hands[row.match_id].append(row)
+    return {id: on_the_sheet(rows) for id, rows in hands.items()}

@@ -1,6 +1,6 @@
 """Reading matches and tables."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from datetime import datetime
 from uuid import UUID
 
@@ -8,7 +8,7 @@ from django.db.models import OuterRef, Q, QuerySet, Subquery, UUIDField
 
 from games.access import existing
 from games.callers import Caller
-from games.hands import hand_rows, on_the_sheet
+from games.hands import hand_rows, hands_of, on_the_sheet
 from games.models import Match, Status, Table
 from games.totals import ScoredMatch, settle
 from players.models import Club, Player
@@ -42,6 +42,12 @@ def scored_match(match: Match) -> ScoredMatch:
     hands = on_the_sheet(hand_rows(match.id))
     # Settled afresh, so that totals and hands agree even if a hand came in between the two reads.
     return ScoredMatch(match, hands, settle(match, (row.hand for row in hands)))
+
+
+def scored_matches(matches: Sequence[Match]) -> list[ScoredMatch]:
+    """`scored_match` for many, in one query."""
+    hands = hands_of([match.id for match in matches])
+    return [ScoredMatch(m, hands[m.id], settle(m, (row.hand for row in hands[m.id]))) for m in matches]
 
 
 def names_at(matches: Iterable[Match]) -> dict[UUID, str]:

@@ -18,6 +18,7 @@ from avinas_club.records.tables import table_download
 from games.access import find_club, require
 from games.callers import Caller
 from leagues.queries.published import read_by_slug, read_published
+from leagues.standings.tie_breaks import TIE_BREAKS
 from leagues.topics import STANDINGS
 from players.refusals import Invalid
 
@@ -45,6 +46,20 @@ class StandingsRow(Answer):
     holds_cat = serializers.BooleanField()
     ram_difference = serializers.IntegerField()
     form = serializers.ListField(child=serializers.ChoiceField(["W", "D", "L"]), help_text="The latest last.")
+    nights = serializers.IntegerField()
+    dropped_points = serializers.IntegerField(help_text="Earned on nights that are not among the best.")
+    ahead_on = serializers.ChoiceField(
+        list(TIE_BREAKS),
+        allow_null=True,
+        help_text="The tie-break that puts this row above the next, where the two are level on points.",
+    )
+    head_to_head = serializers.IntegerField(required=False, allow_null=True, help_text="Null where not used.")
+    buchholz = serializers.IntegerField(required=False)
+    buchholz_cut = serializers.IntegerField(required=False)
+    sonneborn_berger = serializers.FloatField(required=False)
+    mark_difference = serializers.IntegerField(required=False)
+    cat_difference = serializers.IntegerField(required=False)
+    wins = serializers.IntegerField(required=False)
 
 
 class Standings(PublishedTable):

@@ -31,6 +31,7 @@ from leagues.queries.progress import Progress
 from leagues.queries.standings import facts_of
 from players.models import Club, Pair
 from players.refusals import Conflict
+from players.retries import create_once, earlier_try, fingerprint_of
 from players.signals import announce_results
 from scoring.rules import HouseRules
 
@@ -47,12 +48,20 @@ class Place(NamedTuple):
 
 
 def draw_round(
-    caller: Caller, event: Event, number: int, starts_at: datetime | None = None, *, seed: str | None = None
+    caller: Caller,
+    event: Event,
+    number: int,
+    starts_at: datetime | None = None,
+    *,
+    seed: str | None = None,
+    id: UUID | None = None,
 ) -> tuple[DrawnRound, bool]:
     """Draws round `number`, or returns it if it exists: two people may press the button together."""
     with holding_event(caller, event) as event:
         require_within(number, 1, MAX_ROUNDS, "number")
-        if round := event.rounds.filter(number=number).first():
+        content = (event.id, number, starts_at and starts_at.timestamp())
+        round = earlier_try(Round, id, fingerprint_of(content)) or event.rounds.filter(number=number).first()
+        if round:
             return drawn_rounds([round])[0], False
         follows_results = event.format != Format.ROUND_ROBIN
         if follows_results:
@@ -64,7 +73,13 @@ def draw_round(
         if number != progress.next_round:
             message = gettext("Round %(number)d is the next to be drawn.")
             raise Conflict("round_skipped", message % {"number": progress.next_round}, "number")
-        drawn = drawn_rounds([_draw(caller, progress, starts_at, seed)])[0]
+
+        def create(id: UUID, fingerprint: str) -> Round:
+            return _draw(
+                caller, progress, Round(id=id, fingerprint=fingerprint, starts_at=starts_at, seed=seed or "")
+            )
+
+        drawn = drawn_rounds([create_once(Round, id, content, create)[0]])[0]
         if follows_results:
             lock_matches(caller, event.matches.filter(round__number=number - 1), "next_round")
         if drawn.byes or starts_at:
@@ -88,19 +103,20 @@ def draw_fixtures(caller: Caller, event: Event, starts_at: datetime, every_days:
         rounds: list[Round] = []
         while not progress.obstacle() and progress.next_round <= MAX_ROUNDS:
             when = starts_at.astimezone(event.club.zone) + timedelta(days=every_days * len(rounds))
-            rounds.append(_draw(caller, progress, when, None))
+            rounds.append(_draw(caller, progress, Round(starts_at=when)))
             progress = Progress(event)
         announce_results(event.club_id, [event.id, event.season_id])
         return drawn_rounds(rounds)
 
 
-def _draw(caller: Caller, progress: Progress, starts_at: datetime | None, seed: str | None) -> Round:
-    event = progress.event
-    # A round robin is one schedule, so all its rounds share a seed.
-    seed = progress.seeds[0] if event.format == Format.ROUND_ROBIN and progress.seeds else seed
-    round = event.rounds.create(
-        number=progress.next_round, starts_at=starts_at, seed=seed or secrets.token_hex(8)
-    )
+def _draw(caller: Caller, progress: Progress, round: Round) -> Round:
+    event = round.event = progress.event
+    round.number = progress.next_round
+    if event.format == Format.ROUND_ROBIN and progress.seeds:
+        # A round robin is one schedule, so all its rounds share a seed.
+        round.seed = progress.seeds[0]
+    round.seed = round.seed or secrets.token_hex(8)
+    round.save(force_insert=True)
     places = [(slot, place) for slot, place in enumerate(plan(progress, round.seed)) if place.a]
     _store_matches(caller, progress, round, [(slot, place) for slot, place in places if place.b])
     had = Counter(rest.key for rest in progress.rests)

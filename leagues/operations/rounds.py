@@ -77,6 +77,27 @@ def reschedule(caller: Caller, round: Round, starts_at: datetime) -> None:
         announce_results(round.event.club_id, [round.event_id, round.event.season_id])
 
 
+def change_round(
+    caller: Caller,
+    round: Round,
+    *,
+    starts_at: datetime | None = None,
+    time_called: bool | None = None,
+    locked: bool | None = None,
+) -> None:
+    """Several of the above in one transaction."""
+    with holding_round(caller, round) as round:
+        hold_matches(round.matches.all())
+        if locked is False:
+            lock_round(caller, round, False)
+        if time_called is not None:
+            call_time(caller, round, time_called)
+        if starts_at:
+            reschedule(caller, round, starts_at)
+        if locked:
+            lock_round(caller, round)
+
+
 def swap_tables(caller: Caller, round: Round, matches: Sequence[UUID]) -> None:
     """Two matches of the round change tables, with any hands that they have. One may have had no table."""
     with holding_round(caller, round) as round:

@@ -1,6 +1,6 @@
 """Changing a draw by hand."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 from uuid import UUID
 
@@ -11,7 +11,7 @@ from games.callers import Caller
 from games.hands import hand_rows
 from games.models import Event, Match, Round, Status
 from games.operations.changing import HeldMatch
-from games.operations.seats import credit_pairs, seat
+from games.operations.seats import Sides, credit_pairs, seat
 from leagues.models import Bye, Entrant
 from leagues.operations.drawing import bye_scores
 from leagues.operations.holding import for_update, holding_round
@@ -59,7 +59,9 @@ def swap_entrants(caller: Caller, round: Round, entrants: Sequence[UUID]) -> Non
                 start = old.index(place.players[0])
                 side[start : start + len(place.players)] = players
                 setattr(place.match, f"pair_{place.side}_id", newcomer.pair_id)
-        _require_one_seat_each(list(sides.values()))
+        now, then = [match.sides for match in matches], [sides.get(match, match.sides) for match in matches]
+        if _doubles(then) > _doubles(now) or any(_doubles([each]) for each in sides.values()):
+            raise Conflict("player_twice", gettext("A player can take only one place."), "entrants")
         for match, change in held.items():
             seat(match, sides[match])
             if not event.of_pairs:
@@ -92,8 +94,7 @@ def _sides(match: Match) -> dict[str, object]:
     return {"sides": {side: [str(id) for id in ids] for side, ids in match.sides.items()}}
 
 
-def _require_one_seat_each(changed: Sequence[dict[Side, list[UUID]]]) -> None:
-    for sides in changed:
-        players = sides["a"] + sides["b"]
-        if len(set(players)) < len(players):
-            raise Conflict("player_twice", gettext("A player can take only one place."), "entrants")
+def _doubles(seated: Iterable[Sides]) -> int:
+    """How many seats are taken by a player who has another."""
+    players = [player for sides in seated for side in sides.values() for player in side]
+    return len(players) - len(set(players))

@@ -17,6 +17,7 @@ from games.operations.endings import rule
 from players.operations.tokens import issue_club_token
 from tests.avinas_club.records.files import csv_file, upload
 from tests.cast import CAT_FOR_B, PASSED, PASSWORD, Cast, sevens
+from tests.leagues.nights import WINTER, Night
 
 
 class World(Cast):
@@ -84,6 +85,30 @@ class World(Cast):
         return issue_club_token(self.club, "viewer")[0].id
 
     @cached_property
+    def the_season(self):
+        return self.organiser.post(f"{self.path}seasons/", WINTER)
+
+    @cached_property
+    def the_adjustment(self):
+        body = {"season": self["season"], "player": self["player"], "points": 1, "reason": "Host"}
+        return self.organiser.post(f"{self.path}adjustments/", body)
+
+    @cached_property
+    def night(self):
+        return Night(self, "round_robin", 4)
+
+    @cached_property
+    def the_round(self):
+        return self.night.draw()
+
+    the_event = property(lambda self: self.night.id)
+    the_knockout = cached_property(lambda self: Night(self, "knockout", 0).id)
+    the_entrant = property(lambda self: self.night.entrant(0))
+    the_other_entrant = property(lambda self: self.night.entrant(1))
+    the_fixture = property(lambda self: self.the_round["matches"][0])
+    the_other_fixture = property(lambda self: self.the_round["matches"][1])
+
+    @cached_property
     def the_username(self):
         return self.user("viewer").username
 
@@ -149,6 +174,40 @@ ROUTES = [
     ("GET", "players/{player}/statistics/", "Pvso", None),
     ("GET", "pairs/{pair}/statistics/", "Pvso", None),
     # Seasons and events.
+    ("GET", "clubs/{club}/seasons/", "Pvso", None),
+    ("POST", "clubs/{club}/seasons/", "o", WINTER),
+    ("GET", "seasons/{season}/", "Pvso", None),
+    ("PATCH", "seasons/{season}/", "o", {"closed": True}),
+    ("DELETE", "seasons/{season}/", "o", None),
+    ("GET", "clubs/{club}/adjustments/", "Pvso", None),
+    (
+        "POST",
+        "clubs/{club}/adjustments/",
+        "o",
+        {"season": "{season}", "pair": "{pair}", "points": 1, "reason": "Host"},
+    ),
+    ("DELETE", "adjustments/{adjustment}/", "o", None),
+    ("GET", "clubs/{club}/events/", "Pvso", None),
+    ("POST", "clubs/{club}/events/", "o", {"name": "Friday", "format": "mixer"}),
+    ("GET", "events/{event}/", "Pvso", None),
+    ("PATCH", "events/{event}/", "o", {"round_limit": 2}),
+    ("DELETE", "events/{event}/", "o", None),
+    ("GET", "events/{event}/progress/", "Pvso", None),
+    ("GET", "events/{knockout}/bracket/", "Pvso", None),
+    ("GET", "events/{event}/entrants/", "Pvso", None),
+    ("POST", "events/{event}/entrants/", "o", {"pair": "{pair}"}),
+    ("PUT", "events/{event}/attendance/", "o", {"present": ["{pair}"]}),
+    ("GET", "entrants/{entrant}/", "Pvso", None),
+    ("PATCH", "entrants/{entrant}/", "o", {"active": False}),
+    ("DELETE", "entrants/{entrant}/", "o", None),
+    ("GET", "events/{event}/rounds/", "Pvso", None),
+    ("POST", "events/{event}/rounds/", "o", {"number": 1}),
+    ("POST", "events/{event}/fixtures/", "o", {"starts_at": "2026-10-02T19:00:00+03:00"}),
+    ("GET", "rounds/{round}/", "Pvso", None),
+    ("PATCH", "rounds/{round}/", "o", {"locked": True}),
+    ("DELETE", "rounds/{round}/", "o", None),
+    ("POST", "rounds/{round}/swap-entrants/", "o", {"entrants": ["{entrant}", "{other_entrant}"]}),
+    ("POST", "rounds/{round}/swap-tables/", "o", {"matches": ["{fixture}", "{other_fixture}"]}),
     # The referee.
     ("POST", "referee/", "*", RECORD_EXAMPLE),
     ("GET", "matches/{match}/hands/{recorded_hand}/record/", "Pmtvso", None),

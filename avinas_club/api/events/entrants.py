@@ -1,0 +1,124 @@
+"""Who takes part in an event."""
+
+from uuid import UUID
+
+from django.urls import path
+from django.utils.translation import gettext
+from rest_framework import serializers
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from avinas_club.api.competitions import CompetitionRoute
+from avinas_club.api.frame.fields import Flag, Id, Several, Shape, Whole
+from avinas_club.api.frame.paging import PageQuery, page
+from avinas_club.api.frame.schema import Answer, page_of, route
+from avinas_club.api.frame.views import Route, answer
+from avinas_club.api.players import PLAYER_IDS
+from games.access import existing, require
+from leagues import models
+from leagues.operations.entrants import (
+    MAX_ENTRANTS,
+    change_entrant,
+    enter,
+    enter_leaders,
+    remove_entrant,
+    set_attendance,
+)
+from leagues.queries.events import NAMED, entrants_of
+from players.models import Role
+from players.refusals import Invalid
+
+
+class Seeding(Shape):
+    seed = Whole(1, MAX_ENTRANTS, required=False, allow_null=True, help_text="In a knockout, given by hand.")
+
+
+class NewEntrant(Seeding):
+    """A pair, or in a mixer a player."""
+
+    id = Id(required=False)
+    pair = Id(required=False)
+    player = Id(required=False)
+
+
+class EntrantChanges(Seeding):
+    active = Flag(required=False, help_text="False leaves them out of later draws.")
+
+
+class Attendance(Shape):
+    """One of the two."""
+
+    present = Several(
+        child=Id(), max_length=MAX_ENTRANTS, required=False, help_text="Pairs, or in a mixer players."
+    )
+    leaders = Whole(2, MAX_ENTRANTS, required=False, help_text="So many from the top of the seeding table.")
+
+
+class Entrant(Answer):
+    id = serializers.UUIDField()
+    event = serializers.UUIDField(source="event_id")
+    pair = serializers.UUIDField(source="pair_id", allow_null=True)
+    player = serializers.UUIDField(source="player_id", allow_null=True)
+    name = serializers.CharField()
+    active = serializers.BooleanField()
+    seed = serializers.IntegerField(allow_null=True)
+
+
+class Entrants(Answer):
+    results = Entrant(many=True)
+
+
+class EntrantsRoute(CompetitionRoute):
+    @route("list_entrants", page_of(Entrant), query=PageQuery)
+    def get(self, request: Request, id: UUID) -> Response:
+        return page(request, entrants_of(self.event(id)), lambda rows: Entrant(rows, many=True).data)
+
+    @route("add_entrant", Entrant, body=NewEntrant, example={"player": PLAYER_IDS[0]}, creates=True)
+    def post(self, request: Request, id: UUID) -> Response:
+        """A late arrival is in the next draw. Entering again is 200, and changes nothing."""
+        entrant, created = enter(self.caller, self.event(id, Role.ORGANISER), **self.body(NewEntrant))
+        return answer(Entrant(entrant).data, created)
+
+
+class AttendanceRoute(CompetitionRoute):
+    @route("set_attendance", Entrants, body=Attendance, example={"present": PLAYER_IDS})
+    def put(self, request: Request, id: UUID) -> Response:
+        """Exactly these become the active entrants. Of the others, only those already drawn are kept."""
+        event, values = self.event(id, Role.ORGANISER), self.body(Attendance)
+        if len(values) != 1:
+            raise Invalid("invalid", gettext("Give either “present” or “leaders”."), "present")
+        if "present" in values:
+            entrants = set_attendance(self.caller, event, values["present"])
+        else:
+            entrants = enter_leaders(self.caller, event, values["leaders"])
+        return Response({"results": Entrant(entrants, many=True).data})
+
+
+class EntrantRoute(Route):
+    def find(self, id: UUID, role: Role | None = None) -> models.Entrant:
+        entrants = models.Entrant.objects.select_related("event__club", *NAMED)
+        entrant = existing(self.caller, entrants.filter(pk=id).first())
+        require(self.caller, entrant.event.club, role)
+        return entrant
+
+    @route("get_entrant", Entrant)
+    def get(self, request: Request, id: UUID) -> Response:
+        return Response(Entrant(self.find(id)).data)
+
+    @route("change_entrant", Entrant, body=EntrantChanges, example={"active": False})
+    def patch(self, request: Request, id: UUID) -> Response:
+        entrant = change_entrant(self.caller, self.find(id, Role.ORGANISER), **self.body(EntrantChanges))
+        return Response(Entrant(entrant).data)
+
+    @route("remove_entrant", None)
+    def delete(self, request: Request, id: UUID) -> Response:
+        """Only one who has never been drawn."""
+        remove_entrant(self.caller, self.find(id, Role.ORGANISER))
+        return Response(status=204)
+
+
+urlpatterns = [
+    path("events/<uuid:id>/entrants/", EntrantsRoute.as_view()),
+    path("events/<uuid:id>/attendance/", AttendanceRoute.as_view()),
+    path("entrants/<uuid:id>/", EntrantRoute.as_view()),
+]

@@ -1,0 +1,183 @@
+"""Drawing rounds, and what an organiser does to one."""
+
+from collections.abc import Sequence
+from typing import Any
+from uuid import UUID
+
+from django.urls import path
+from rest_framework import serializers
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from avinas_club.api.competitions import CompetitionRoute
+from avinas_club.api.frame.fields import Flag, Id, Moment, Several, Shape, Whole
+from avinas_club.api.frame.paging import PageQuery, page
+from avinas_club.api.frame.schema import Answer, page_of, route
+from avinas_club.api.frame.views import answer
+from avinas_club.api.matches.shapes import Match, MatchHand
+from avinas_club.api.players import PLAYER_IDS
+from avinas_club.api.tables import key_and_url
+from games import models
+from games.access import allows, existing, require
+from games.documents import match_documents, match_rows, timestamp
+from leagues.operations.competitions import MAX_ROUNDS
+from leagues.operations.drawing import MAX_DAYS_APART, draw_fixtures, draw_round
+from leagues.operations.rounds import change_round, swap_tables, take_back
+from leagues.operations.swaps import swap_entrants
+from leagues.queries.events import DrawnRound, drawn_rounds
+from players.models import Club, Role
+
+STARTS_AT = "2026-10-02T19:00:00+03:00"
+MATCH_IDS = ["c1a7e0d4-3f52-4b8e-9a60-2d8f5b7c4e04", "e4b9d2f6-7a18-4c35-b0d9-6f1a3c8e5d05"]
+
+
+class NewRound(Shape):
+    id = Id(required=False)
+    number = Whole(1, MAX_ROUNDS)
+    starts_at = Moment(required=False, allow_null=True)
+
+
+class RoundChanges(Shape):
+    starts_at = Moment(required=False, help_text="The matches that have not begun move with it.")
+    locked = Flag(required=False)
+    time_called = Flag(required=False, help_text="For every match of the round that is still undecided.")
+
+
+class NewFixtures(Shape):
+    starts_at = Moment(help_text="Of the first round drawn now.")
+    every_days = Whole(1, MAX_DAYS_APART, default=7)
+
+
+class EntrantSwap(Shape):
+    entrants = Several(
+        child=Id(), min_length=2, max_length=2, help_text="Their own ids, or their pairs' or players'."
+    )
+
+
+class TableSwap(Shape):
+    matches = Several(child=Id(), min_length=2, max_length=2)
+
+
+class DrawnMatch(Match):
+    hands = MatchHand(many=True, required=False, help_text="Left out in the list of rounds.")
+
+
+class Round(Answer):
+    id = serializers.UUIDField()
+    event = serializers.UUIDField()
+    number = serializers.IntegerField()
+    starts_at = serializers.DateTimeField(allow_null=True)
+    locked = serializers.BooleanField(help_text="Whether all its matches are.")
+    matches = DrawnMatch(many=True, help_text="In the order of the draw.")
+    byes = serializers.ListField(child=serializers.UUIDField(), help_text="Pairs, or in a mixer players.")
+
+
+class Rounds(Answer):
+    results = Round(many=True)
+
+
+class RoundBase(CompetitionRoute):
+    def find(self, id: UUID, role: Role | None = Role.ORGANISER) -> models.Round:
+        round = existing(
+            self.caller, models.Round.objects.select_related("event__club").filter(pk=id).first()
+        )
+        require(self.caller, round.event.club, role)
+        return round
+
+    def rows(self, club: Club, rounds: Sequence[DrawnRound], *, hands: bool = True) -> list[dict[str, Any]]:
+        matches = [match for drawn in rounds for match in drawn.matches]
+        show = match_documents if hands else match_rows
+        shown = dict(zip(matches, show(matches, inside=allows(self.caller, club, Role.VIEWER)), strict=True))
+        if allows(self.caller, club, Role.ORGANISER):
+            shown = {match: row | key_and_url(self.request, match) for match, row in shown.items()}
+        return [
+            {
+                "id": drawn.round.id,
+                "event": drawn.round.event_id,
+                "number": drawn.round.number,
+                "starts_at": drawn.round.starts_at and timestamp(drawn.round.starts_at),
+                "locked": drawn.locked,
+                "matches": [shown[match] for match in drawn.matches],
+                "byes": [bye.entrant.key for bye in drawn.byes],
+            }
+            for drawn in rounds
+        ]
+
+    def afresh(self, round: models.Round) -> Response:
+        stored = existing(self.caller, round.event.rounds.filter(pk=round.pk).first())
+        return Response(self.rows(round.event.club, drawn_rounds([stored]))[0])
+
+
+class RoundsRoute(RoundBase):
+    @route("list_rounds", page_of(Round), query=PageQuery)
+    def get(self, request: Request, id: UUID) -> Response:
+        event = self.event(id)
+        return page(
+            request,
+            event.rounds.order_by("number"),
+            lambda rows: self.rows(event.club, drawn_rounds(rows), hands=False),
+        )
+
+    @route("draw_round", Round, body=NewRound, example={"number": 1}, creates=True)
+    def post(self, request: Request, id: UUID) -> Response:
+        """Draws the round and locks the one before, or answers 200 with the round if it exists.
+
+        409 `round_open` while an earlier match is neither finished nor void, `event_over` when nothing is
+        left to play. A round robin draws ahead freely and locks nothing.
+        """
+        event = self.event(id, Role.ORGANISER)
+        drawn, created = draw_round(self.caller, event, **self.body(NewRound))
+        return answer(self.rows(event.club, [drawn])[0], created)
+
+
+class FixturesRoute(RoundBase):
+    @route("draw_fixtures", Rounds, body=NewFixtures, example={"starts_at": STARTS_AT}, creates=True)
+    def post(self, request: Request, id: UUID) -> Response:
+        """Draws and dates all that is left of a round robin. The answer has the new rounds."""
+        event = self.event(id, Role.ORGANISER)
+        rounds = draw_fixtures(self.caller, event, **self.body(NewFixtures))
+        return answer({"results": self.rows(event.club, rounds)}, bool(rounds))
+
+
+class RoundRoute(RoundBase):
+    @route("get_round", Round)
+    def get(self, request: Request, id: UUID) -> Response:
+        return self.afresh(self.find(id, None))
+
+    @route("change_round", Round, body=RoundChanges, example={"time_called": True})
+    def patch(self, request: Request, id: UUID) -> Response:
+        round = self.find(id)
+        change_round(self.caller, round, **self.body(RoundChanges))
+        return self.afresh(round)
+
+    @route("take_back_round", None)
+    def delete(self, request: Request, id: UUID) -> Response:
+        """Only the last round, and only while nothing is entered in it. The round before is unlocked."""
+        take_back(self.caller, self.find(id))
+        return Response(status=204)
+
+
+class EntrantSwapRoute(RoundBase):
+    @route("swap_entrants", Round, body=EntrantSwap, example={"entrants": PLAYER_IDS})
+    def post(self, request: Request, id: UUID) -> Response:
+        """Each takes the other's seat or bye. One may be a late arrival who has neither."""
+        round = self.find(id)
+        swap_entrants(self.caller, round, **self.body(EntrantSwap))
+        return self.afresh(round)
+
+
+class TableSwapRoute(RoundBase):
+    @route("swap_tables", Round, body=TableSwap, example={"matches": MATCH_IDS})
+    def post(self, request: Request, id: UUID) -> Response:
+        round = self.find(id)
+        swap_tables(self.caller, round, **self.body(TableSwap))
+        return self.afresh(round)
+
+
+urlpatterns = [
+    path("events/<uuid:id>/rounds/", RoundsRoute.as_view()),
+    path("events/<uuid:id>/fixtures/", FixturesRoute.as_view()),
+    path("rounds/<uuid:id>/", RoundRoute.as_view()),
+    path("rounds/<uuid:id>/swap-entrants/", EntrantSwapRoute.as_view()),
+    path("rounds/<uuid:id>/swap-tables/", TableSwapRoute.as_view()),
+]

@@ -1,0 +1,156 @@
+"""Seasons, and adjustments to the points of a season or an event."""
+
+from typing import Any
+from uuid import UUID
+
+from django.urls import path
+from django.utils.translation import gettext
+from rest_framework import serializers
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from avinas_club.api.competitions import Closing, Competition, CompetitionRoute, CompetitionSettings
+from avinas_club.api.frame.fields import Day, Id, Shape, Text, Whole
+from avinas_club.api.frame.paging import PageQuery, page
+from avinas_club.api.frame.schema import Answer, page_of, route
+from avinas_club.api.frame.views import Route, answer
+from avinas_club.api.players import PLAYER_IDS
+from games.access import allows, existing, find_club
+from leagues import models
+from leagues.operations.adjustments import MAX_ADJUSTMENT, MAX_REASON, adjust, remove_adjustment
+from leagues.operations.competitions import MAX_ROUNDS
+from leagues.operations.seasons import add_season, change_season, remove_season
+from leagues.queries.events import adjustments_of, seasons_of
+from players.models import Role
+from players.refusals import Invalid
+
+OWN_FIELDS = ("ends_on", "best_nights")
+SEASON_ID = "7d2f4c1a-90b3-4e6f-a1c8-3b5d7e9f0a03"
+SEASON = {"name": "Winter", "starts_on": "2026-10-01", "ends_on": "2027-03-31", "points": {"win": 3}}
+ADJUSTMENT = {"season": SEASON_ID, "player": PLAYER_IDS[0], "points": -1, "reason": "Came an hour late"}
+
+
+class SeasonSettings(CompetitionSettings):
+    ends_on = Day(required=False)
+    best_nights = Whole(
+        1, MAX_ROUNDS, required=False, allow_null=True, help_text="Only so many nights count."
+    )
+
+
+class SeasonChanges(SeasonSettings, Closing):
+    pass
+
+
+class NewSeason(SeasonSettings):
+    id = Id(required=False)
+    name = Text()
+    starts_on = Day()
+    ends_on = Day()
+
+
+class Season(Competition):
+    ends_on = serializers.DateField()
+    best_nights = serializers.IntegerField(allow_null=True)
+
+
+class AdjustmentQuery(PageQuery):
+    season = Id(required=False, help_text="Its own, and those of its events.")
+    event = Id(required=False)
+
+
+class NewAdjustment(Shape):
+    """In a season or an event, for a pair or a player."""
+
+    id = Id(required=False)
+    season = Id(required=False)
+    event = Id(required=False)
+    pair = Id(required=False)
+    player = Id(required=False)
+    points = Whole(-MAX_ADJUSTMENT, MAX_ADJUSTMENT)
+    reason = Text(MAX_REASON)
+
+
+class Adjustment(Answer):
+    id = serializers.UUIDField()
+    season = serializers.UUIDField(source="season_id", allow_null=True)
+    event = serializers.UUIDField(source="event_id", allow_null=True)
+    pair = serializers.UUIDField(source="pair_id", allow_null=True)
+    player = serializers.UUIDField(source="player_id", allow_null=True)
+    name = serializers.CharField()
+    points = serializers.IntegerField()
+    created_at = serializers.DateTimeField()
+    reason = serializers.CharField(required=False, help_text="Not shown outside the club.")
+    actor = serializers.CharField(required=False, help_text="Not shown outside the club.")
+
+
+class SeasonsRoute(CompetitionRoute):
+    @route("list_seasons", page_of(Season), query=PageQuery)
+    def get(self, request: Request, club: str) -> Response:
+        """The latest first."""
+        seasons = seasons_of(find_club(self.caller, club))
+        return page(request, seasons, lambda rows: [self.shown(season, *OWN_FIELDS) for season in rows])
+
+    @route("add_season", Season, body=NewSeason, example=SEASON, creates=True)
+    def post(self, request: Request, club: str) -> Response:
+        found = find_club(self.caller, club, Role.ORGANISER)
+        season, created = add_season(self.caller, found, **self.body(NewSeason))
+        return answer(self.shown(season, *OWN_FIELDS), created)
+
+
+class SeasonRoute(CompetitionRoute):
+    @route("get_season", Season)
+    def get(self, request: Request, id: UUID) -> Response:
+        return Response(self.shown(self.season(id), *OWN_FIELDS))
+
+    @route("change_season", Season, body=SeasonChanges, example={"closed": True})
+    def patch(self, request: Request, id: UUID) -> Response:
+        """It cannot be closed while a match is in play or awaits confirmation: 409 `matches_open`."""
+        season = change_season(self.caller, self.season(id, Role.ORGANISER), **self.body(SeasonChanges))
+        return Response(self.shown(season, *OWN_FIELDS))
+
+    @route("remove_season", None)
+    def delete(self, request: Request, id: UUID) -> Response:
+        """Only one without matches or events."""
+        remove_season(self.caller, self.season(id, Role.ORGANISER))
+        return Response(status=204)
+
+
+class AdjustmentsRoute(Route):
+    @route("list_adjustments", page_of(Adjustment), query=AdjustmentQuery)
+    def get(self, request: Request, club: str) -> Response:
+        found, query = find_club(self.caller, club), self.query(AdjustmentQuery)
+        hidden = () if allows(self.caller, found, Role.VIEWER) else ("reason", "actor")
+
+        def show(rows: list[models.Adjustment]) -> list[dict[str, Any]]:
+            shown = Adjustment(rows, many=True).data
+            return [{name: value for name, value in row.items() if name not in hidden} for row in shown]
+
+        return page(request, adjustments_of(found, query.get("season"), query.get("event")), show)
+
+    @route("add_adjustment", Adjustment, body=NewAdjustment, example=ADJUSTMENT, creates=True)
+    def post(self, request: Request, club: str) -> Response:
+        """An event's adjustment counts in its season too, and a pair's for both its players."""
+        found, values = find_club(self.caller, club, Role.ORGANISER), self.body(NewAdjustment)
+        if ("season" in values) == ("event" in values):
+            raise Invalid("invalid", gettext("Name either a season or an event."), "season")
+        kind = "season" if "season" in values else "event"
+        competition = getattr(found, f"{kind}s").filter(pk=values.pop(kind)).first()
+        if competition is None:
+            raise Invalid("does_not_exist", gettext("This club has no such season or event."), kind)
+        adjustment, created = adjust(self.caller, competition, **values)
+        return answer(Adjustment(adjustment).data, created)
+
+
+class AdjustmentRoute(Route):
+    @route("remove_adjustment", None)
+    def delete(self, request: Request, id: UUID) -> Response:
+        remove_adjustment(self.caller, existing(self.caller, models.Adjustment.objects.filter(pk=id).first()))
+        return Response(status=204)
+
+
+urlpatterns = [
+    path("clubs/<slug:club>/seasons/", SeasonsRoute.as_view()),
+    path("seasons/<uuid:id>/", SeasonRoute.as_view()),
+    path("clubs/<slug:club>/adjustments/", AdjustmentsRoute.as_view()),
+    path("adjustments/<uuid:id>/", AdjustmentRoute.as_view()),
+]
