@@ -53,8 +53,9 @@ def publish(topic: str, scope: UUID) -> None:
             published=number, release=release(), computed_at=timezone.now(), due_since=still_due
         ):
             revision.publications.all().delete()
+            # `Value` keeps Django from sending the rows as one array, whose quotes psycopg escapes one by one.
             publications = [
-                Publication(revision=revision, name=name, rows=rows) for name, rows in tables.items()
+                Publication(revision=revision, name=name, rows=Value(rows)) for name, rows in tables.items()
             ]
             Publication.objects.bulk_create(publications, batch_size=200)
 

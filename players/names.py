@@ -1,6 +1,8 @@
 """Tidying, finding and ordering names, alike on every database."""
 
 import unicodedata
+from functools import lru_cache
+from itertools import chain, islice, repeat
 
 from django.utils.translation import gettext
 
@@ -36,9 +38,14 @@ def search_key(name: str) -> str:
 
 def sort_key(name: str, language: str) -> str:
     """Digits that order names by the language's alphabet; digits, since every collation agrees on them."""
+    return "".join(islice(chain.from_iterable(map(_places, name.lower(), repeat(language))), MAX_NAME))
+
+
+# Every run of the standings orders the labels of all pairs, which are thousands where partners change.
+@lru_cache(maxsize=4096)
+def _places(letter: str, language: str) -> tuple[str, ...]:
     alphabet = ALPHABETS[language]
-    letters = "".join(letter if letter in alphabet else search_key(letter) for letter in name.lower())
-    return "".join(_place(letter, alphabet) for letter in letters[:MAX_NAME])
+    return tuple(_place(plain, alphabet) for plain in (letter if letter in alphabet else search_key(letter)))
 
 
 def _place(letter: str, alphabet: str) -> str:
