@@ -1,7 +1,9 @@
-"""Puts a request right before Django sees it: who sent it, over what, and how long its body is."""
+"""Puts a request right before Django sees it: who sent it, over what, and whether its body is whole."""
 
+import re
 from collections.abc import Iterable
 from tempfile import SpooledTemporaryFile
+from typing import IO
 from wsgiref.types import StartResponse, WSGIApplication, WSGIEnvironment
 
 from django.conf import settings
@@ -10,6 +12,7 @@ from granian.utils.proxies import wrap_wsgi_with_proxy_headers
 # Above the largest upload with its wrapping, so that routes refuse the rest in their own words.
 MAX_REQUEST = 32 * 1024 * 1024
 PIECE = 64 * 1024
+BOUNDARY = re.compile(r'boundary="?([^";]+)')
 
 
 def at_the_door(application: WSGIApplication) -> WSGIApplication:
@@ -21,18 +24,40 @@ def at_the_door(application: WSGIApplication) -> WSGIApplication:
         if https:
             # Unless a trusted proxy says otherwise. Asking for proof would make a wrong setting a redirect loop.
             environ["wsgi.url_scheme"] = "https"
-        if environ["REQUEST_METHOD"] == "GET" or not _length_unknown(environ):
+        if environ["REQUEST_METHOD"] == "GET" or not _needs_reading(environ):
             return application(environ, start_response)
-        # Django takes a body of no stated length for an empty one.
         with SpooledTemporaryFile(max_size=16 * PIECE) as body:
             while body.tell() <= MAX_REQUEST and (piece := environ["wsgi.input"].read(PIECE)):
                 body.write(piece)
-            environ.update({"CONTENT_LENGTH": str(body.tell()), "wsgi.input": body})
+            length = body.tell()
+            if length <= MAX_REQUEST and _broke_off(environ, body):
+                start_response("400 Bad Request", [("Content-Type", "text/plain")])
+                return [b"The request broke off before its end. Nothing was changed.\n"]
             body.seek(0)
+            environ.update({"CONTENT_LENGTH": str(length), "wsgi.input": body})
             return application(environ, start_response)
 
     return door
 
 
-def _length_unknown(environ: WSGIEnvironment) -> bool:
-    return not environ.get("CONTENT_LENGTH") and bool(environ.get("wsgi.input_terminated"))
+def _needs_reading(environ: WSGIEnvironment) -> bool:
+    """Django takes a body of no stated length for an empty one, and half a form or file for the whole.
+
+    Half of a JSON body does not parse, so that one needs no check.
+    """
+    if not environ.get("wsgi.input_terminated"):
+        return False
+    if stated := environ.get("CONTENT_LENGTH"):
+        is_json = environ.get("CONTENT_TYPE", "").startswith("application/json")
+        return not is_json and int(stated) <= MAX_REQUEST
+    return True
+
+
+def _broke_off(environ: WSGIEnvironment, body: IO[bytes]) -> bool:
+    """Granian reports a lost connection as the end of the body."""
+    if stated := environ.get("CONTENT_LENGTH"):
+        return body.tell() < int(stated)
+    if found := BOUNDARY.search(environ.get("CONTENT_TYPE", "")):
+        body.seek(max(0, body.tell() - PIECE))
+        return f"--{found[1]}--".encode() not in body.read()
+    return False
