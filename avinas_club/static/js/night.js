@@ -7,22 +7,6 @@
     if (question && !window.confirm(question)) event.preventDefault();
   });
 
-  // The clipboard API needs HTTPS, which a laptop in a hall does not have.
-  function copyLink(button) {
-    button.parentElement.querySelector("input").select();
-    if (!document.execCommand("copy")) return;
-    const label = button.getAttribute("data-label") || button.textContent;
-    button.setAttribute("data-label", label);
-    button.textContent = button.dataset.copied;
-    button.focus();
-    setTimeout(() => (button.textContent = label), 2000);
-  }
-
-  document.addEventListener("click", (event) => {
-    const button = event.target.closest("[data-copied]");
-    if (button) copyLink(button);
-  });
-
   // A browser would open the list instead, and whoever types in sheets never leaves the keyboard.
   document.addEventListener("keydown", (event) => {
     if (event.key === "Enter" && event.target.matches(".ending select")) {

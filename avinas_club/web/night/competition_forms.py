@@ -6,7 +6,7 @@ from typing import Any
 from django import forms
 from django.utils import timezone
 from django.utils.html import format_html
-from django.utils.translation import gettext, gettext_lazy
+from django.utils.translation import gettext, gettext_lazy, pgettext_lazy
 
 from avinas_club.web.club_pages import ClubRequest
 from avinas_club.web.night.choices import Choices, player_choices, regular_pairs, season_choices
@@ -47,7 +47,7 @@ class CompetitionForm(CreatingForm):
     """Points and house rules that are left empty follow the season's, or the club's."""
 
     action = "settings"
-    name = forms.CharField(label=gettext_lazy("Name"), max_length=MAX_NAME)
+    name = forms.CharField(label=pgettext_lazy("title", "Name"), max_length=MAX_NAME)
 
     def __init__(self, request: ClubRequest, competition: Season | Event, above: Season | None) -> None:
         initial = {name: getattr(competition, name) for name in ("name", "starts_on")} | competition.points

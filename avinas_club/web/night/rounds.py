@@ -153,5 +153,6 @@ def fixtures(request: ClubRequest, id: UUID) -> HttpResponse:
         "form": form,
         "obstacle": progress.obstacle(),
         "rounds": listed.values(),
+        "address": Address.of(request, "/"),
     }
     return show(request, "night/fixtures.html", context)
