@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping
 from datetime import date, datetime
 from decimal import Decimal
 from itertools import islice
-from typing import Any
+from typing import Any, ClassVar
 from uuid import UUID
 
 from django.utils.translation import gettext_lazy
@@ -25,7 +25,7 @@ class Worded:
     The fields check their own bounds too: DRF's validators keep the language of their first failure.
     """
 
-    default_error_messages: dict[str, Any] = {
+    default_error_messages: ClassVar[dict[str, Any]] = {
         "required": gettext_lazy("This field is required."),
         "null": gettext_lazy("This field cannot be null."),
     }
