@@ -29,6 +29,7 @@ messages: .venv/installed-dev
 
 bench: .venv/installed-dev $(CATALOGUE).mo
 	$(BIN)/python -m benchmarks.hot_paths
+	$(BIN)/python -m benchmarks.draws
 	$(BIN)/python -m benchmarks.referee
 
 bench-ratings: .venv/installed-dev $(CATALOGUE).mo

@@ -51,13 +51,13 @@ class HandRow(NamedTuple):
         return hand_of(self.facts)
 
 
-def _select(own: Q, also: Q) -> QuerySet[EnteredHand, Any]:
+def _select(own: Q, also: Q, *first: str) -> QuerySet[EnteredHand, Any]:
     return (
         EnteredHand.objects.filter(own | also)
         .annotate(has_record=ExpressionWrapper(Q(record__isnull=False), BooleanField()))
         .annotate(elsewhere=ExpressionWrapper(~own, BooleanField()))
         .order_by("position")
-        .values_list(*HandRow._fields)
+        .values_list(*first, *HandRow._fields)
     )
 
 
@@ -76,6 +76,6 @@ def on_the_sheet(rows: Iterable[HandRow]) -> list[HandRow]:
 def hands_of(match_ids: Sequence[UUID]) -> dict[UUID, list[HandRow]]:
     """The hands on each match's sheet, in one query."""
     hands: dict[UUID, list[HandRow]] = {id: [] for id in match_ids}
-    for row in map(HandRow._make, _select(Q(match__in=match_ids), Q())):
-        hands[row.match_id].append(row)
+    for match_id, *row in _select(Q(match__in=match_ids), Q(), "match"):
+        hands[match_id].append(HandRow._make(row))
     return {id: on_the_sheet(rows) for id, rows in hands.items()}

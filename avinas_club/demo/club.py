@@ -1,29 +1,29 @@
 """The demo club and its account."""
 
-import random
-from datetime import timedelta
+from itertools import chain, repeat
+from random import Random
+from uuid import UUID
 
 from django.db import transaction
-from django.utils import timezone
 from django.utils.crypto import salted_hmac
 
-from games.callers import system
+from avinas_club.demo.play import Hall
+from avinas_club.demo.season import DemoSeason
 from games.keys import path_of
-from games.operations.hands import Entry
-from games.operations.matches import NewMatch, start_match
 from games.operations.tables import add_table
 from players.models import Club, Membership, Role, User
 from players.operations.clubs import create_club
-from players.operations.people import add_player
-from scoring.cards import ComputerPlayer, play_match
-from scoring.seats import SEATS
+from players.operations.people import add_pair, add_player
+from scoring.cards import ComputerPlayer
 
 SLUG = "demo"
 USERNAME = "demo"
 NAMES = [
     *("Ona", "Jonas", "Aldona", "Petras", "Birutė", "Vytautas", "Danutė", "Antanas"),
     *("Žibutė", "Česlovas", "Irena", "Šarūnas", "Elena", "Kazys", "Rūta", "Algirdas"),
+    *("Gražina", "Stasys", "Milda", "Juozas", "Vida", "Rimas", "Eglė", "Bronius"),
 ]
+PAIR_NAMES = ["Špicas", "Septynakės", "Du tūzai"]
 
 
 def ensure_demo(url: str) -> list[str]:
@@ -45,16 +45,17 @@ def _build(password: str) -> Club:
     if not User.objects.filter(username=USERNAME).exists():
         user = User.objects.create_user(USERNAME, password=password)
         Membership.objects.create(user=user, club=club, role=Role.ORGANISER)
-    players = [add_player(club, name)[0].id for name in NAMES]
-    for number in range(1, 5):
+    for number in range(1, 7):
         add_table(club, f"Table {number}")
-    chance = random.Random(1)
+    chance = Random(1)
+
+    def new_id() -> UUID:
+        # Draws go by ids, so fixed ones give every demo the same season.
+        return UUID(int=chance.getrandbits(128), version=4)
+
+    players = [add_player(club, name, id=new_id())[0].id for name in NAMES]
+    partners = zip(players[::2], players[1::2], chain(PAIR_NAMES, repeat("")), strict=False)
+    pairs = [add_pair(club, [one, other], name, id=new_id())[0].id for one, other, name in partners]
     skill = {id: ComputerPlayer(chance.uniform(0, 0.5)) for id in players}
-    for day in range(20):
-        a1, b1, a2, b2 = seated = chance.sample(players, 4)
-        played = play_match(chance, players={seat: skill[id] for seat, id in zip(SEATS, seated, strict=True)})
-        hands = [Entry(record.as_dict()) for _, record in played]
-        when = timezone.now() - timedelta(days=20 - day)
-        new = NewMatch({"a": [a1, a2], "b": [b1, b2]}, played_at=when, hands=hands)
-        start_match(system("demo"), club, new)
+    DemoSeason(club, Hall(chance, skill), players, pairs).play()
     return club
