@@ -3,7 +3,7 @@ DB ?= sqlite
 BIN := .venv/bin
 CATALOGUE := avinas_club/locale/lt/LC_MESSAGES/django
 
-.PHONY: run test lint messages lock bench bench-ratings
+.PHONY: run test lint messages lock bench bench-ratings screenshot
 
 run: .venv/installed $(CATALOGUE).mo
 	$(BIN)/avinas serve --demo $(ARGS)
@@ -31,10 +31,14 @@ bench: .venv/installed-dev $(CATALOGUE).mo
 	$(BIN)/python -m benchmarks.hot_paths
 	$(BIN)/python -m benchmarks.draws
 	$(BIN)/python -m benchmarks.referee
+	$(BIN)/python -m benchmarks.table_page
 
 bench-ratings: .venv/installed-dev $(CATALOGUE).mo
 	$(BIN)/python -m benchmarks.ratings.evidence $(if $(DATA),--data $(DATA))
 	$(BIN)/python -m benchmarks.ratings.freshness
+
+screenshot: .venv/installed-dev $(CATALOGUE).mo
+	$(BIN)/python -m docs.images.screenshot
 
 lock:
 	uv pip compile -q --universal --python-version 3.11 --no-annotate --no-header pyproject.toml -o requirements.txt

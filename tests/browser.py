@@ -1,13 +1,12 @@
 """Drives Chromium, and checks what must hold on every page."""
 
 import os
-import shutil
-from contextlib import contextmanager
 from pathlib import Path
 
 import pytest
 from django.db import connections
-from playwright.sync_api import sync_playwright
+
+from tests.chromium import chromium_path, launched_chromium
 
 ROOT = Path(__file__).parents[1]
 PHONE = {"width": 360, "height": 720}
@@ -37,18 +36,6 @@ def node_package(name):
         if (path := folder / "node_modules" / name).exists():
             return path
     return missing(f"{name} is not installed: run `npm ci`")
-
-
-def chromium_path():
-    return next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)
-
-
-@contextmanager
-def launched_chromium():
-    with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=chromium_path())
-        yield browser
-        browser.close()
 
 
 @pytest.fixture(scope="module")

@@ -1,4 +1,4 @@
-"""Headers, language and compression for pages and their files. The API passes through untouched."""
+"""Headers, language and compression for pages and their files."""
 
 from collections.abc import Callable
 
@@ -16,7 +16,7 @@ POLICY = (
     "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; "
     "manifest-src 'self'; worker-src 'self'; form-action 'self'; base-uri 'none'"
 )
-COMPRESSED_TYPES = ("text/html", "text/css", "text/javascript", "image/svg+xml")
+COMPRESSED_TYPES = ("text/html", "text/css", "text/javascript", "image/svg+xml", "application/json")
 
 
 class PageMiddleware:
@@ -26,10 +26,17 @@ class PageMiddleware:
         self.gzip = GZipMiddleware(get_response)
 
     def __call__(self, request: HttpRequest) -> HttpResponseBase:
-        if request.path_info.startswith("/api/"):
-            return self.get_response(request)
-        response: HttpResponseBase = self.with_files(request)
-        if response.status_code == 200 and response.get("Content-Type", "").startswith(COMPRESSED_TYPES):
+        if not request.path_info.startswith("/api/"):
+            return self.compressed(request, self.with_files(request))
+        # The table's page gets a whole match back for each hand, over a hall's wifi.
+        from_a_page = "HTTP_X_REQUESTED_WITH" in request.META
+        response = self.get_response(request)
+        return self.compressed(request, response) if from_a_page else response
+
+    def compressed(self, request: HttpRequest, response: HttpResponseBase) -> HttpResponseBase:
+        if response.status_code in (200, 201) and response.get("Content-Type", "").startswith(
+            COMPRESSED_TYPES
+        ):
             return self.gzip.process_response(request, response)
         return response
 

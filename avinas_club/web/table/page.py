@@ -24,7 +24,7 @@ from players.refusals import Refusal
 from scoring.rules import HouseRules
 
 # The script fetches the whole roster when it has a signal; this many come with the page.
-NAMES_WITH_PAGE = 300
+NAMES_WITH_PAGE = 200
 AWAITING_SIDES = (Status.UNCONFIRMED, Status.DISPUTED)
 
 

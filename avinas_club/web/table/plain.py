@@ -48,8 +48,11 @@ class Submission:
         action = self.data.get("action", "")
         if action in AT_TABLE and self.caller.table:
             return AT_TABLE[action](self)
-        if action not in ON_MATCH or self.match is None:
+        if action not in ON_MATCH:
             raise Invalid("invalid", gettext("That request could not be read"))
+        if self.match is None:
+            message = gettext("That match is no longer at this table, so nothing was written. Tell the organiser.")
+            raise Conflict("match_gone", message)
         ON_MATCH[action](self, self.match)
         return str(self.match["id"])
 

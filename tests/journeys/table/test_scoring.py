@@ -216,8 +216,10 @@ def test_anyone_can_keep_a_sheet_and_it_stays_legible_at_60_rams(new_phone):
     drawn = phone.page.locator(".side-a .ram")
     assert drawn.get_attribute("d").count("M") == 64
     assert drawn.bounding_box()["width"] / 10 >= 12
+    phone.page.set_viewport_size({"width": 180, "height": 320})
+    assert phone.page.evaluate("document.documentElement.scrollWidth") == 180, "a phone at 200% zoom"
     phone.auction("Ona Kazlauskienė", margin="No points")
-    phone.sees("Ona Kazlauskienė won!")
+    phone.sees("Ona won!")
 
 
 def test_hands_are_entered_without_javascript(cast, new_page, transactional_db):

@@ -31,21 +31,44 @@ export function field(id, label, attributes, tag = "input") {
   return el("div.field", null, el("label", { for: id }, label), el(tag, { id, autocomplete: "off", ...attributes }));
 }
 
+/** A list of `{stamp, build}`. A row is built only if none with its stamp is there, however long the list. */
+export function list(selector, attributes, rows) {
+  return Object.assign(el(selector, attributes), { wantedRows: rows });
+}
+
+function patchRows(node, rows) {
+  const stamps = new Set(rows.map(({ stamp }) => stamp));
+  Array.from(node.children).filter((row) => !stamps.has(row.stamp)).forEach((row) => row.remove());
+  let next = node.firstElementChild;
+  for (const { stamp, build } of rows) {
+    if (next && next.stamp === stamp) next = next.nextElementSibling;
+    else node.insertBefore(Object.assign(build(), { stamp }), next);
+  }
+}
+
 /** Makes `node`'s children like `model`'s in place, so that news from the server takes nobody's focus. */
 export function patch(node, model) {
   const wanted = Array.from(model.childNodes);
   while (node.childNodes.length > wanted.length) node.lastChild.remove();
   wanted.forEach((next, index) => {
     const old = node.childNodes[index];
-    if (!old) node.append(next);
-    else if (old.nodeName !== next.nodeName || keyOf(old) !== keyOf(next)) node.replaceChild(next, old);
-    else if (old.nodeType === Node.TEXT_NODE) {
+    if (!old || old.nodeName !== next.nodeName || keyOf(old) !== keyOf(next)) {
+      if (old) node.replaceChild(next, old);
+      else node.append(next);
+      fillLists(next);
+    } else if (old.nodeType === Node.TEXT_NODE) {
       if (old.data !== next.data) old.data = next.data;
     } else {
       copyAttributes(old, next);
-      patch(old, next);
+      if (next.wantedRows) patchRows(old, next.wantedRows);
+      else patch(old, next);
     }
   });
+}
+
+function fillLists(node) {
+  if (node.wantedRows) patchRows(node, node.wantedRows);
+  else Array.from(node.childNodes).forEach(fillLists);
 }
 
 const keyOf = (node) => node.nodeType === Node.ELEMENT_NODE && node.getAttribute("data-key");

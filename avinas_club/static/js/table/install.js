@@ -7,9 +7,12 @@ export async function keepForOffline() {
   const name = `avinas ${given.release}`;
   try {
     await navigator.serviceWorker.register(given.service_worker);
+    // The copy that has just been loaded will do, if it is this page and not one from after an upgrade.
+    const page = await fetch(location.href, { credentials: "same-origin", cache: "force-cache" });
+    if (!page.ok || !(await page.clone().text()).includes(given.release)) return;
     const cache = await caches.open(name);
-    const page = new Request(location.pathname, { credentials: "same-origin" });
-    await cache.addAll([page, ...given.offline_files]);
+    await cache.addAll(given.offline_files);
+    await cache.put(location.pathname, page);
     // Only now, so that there is always a page with the files of its own release.
     for (const old of await caches.keys()) {
       if (old.startsWith("avinas ") && old !== name) await caches.delete(old);

@@ -39,16 +39,20 @@ function takeIn(state) {
   tidy(state);
 }
 
-/** Scrolls as little as shows the whole panel above the bar, and tells a screen reader what it asks. */
-function showPanel(panel) {
+/** Scrolls as little as shows the notices and the whole panel above the bar. */
+function bringIntoView() {
   const bar = root.querySelector(".bar");
-  const { top, bottom } = panel.getBoundingClientRect();
+  const { top, bottom } = root.querySelector(".play-panel").getBoundingClientRect();
   const hidden = bottom + MARGIN - (window.innerHeight - (bar ? bar.offsetHeight : 0));
-  // When a match ends, the sheet has the news.
-  const ended = panel.matches("[data-key^='ending']");
-  const scroll = ended ? 0 : Math.max(0, window.pageYOffset + Math.min(hidden, top - MARGIN));
+  window.scrollTo(0, Math.max(0, window.pageYOffset + Math.min(hidden, top - MARGIN)));
+}
+
+function showPanel(panel) {
+  // This tells a screen reader what is asked next.
   document.getElementById("question").focus();
-  window.scrollTo(0, scroll);
+  // When a match ends, the sheet has the news.
+  if (panel.matches("[data-key^='ending']")) window.scrollTo(0, 0);
+  else bringIntoView();
 }
 
 screen.render = (tapped) => {
@@ -61,13 +65,14 @@ screen.render = (tapped) => {
   shownId = match ? match.id : null;
   if (!match && !screen.setup) openSetup();
   const before = root.querySelector(".panel");
+  const notices = root.querySelectorAll(".notices > *").length;
   patch(root, pageView(state, match));
   const panel = root.querySelector(".panel");
   if (panel !== before && (tapped || panel.matches(".urgent"))) showPanel(panel);
+  else if (root.querySelectorAll(".notices > *").length > notices) bringIntoView();
 };
 
 update(takeIn);
-root.textContent = "";
 screen.render();
 root.classList.remove("plain");
 window.addEventListener("storage", () => screen.render());

@@ -8,7 +8,7 @@ import { given } from "./given.js";
 import { shownMatch, valuesFor, waitingFor } from "./matches.js";
 import { last, resultKey, sameEntry, valued } from "./sheet.js";
 import { newId } from "./store.js";
-import { handReason, say, written } from "./words.js";
+import { briefly, handReason, say, written } from "./words.js";
 
 const RECENT_MS = 2 * 60 * 1000;
 const OWN_HANDS_KEPT = 100;
@@ -38,7 +38,7 @@ export function drop(state, entry) {
 
 function labelOf(state, match, phrase, number, facts) {
   const hand = valued(facts, valuesFor(state, match));
-  return `${say(phrase, { number })} ${written(match, hand)}. ${handReason(match, hand)}`;
+  return `${say(phrase, { number })} ${written(briefly(match), hand)}. ${handReason(briefly(match), hand)}`;
 }
 
 function ownId(state) {

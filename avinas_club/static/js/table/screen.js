@@ -40,7 +40,8 @@ export function does(change) {
       waiting = state.queue.length > 0;
     });
     screen.render(true);
-    if (waiting) wake();
+    // The sheet is painted first.
+    if (waiting) requestAnimationFrame(() => setTimeout(wake));
   };
 }
 

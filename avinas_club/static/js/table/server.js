@@ -19,6 +19,7 @@ export function call(method, path, body, etag) {
       Accept: "application/json",
       "Accept-Language": given.language,
       Authorization: given.key && `Bearer ${given.key}`,
+      "X-Requested-With": "XMLHttpRequest",
       "X-CSRFToken": given.csrf_token,
       "Content-Type": body && "application/json",
       "If-None-Match": etag,

@@ -5,7 +5,7 @@ import { shownMatch, valuesFor } from "../matches.js";
 import { addHand, correctHand, factsOf, removeHand } from "../queue.js";
 import { closePanels, does, screen } from "../screen.js";
 import { resultKey } from "../sheet.js";
-import { say } from "../words.js";
+import { briefly, say } from "../words.js";
 import { entryView } from "./entry.js";
 import { panel } from "./panel.js";
 import { handText, sheetView } from "./sheet.js";
@@ -51,7 +51,7 @@ export function changeView(state, match) {
     el("dl.versions", null,
       type !== "add" && [el("dt", null, say(changed ? "was" : "to_remove")), el("dd", null, handText(match, hand))],
       changed && [el("dt", null, say("will_be")), el("dd", null, handText(after, { ...changed, waiting: false }))]),
-    sheetView(after),
+    sheetView(briefly(after)),
     match.outcome && !after.outcome && el("p.notice.warning", null, say("would_reopen")),
     uncounted > 0 && el("p.notice.warning", null, say("would_not_count", { n: uncounted })),
     el("div.pair", null,

@@ -1,13 +1,13 @@
 // The whole page, from what is stored and what is open on the screen.
 
 import { awake, keepAwake } from "../awake.js";
-import { button, el, toggle } from "../dom.js";
+import { button, el, list, toggle } from "../dom.js";
 import { given } from "../given.js";
 import { isFriendly, isOver, isOverruled, valuesFor } from "../matches.js";
 import { addHand, enqueue } from "../queue.js";
 import { adjusts, closePanels, does, screen } from "../screen.js";
 import { serverNow } from "../server.js";
-import { say } from "../words.js";
+import { briefly, say } from "../words.js";
 import { barView, placeOfNext } from "./bar.js";
 import { changeView } from "./change.js";
 import { endingView } from "./ending.js";
@@ -17,6 +17,10 @@ import { askingView, carefulButton } from "./panel.js";
 import { questionView } from "./questions.js";
 import { openSetup, setupView } from "./setup.js";
 import { handLine, sheetView } from "./sheet.js";
+
+const LINE = [
+  "id", "version", "number", "counted", "waiting", "explanation", "declarer", "declarer_points", "defender_points",
+];
 
 function matchPanel(state, match) {
   if (screen.change) return changeView(state, match);
@@ -34,10 +38,15 @@ function handsView(match) {
   const change = (hand) => !match.locked && button(".quiet.small",
     does(() => { closePanels(); screen.change = { hand }; }),
     say("change"), el("span.visually-hidden", null, ` ${hand.number}`));
+  const table = JSON.stringify([match.names, match.locked]);
+  const rows = match.hands.map((hand) => ({
+    stamp: [table, ...LINE.map((name) => hand[name] || "")].join(),
+    build: () => handLine(briefly(match), hand, change(hand)),
+  }));
   return match.hands.length > 0 && [
     el("h2", null, say("hands")),
     isOverruled(match) && el("p.muted.small", null, say("hands_overruled")),
-    el("ol.hands", { reversed: true }, match.hands.map((hand) => handLine(match, hand, change(hand))).reverse()),
+    list("ol.hands", { reversed: true }, rows.reverse()),
   ];
 }
 
@@ -61,14 +70,13 @@ export function pageView(state, match) {
   const question = state.queue.find((entry) => entry.question);
   const urgent = screen.asking ? askingView(screen.asking) : question && questionView(state, question);
   if (screen.setup) {
-    return el("div", null, el("div.seating", { "data-key": "seating" },
+    return el("div", null, el("div.seating.play-panel", { "data-key": "seating" },
       noticesView(state, null), urgent || setupView(state, Boolean(match))));
   }
-  return el("div", null,
-    noticesView(state, match),
-    el("div.play", { "data-key": match.id },
-      el("section.play-sheet", { "aria-label": say("the_sheet") }, sheetView(match)),
-      el("div.play-panel", null, urgent || matchPanel(state, match)),
+  return el("div", null, el("div", { "data-key": match.id },
+    el("div.play", null,
+      el("section.play-sheet", { "aria-label": say("the_sheet") }, sheetView(briefly(match))),
+      el("div.play-panel", null, noticesView(state, match), urgent || matchPanel(state, match)),
       el("div.play-hands", null, handsView(match), otherActions(match))),
-    barView(state, match));
+    barView(state, match)));
 }
