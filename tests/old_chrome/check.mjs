@@ -17,7 +17,7 @@ const ONLY_POLISH = new Set([
 const OLD_NAMES = new Set(["grid-gap", "grid-row-gap", "grid-column-gap"]);
 const INTERFACES = [
   ...["Array", "String", "Promise", "Map", "Set", "RegExp"].map((name) => data.javascript.builtins[name]),
-  ...["Element", "HTMLElement", "HTMLFormElement", "Node", "Document", "Crypto", "Blob"].map((name) => data.api[name]),
+  ...["Element", "HTMLElement", "HTMLFormElement", "Node", "Document", "Crypto"].map((name) => data.api[name]),
 ];
 
 function isOld(feature) {

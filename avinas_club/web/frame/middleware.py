@@ -34,9 +34,8 @@ class PageMiddleware:
         return self.compressed(request, response) if from_a_page else response
 
     def compressed(self, request: HttpRequest, response: HttpResponseBase) -> HttpResponseBase:
-        if response.status_code in (200, 201) and response.get("Content-Type", "").startswith(
-            COMPRESSED_TYPES
-        ):
+        is_text = response.get("Content-Type", "").startswith(COMPRESSED_TYPES)
+        if is_text and response.status_code in (200, 201):
             return self.gzip.process_response(request, response)
         return response
 

@@ -51,7 +51,9 @@ class Submission:
         if action not in ON_MATCH:
             raise Invalid("invalid", gettext("That request could not be read"))
         if self.match is None:
-            message = gettext("That match is no longer at this table, so nothing was written. Tell the organiser.")
+            message = gettext(
+                "That match is no longer at this table, so nothing was written. Tell the organiser."
+            )
             raise Conflict("match_gone", message)
         ON_MATCH[action](self, self.match)
         return str(self.match["id"])

@@ -42,7 +42,7 @@ def test_offline_reload_close_the_browser_and_reconnect(cast, on_server, chromiu
     assert on_server() == ["b 1 rams"]
 
     with launch(offline=True) as browser:
-        # The emulated outage does not reach a service worker, so the server is made to forget the page too.
+        # The server is broken too, so the page can only come from the service worker's cache.
         with pytest.MonkeyPatch.context() as patch:
             patch.setattr("avinas_club.web.table.views.scoring_page", None)
             phone = Phone(browser.new_page(), path_of(cast.table))
