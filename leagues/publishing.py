@@ -49,15 +49,25 @@ def publish(topic: str, scope: UUID) -> None:
     not_overtaken = Q(published__lt=number) | (Q(published=number) & ~Q(release=release()))
     still_due = Case(When(number__gt=number, then=Value(started)), output_field=DateTimeField())
     with transaction.atomic():
-        if Revision.objects.filter(not_overtaken, pk=revision.pk).update(
+        _store(revision, tables)
+        # The revision's row is taken last: a hand that ends a match needs it, and must not wait for the above.
+        if not Revision.objects.filter(not_overtaken, pk=revision.pk).update(
             published=number, release=release(), computed_at=timezone.now(), due_since=still_due
         ):
-            revision.publications.all().delete()
-            # `Value` keeps Django from sending the rows as one array, whose quotes psycopg escapes one by one.
-            publications = [
-                Publication(revision=revision, name=name, rows=Value(rows)) for name, rows in tables.items()
-            ]
-            Publication.objects.bulk_create(publications, batch_size=200)
+            transaction.set_rollback(True)
+
+
+def _store(revision: Revision, tables: dict[str, str]) -> None:
+    """A topic always gives the same table first, so two runs queue at its row."""
+    # `Value` keeps Django from sending the rows as one array, whose quotes psycopg escapes one by one.
+    Publication.objects.bulk_create(
+        [Publication(revision=revision, name=name, rows=Value(rows)) for name, rows in tables.items()],
+        batch_size=200,
+        update_conflicts=True,
+        unique_fields=["revision", "name"],
+        update_fields=["rows"],
+    )
+    revision.publications.exclude(name__in=tables).delete()
 
 
 def verify_tables() -> Iterator[str]:

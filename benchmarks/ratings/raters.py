@@ -68,7 +68,7 @@ def elo(results: Results, k: float, hand_scale: float | None = None) -> Walk:
 def elo_fed_earned_hands(results: Results, k: float, hand_scale: float) -> Walk:
     """Elo given the model's own allowance for who was dealt the declaring hands."""
     played, earned = results.hands.sum(axis=1), results.earned_leads
-    return elo(replace(results, hands=np.column_stack([played + earned, played - earned]) / 2), k, hand_scale)  # type: ignore[arg-type]
+    return elo(replace(results, hands=np.column_stack([played + earned, played - earned]) / 2), k, hand_scale)
 
 
 def openskill(results: Results, kind: Callable[..., Any], beta: float, tau: float) -> Walk:

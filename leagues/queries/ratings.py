@@ -102,5 +102,7 @@ def _night(night: stored.Night, career: Career) -> Document:
 
 def _meetings(scores: dict[Any, Score], names: dict[str, str]) -> list[Document]:
     """The most often met first, then by the alphabet."""
-    rows = [{"id": id, "name": names.get(id), **asdict(scores[id])} for id in (*names, None) if id in scores]
+    rows = [
+        {"id": id, "name": names.get(id or ""), **asdict(scores[id])} for id in (*names, None) if id in scores
+    ]
     return sorted(rows, key=lambda row: -scores[row["id"]].played)

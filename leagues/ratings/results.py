@@ -71,7 +71,7 @@ class Results:
             ),
             dtype=np.dtype((np.int64, len(Result._fields))),
             count=len(rows),
-        )
+        ).astype(np.int64, copy=False)
         return cls(
             players, table[:, 0], table[:, 1:5], table[:, 5], table[:, 6:8], table[:, 8:10], table[:, 10]
         )

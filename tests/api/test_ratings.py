@@ -1,3 +1,4 @@
+from concurrent.futures import ThreadPoolExecutor
 from random import Random
 from uuid import uuid4
 
@@ -6,6 +7,7 @@ import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
+from leagues import publishing
 from leagues.models import Publication
 from leagues.publishing import publish, verify_tables
 from leagues.ratings.belief import Lineups
@@ -61,6 +63,56 @@ def test_standings_do_not_wait_for_ratings(cast):
     publish("standings", cast.club.id)
     assert not cast.viewer.get(f"{cast.path}standings/")["stale"]
     assert cast.viewer.get(f"{cast.path}ratings/")["stale"]
+
+
+@pytest.mark.postgres
+def test_a_last_hand_and_the_standings_pass_while_ratings_are_being_stored(transactional_db):
+    cast = Cast()
+    cast.match(result=A_WINS)
+    match = cast.match(hands=CAT_FOR_B[:1])
+
+    def end_the_match():
+        try:
+            cast.organiser.post(f"matches/{match['id']}/hands/", CAT_FOR_B[1])
+            publish("standings", cast.club.id)
+        finally:
+            connection.close()
+
+    def meanwhile(execute, sql, *more):
+        result = execute(sql, *more)
+        if sql.startswith('INSERT INTO "leagues_publication"'):
+            pool.submit(end_the_match).result(timeout=20)
+        return result
+
+    with ThreadPoolExecutor() as pool, connection.execute_wrapper(meanwhile):
+        publish("ratings", cast.club.id)
+    standings, rated = (cast.viewer.get(f"{cast.path}{table}/") for table in ("standings", "ratings"))
+    assert (standings["stale"], standings["results"][0]["played"]) == (False, 2)
+    assert (rated["stale"], rated["results"][0]["matches"]) == (True, 1)
+
+
+def test_nothing_stays_published_of_a_player_whose_only_match_is_voided(cast):
+    match = cast.match(result=A_WINS)
+    publish_all()
+    cast.organiser.put(f"matches/{match['id']}/ruling/", {"kind": "void"})
+    assert ratings(cast) == []
+    assert chance(cast, *cast.sides.values()) == 0.5
+    assert list(verify_tables()) == []
+
+
+def test_a_slow_run_does_not_replace_a_newer_one(cast, monkeypatch):
+    cast.match(result=A_WINS)
+
+    def overtaken(revision):
+        monkeypatch.undo()
+        tables = publishing.rendered(revision)
+        cast.match(result=A_WINS)
+        publish_all()
+        return tables
+
+    monkeypatch.setattr(publishing, "rendered", overtaken)
+    publish("ratings", cast.club.id)
+    assert ratings(cast)[0]["matches"] == 2
 
 
 def test_rows(cast):
