@@ -21,7 +21,6 @@ from avinas_club.api.frame.schema import Answer, page_of, route
 from avinas_club.api.frame.views import Route
 from avinas_club.records import models
 from avinas_club.records.importing.operations import (
-    refuse_large_request,
     run_again,
     start_import,
     undo_import,
@@ -30,6 +29,7 @@ from avinas_club.records.importing.reports import import_document, import_row
 from avinas_club.records.reading.dates import DATE_ORDERS
 from avinas_club.records.reading.headers import COLUMNS
 from avinas_club.records.reading.sheets import MAX_COLUMNS
+from avinas_club.records.reading.tables import MAX_UPLOAD_ROWS
 from games.access import existing, find_club, require
 from players.models import Role
 from players.refusals import Invalid
@@ -60,6 +60,7 @@ class ImportAnswers(Shape):
     dry_run = Flag(required=False, help_text="Only report what would happen.")
     date_order = Choice(DATE_ORDERS, required=False, help_text="For dates such as 01/02/2026.")
     sheet = Text(required=False, trim_whitespace=False, help_text="Of a workbook with several tables.")
+    header_row = Whole(0, MAX_UPLOAD_ROWS, required=False, help_text="Where it is not found; 0 for none.")
     columns = ChosenColumns(
         required=False, help_text="Each column's number from 1, or 0 if the file lacks it."
     )
@@ -128,16 +129,8 @@ class Import(ImportRow):
     table = serializers.DictField(allow_null=True, help_text="The header and columns, as they were read.")
 
 
-class UploadParser(parsers.MultiPartParser):
-    def parse(
-        self, stream: IO[Any], media_type: str | None = None, parser_context: Mapping[str, Any] | None = None
-    ) -> Any:
-        refuse_large_request((parser_context or {})["request"])
-        return super().parse(stream, media_type, parser_context)
-
-
 class ImportsRoute(Route):
-    parser_classes = [UploadParser]
+    parser_classes = [parsers.MultiPartParser]
 
     @route("list_imports", page_of(ImportRow), query=PageQuery)
     def get(self, request: Request, club: str) -> Response:
@@ -164,7 +157,7 @@ def _form_values(request: Request) -> dict[str, Any]:
     values: dict[str, Any] = {name: value for name, value in request.data.items() if value != ""}
     if isinstance(flag := values.get("dry_run"), str):
         values["dry_run"] = FORM_FLAGS.get(flag.lower(), flag)
-    for name in ("columns", "players"):
+    for name in ("columns", "players", "header_row"):
         with suppress(KeyError, TypeError, ValueError, RecursionError):
             values[name] = json.loads(values[name])
     if len(request.FILES.getlist("file")) > 1:

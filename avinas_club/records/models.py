@@ -23,7 +23,7 @@ class Import(Retryable):
     language = models.CharField(max_length=8)
     dry_run = models.BooleanField(default=False)
     season = models.ForeignKey(Season, models.SET_NULL, null=True, related_name="+")
-    # The organiser's answers: `date_order`, `sheet`, `columns` and `players`.
+    # The organiser's answers: `date_order`, `sheet`, `header_row`, `columns` and `players`.
     answers = models.JSONField(default=dict)
 
     status = models.CharField(max_length=8, choices=Status, default=Status.WAITING, db_index=True)

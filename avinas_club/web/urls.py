@@ -5,6 +5,7 @@ from django.urls import include, path
 MODULES: list[str] = [
     "ratings",
     "public",
+    "records",
     "replay.page",
     "night",
     "setup",

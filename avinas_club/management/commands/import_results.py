@@ -36,6 +36,7 @@ class Command(AvinasCommand):
         parser.add_argument("--season", help="its name or id")
         parser.add_argument("--date-order", choices=DATE_ORDERS, help="for dates such as 01/02/2026")
         parser.add_argument("--sheet", help="of a workbook with several tables")
+        parser.add_argument("--header-row", type=int, metavar="N", help="where it is not found; 0 for none")
         repeated: dict[str, Any] = {"action": "append", "default": []}
         parser.add_argument("--column", type=column, metavar="NAME=N", help="such as date=3", **repeated)
         parser.add_argument("--player", type=player, metavar="NAME=ID", help="an id, or “new”", **repeated)
@@ -46,9 +47,9 @@ class Command(AvinasCommand):
             data = file.read_bytes()
         except OSError as error:
             raise CommandError(f"Cannot read {file}: {error.strerror}.") from None
-        given = {name: options[name] for name in ("date_order", "sheet")}
+        given = {name: options[name] for name in ("date_order", "sheet", "header_row")}
         given |= {"columns": dict(options["column"]), "players": dict(options["player"])}
-        answers = {name: value for name, value in given.items() if value}
+        answers = {name: value for name, value in given.items() if value not in (None, {})}
         season = _season(found, options["season"])
         self._report(
             import_document(import_here(found, file.name, data, dry_run=dry_run, season=season, **answers))

@@ -23,7 +23,7 @@ from avinas_club.records.importing.running import run
 from avinas_club.records.importing.staging import clear_away, new_hidden_club
 from avinas_club.records.models import Import, Upload
 from avinas_club.records.reading.problems import Unreadable, quoted
-from avinas_club.records.reading.tables import MAX_UPLOAD_BYTES, open_table
+from avinas_club.records.reading.tables import MAX_UPLOAD_BYTES, open_as_answered
 from avinas_club.records.tasks import queue_import
 from games.callers import Caller, system
 from games.models import Event, Match, Season
@@ -36,7 +36,6 @@ from players.signals import announce_results
 
 UPLOAD_LIFE = timedelta(days=7)
 MOST_UPLOADS_KEPT = 10
-ROOM_FOR_FIELDS = 1 << 20
 # More than these are cleared away by a worker, a little after they have gone from sight.
 MATCHES_CLEARED_IN_A_REQUEST = 1000
 
@@ -49,13 +48,6 @@ class UploadTooLarge(Refusal):
             "An upload may be at most 20 MB. Split the file, or use the command “avinas import_results”."
         )
         super().__init__("too_large", message, "file")
-
-
-def refuse_large_request(request: HttpRequest) -> None:
-    """Before its body is read."""
-    length = request.META.get("CONTENT_LENGTH", "")
-    if length.isdecimal() and int(length) > MAX_UPLOAD_BYTES + ROOM_FOR_FIELDS:
-        raise UploadTooLarge
 
 
 def start_import(
@@ -74,7 +66,7 @@ def start_import(
         raise UploadTooLarge
     try:
         if not is_club_file(data):
-            open_table(data, sheet=answers.get("sheet", ""), columns=answers.get("columns"))
+            open_as_answered(data, answers)
     except Unreadable as refusal:
         # One that has a row to name belongs in the report, with the other bad rows.
         if refusal.problem.row is None:

@@ -28,7 +28,7 @@ class Report:
     known: int = 0
     names: list[str] = field(default_factory=list)
     matches: list[Document] = field(default_factory=list)
-    # How the file was read: `sheets`, `header_row`, `titles`, `columns` and `date_order`.
+    # How the file was read: its sheets, header, columns and order of day and month.
     table: Document = field(default_factory=dict)
 
     @classmethod

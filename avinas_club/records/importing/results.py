@@ -2,6 +2,7 @@
 
 from datetime import UTC, datetime, time
 from functools import lru_cache
+from itertools import islice
 from typing import NamedTuple
 from uuid import UUID
 
@@ -13,8 +14,8 @@ from avinas_club.records.importing.people import People, find_people
 from avinas_club.records.importing.reports import MATCHES_SHOWN, Report
 from avinas_club.records.importing.staging import ClubChanged, Stage, hold_unchanged, ids_in_order
 from avinas_club.records.reading.contents import Contents, MatchRow, read_contents
-from avinas_club.records.reading.problems import Problem, Unreadable
-from avinas_club.records.reading.tables import Table, open_table
+from avinas_club.records.reading.problems import Problem, Unreadable, quoted
+from avinas_club.records.reading.tables import Table, open_as_answered
 from games.documents import Document
 from games.models import Change, Match, Season
 from games.operations.matches import as_created
@@ -47,9 +48,7 @@ class ResultsImport:
         self.season = club.seasons.filter(pk=lease.job.season_id).first() if lease.job.season_id else None
         if self.season and self.season.closed:
             raise Unreadable("season_closed", gettext_noop("This season is closed."))
-        table = open_table(
-            data, sheet=answers.get("sheet", ""), columns=answers.get("columns"), limited=limited
-        )
+        table = open_as_answered(data, answers, limited=limited)
         rules = HouseRules.from_dict(club.rules, self.season.rules if self.season else {})
         contents = read_contents(
             table, rules, answers.get("date_order"), lambda share: lease.report(share * READ)
@@ -178,7 +177,8 @@ def _as_read(table: Table, contents: Contents) -> Document:
     header = table.header
     return {
         "sheets": [name for name in (table.sheet.name, *table.rivals) if name],
-        "header_row": header.row if header.titles else None,
+        "header_row": header.row,
+        "first_row": [quoted(cell) for _, cells in islice(table.rows(), 1) for cell in cells],
         "titles": list(header.titles),
         "columns": {column: place + 1 for column, place in header.places.items()},
         "unused": header.unused,

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from itertools import islice
+from itertools import islice, takewhile
 from typing import Literal
 
 from avinas_club.records.reading.cells import tidy, word_key
@@ -118,6 +118,14 @@ def find_header(sheet: Sheet) -> Header | None:
     if best and best.strength[0]:
         return best
     return max(named, key=lambda header: (len(header.places), _width(header)), default=widest)
+
+
+def header_at(sheet: Sheet, number: int) -> Header:
+    """The table begins below this row. A row that is empty, or row 0, gives it no titles."""
+    above = list(takewhile(lambda row: row[0] <= number, islice(sheet.rows(), ROWS_SEARCHED)))
+    if above and above[-1][0] == number:
+        return _as_header(above[-1], len(above))
+    return Header(number, len(above), (), {})
 
 
 def with_chosen_columns(header: Header, chosen: Mapping[str, int]) -> Header:

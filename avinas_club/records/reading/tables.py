@@ -4,10 +4,11 @@ import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from itertools import islice
+from typing import Any
 
 from avinas_club.records.reading.cells import tidy
 from avinas_club.records.reading.delimited import NO_SEPARATOR, DelimitedSheet, ways_to_read
-from avinas_club.records.reading.headers import ROWS_SEARCHED, Header, find_header, with_chosen_columns
+from avinas_club.records.reading.headers import ROWS_SEARCHED, Header, find_header, header_at, with_chosen_columns
 from avinas_club.records.reading.problems import Unreadable, not_a_table
 from avinas_club.records.reading.sheets import Row, Sheet
 from avinas_club.records.reading.workbook import UPLOAD_BOUNDS, visible_sheets
@@ -41,7 +42,12 @@ class Table:
 
 
 def open_table(
-    data: bytes, *, sheet: str = "", columns: Mapping[str, int] | None = None, limited: bool = True
+    data: bytes,
+    *,
+    sheet: str = "",
+    header_row: int | None = None,
+    columns: Mapping[str, int] | None = None,
+    limited: bool = True,
 ) -> Table:
     """Raises Unreadable for a file that no choice of sheet or columns would make readable."""
     found = _candidates(data, limited)
@@ -62,11 +68,17 @@ def open_table(
         and its.places
         and (its.kind, its.strength[0]) == (header.kind, header.strength[0])
     )
+    header = header if header_row is None else header_at(best, header_row)
     header = with_chosen_columns(header, columns) if columns else header
     size = best.count() - header.rows_before_data
     if limited and size > MAX_UPLOAD_ROWS:
         raise _too_many_rows()
     return Table(best, header, size, rivals, MAX_UPLOAD_ROWS if limited else None)
+
+
+def open_as_answered(data: bytes, answers: Mapping[str, Any], *, limited: bool = True) -> Table:
+    options = {name: answers[name] for name in ("sheet", "header_row", "columns") if name in answers}
+    return open_table(data, limited=limited, **options)
 
 
 def _candidates(data: bytes, limited: bool) -> list[tuple[Sheet, Header]]:
