@@ -16,6 +16,7 @@ from avinas_club.api.sheets import hand_in
 from avinas_club.records.club_file.checking import checked, wrong
 from avinas_club.records.club_file.reading import ClubFile, damaged
 from avinas_club.records.club_file.sections import (
+    EVENTS,
     FORMAT,
     HANDS,
     HISTORY,
@@ -32,13 +33,14 @@ from avinas_club.records.importing.staging import Stage, hold_unchanged, ids_in_
 from avinas_club.records.reading.problems import Unreadable, not_a_table
 from games.hands import facts_of, hand_of
 from games.keys import new_code_start
-from games.models import Change, EnteredHand, Match, Table
+from games.models import Change, EnteredHand, Event, Match, Season, Table
 from games.totals import settle
 from games.verification import record_fault
 from players.models import Club, Player
 from players.names import ALPHABETS, clean_name
 from players.operations.clubs import change_club, time_zones
 from players.refusals import Refusal, rules_apply
+from players.retries import Retryable
 from players.signals import announce_results
 from scoring.errors import gettext_noop
 
@@ -101,6 +103,7 @@ class ClubImport:
     def _rows(self, owner: Club) -> Iterator[list[Model]]:
         done = 0
         for section in SECTIONS:
+            made: list[Model] = []
             rows: Any = enumerate(self.file.rows(section.name))
             if "merged_into" in section.fields:
                 rows = sorted(
@@ -110,16 +113,20 @@ class ClubImport:
                 place = f"{section.name}.{number}"
                 with _refusals_at(place):
                     if section is MATCHES:
-                        made = self._match(row, place, owner)
+                        made += self._match(row, place, owner)
                     else:
-                        made = [self._row(section, row, place, owner)]
-                yield made
+                        made.append(self._row(section, row, place, owner))
+                # An event may be seeded from a later one, so they are written together.
+                if section is not EVENTS:
+                    yield made
+                    made = []
                 done += 1
                 self.lease.report(READ + (WRITTEN - READ) * done / len(self.ids))
+            yield made
 
     def _row(self, section: Section, row: Any, place: str, owner: Club) -> Any:
         values = checked(section, row, place)
-        columns = {"id": self.ids[str(values.pop("id"))], "fingerprint": self.lease.job.tag}
+        columns = {"id": self.ids[str(values.pop("id"))]}
         for name, value in values.items():
             column: Any = section.model._meta.get_field(name)
             if column.is_relation and value:
@@ -130,6 +137,10 @@ class ClubImport:
                 value = self.ids[str(value)]
             columns[column.attname] = value
         made = section.model(**columns, **({"club_id": owner.id} if section.owner == "club" else {}))
+        if isinstance(made, Retryable):
+            made.fingerprint = self.lease.job.tag
+        if isinstance(made, Season | Event) and made.tie_breaks:
+            made.tie_breaks = [name for name in dict.fromkeys(made.tie_breaks) if name != "points"]
         if isinstance(made, Player):
             made.set_name(clean_name(made.name), self.settings["language"])
         elif isinstance(made, Table):
@@ -146,6 +157,9 @@ class ClubImport:
             raise wrong(f"{place}.ruling.side", gettext("Only a forfeit or an award has a side."))
         if any(change["version"] > match.version for change in history):
             raise wrong(f"{place}.version", gettext("The history is newer than its match."))
+        drawn = (match.event_id, match.round_id, match.slot)
+        if None in drawn and drawn != (None, None, None):
+            raise wrong(f"{place}.round", gettext("A drawn match has an event, a round and a slot."))
         own_ids = {str(values["id"]): uuid4() for values in hand_values}
         hands = [_hand(values, match, own_ids) for values in hand_values]
         for number, hand in enumerate(hands):

@@ -2,7 +2,7 @@
 
 import json
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from datetime import datetime
 from itertools import islice
@@ -41,13 +41,11 @@ def write_club(club: Club, file: IO[bytes]) -> None:
     with one_moment():
         settings = Club.objects.values(*SETTINGS.fields).get(pk=club.pk)
         head = {"format": FORMAT, "version": VERSION, "exported_at": timezone.now(), "club": settings}
-        lists = {
-            it.name: rows_of(it, it.model._default_manager.filter(**{it.owner: club})) for it in SECTIONS
-        }
+        lists = {section.name: rows_of(section, section.rows_in(club)) for section in SECTIONS}
         write_json(file, head, lists)
 
 
-def write_json(file: IO[bytes], head: Document, lists: dict[str, Iterable[Document]]) -> None:
+def write_json(file: IO[bytes], head: Document, lists: Mapping[str, Iterable[Document]]) -> None:
     """One object, with a row to a line."""
     file.write(encode(head)[:-1].encode())
     for name, rows in lists.items():

@@ -8,6 +8,8 @@ from django.db.models import F, Q, QuerySet
 from django.utils import translation
 from django.utils.translation import gettext
 
+from avinas_club.records.club_file.sections import ADJUSTMENTS
+from avinas_club.records.references import of_player
 from avinas_club.records.importing.reports import WITHOUT_TEXT, Report
 from avinas_club.records.models import Import, Upload
 from avinas_club.records.people.mentions import Mentions, parts_of
@@ -55,8 +57,11 @@ def erase_player(player: Player) -> Player:
     _blank_notes(club.matches.all(), unshared)
     for labels in (club.tables, club.seasons, club.events):
         _blank(labels.all(), "name", whole)
+    adjustments = ADJUSTMENTS.rows_in(club)
+    _blank(adjustments.filter(of_player(player)), "reason", any_part)
+    _blank(adjustments, "reason", unshared)
     _blank(club.tokens.all(), "name", unshared)
-    for acted in (Change.objects.filter(match__club=club), club.imports.all()):
+    for acted in (Change.objects.filter(match__club=club), club.imports.all(), adjustments):
         _blank_actors(acted, unshared)
     _forget_imports(club, imports, any_part)
     announce_results(club.id)

@@ -7,9 +7,11 @@ from django.db import transaction
 from django.db.models import Q, QuerySet
 from django.utils.translation import gettext
 
-from avinas_club.records.references import references_to
+from avinas_club.records.references import of_player, references_to
 from games.models import Match
 from games.queries import sat_by
+from leagues.models import Entrant
+from leagues.queries.progress import Progress
 from players.models import Club, Pair, Player
 from players.operations.clubs import hold_names
 from players.queries import players_named
@@ -45,7 +47,19 @@ def plan_merge(player: Player, into_id: UUID) -> Merge:
         raise Conflict(
             "sat_together", gettext("These two are entered as a pair, so they cannot be one person.")
         )
-    return Merge(player, into, matches.count(), pairs, 0)
+    entries = Entrant.objects.filter(of_player(player))
+    _require_one_place(entries, into, pairs)
+    return Merge(player, into, matches.count(), pairs, entries.count())
+
+
+def _require_one_place(entries: QuerySet[Entrant], into: Player, pairs: dict[Pair, Pair | None]) -> None:
+    """In two different pairs of one event, the player could be drawn against themselves."""
+    theirs = Entrant.objects.filter(of_player(into), active=True, pair__isnull=False)
+    for entry in entries.filter(active=True, event__in=theirs.values("event")).select_related("event", "pair"):
+        same = pairs.get(entry.pair) if entry.pair else None
+        if theirs.filter(event=entry.event).exclude(pair=same).exists() and not Progress(entry.event).over:
+            message = gettext("These two play in different pairs in “%(event)s”. Withdraw one pair, or end the event.")
+            raise Conflict("entered_twice", message % {"event": entry.event.name})
 
 
 @transaction.atomic
@@ -57,6 +71,7 @@ def merge_players(player: Player, into_id: UUID) -> Player:
     if player.merged_into:
         into = players_named(club, {"into": into_id})["into"]
         return into if into == player.merged_into else merge_players(player.merged_into, into_id)
+    _lock(club.events.filter(pk__in=Entrant.objects.filter(of_player(player)).values("event")))
     _lock(club.matches.filter(sat_by(player.id)))
     _lock(club.players.filter(pk__in=(player.id, into_id)))
     merge = plan_merge(player, into_id)
@@ -105,8 +120,21 @@ def _merge_pair(club: Club, pair: Pair, joins: Pair | None, player: Player, into
 
 def _repoint(club: Club, old: Player | Pair, new: Player | Pair) -> None:
     """History is left as it was written: the old id still leads to the record that stays."""
+    _join_entries(old, new)
     for model, field in references_to(type(old)):
         if field not in ("first", "second"):
             # An import's hidden matches are not the club's yet; it will notice, and begin again.
             own = {"club": club} if model is Match else {}
             model._default_manager.filter(**{field: old}, **own).update(**{field: new})
+
+
+def _join_entries(old: Player | Pair, new: Player | Pair) -> None:
+    """Where both were entered in one event, one entry stays, with the byes of both."""
+    kind = "pair" if isinstance(old, Pair) else "player"
+    staying = {entry.event_id: entry for entry in Entrant.objects.filter(**{kind: new})}
+    for entry in Entrant.objects.filter(**{kind: old}, event__in=staying):
+        stays = staying[entry.event_id]
+        stays.active, stays.seed = stays.active or entry.active, stays.seed or entry.seed
+        entry.byes.update(entrant=stays)
+        entry.delete()
+        stays.save(update_fields=["active", "seed"])

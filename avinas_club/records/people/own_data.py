@@ -5,11 +5,12 @@ from typing import IO
 from django.db.models import Q
 from django.utils import timezone
 
-from avinas_club.records.club_file.sections import MATCHES, PAIRS, PLAYERS
+from avinas_club.records.club_file.sections import ADJUSTMENTS, BYES, ENTRANTS, MATCHES, PAIRS, PLAYERS
 from avinas_club.records.club_file.writing import one_moment, rows_of, write_json
+from avinas_club.records.references import of_player
 from games.documents import Document
 from games.queries import sat_by
-from leagues.models import Publication
+from leagues.models import Adjustment, Bye, Entrant, Publication
 from leagues.queries.published import Published
 from players.models import Player
 
@@ -23,19 +24,25 @@ def write_own_data(player: Player, file: IO[bytes]) -> None:
         records = club.players.filter(Q(pk=player.pk) | Q(merged_into=player))
         pairs = club.pairs.filter(Q(first=player) | Q(second=player))
         matches = club.matches.filter(sat_by(player.id))
-        met = {id for row in matches.values_list("a1", "a2", "b1", "b2") for id in row}
+        entrants = Entrant.objects.filter(of_player(player))
+        met = {id for row in matches.values_list("a1", "a2", "b1", "b2", "table", "season") for id in row}
         met |= {id for row in pairs.values_list("first", "second") for id in row}
+        named = (club.players, club.tables, club.seasons, club.events)
+        met |= {id for row in entrants.values_list("event", "event__season") for id in row}
         head = {
             "format": FORMAT,
             "version": VERSION,
             "exported_at": timezone.now(),
             "club": club.name,
             "player": {"id": player.id, "name": player.name},
-            "names": {str(id): name for id, name in club.players.values_list("id", "name") if id in met},
+            "names": {str(id): name for rows in named for id, name in rows.values_list("id", "name") if id in met},
         }
         lists = {
             "records": rows_of(PLAYERS, records),
             "pairs": rows_of(PAIRS, pairs),
+            "entrants": rows_of(ENTRANTS, entrants),
+            "byes": rows_of(BYES, Bye.objects.filter(entrant__in=entrants)),
+            "adjustments": rows_of(ADJUSTMENTS, Adjustment.objects.filter(of_player(player))),
             "matches": rows_of(MATCHES, matches),
             "figures": _figures(player, {str(id) for id in (player.id, *pairs.values_list("id", flat=True))}),
         }

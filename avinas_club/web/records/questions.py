@@ -76,7 +76,7 @@ class QuestionsForm(forms.Form):
             if (title or cell) and meanings.get(number) not in ID_COLUMNS:
                 self.fields[f"column_{number}"] = forms.ChoiceField(
                     label=title or gettext("Column %(number)d") % {"number": number},
-                    help_text=escape(gettext("For example: %(cell)s") % {"cell": cell}) if cell else "",
+                    help_text=gettext("For example: %(cell)s") % {"cell": cell} if cell else "",
                     choices=choices,
                     initial=meanings.get(number),
                     required=False,
