@@ -32,6 +32,7 @@ bench: .venv/installed-dev $(CATALOGUE).mo
 	$(BIN)/python -m benchmarks.draws
 	$(BIN)/python -m benchmarks.referee
 	$(BIN)/python -m benchmarks.table_page
+	$(BIN)/python -m benchmarks.imports
 
 bench-ratings: .venv/installed-dev $(CATALOGUE).mo
 	$(BIN)/python -m benchmarks.ratings.evidence $(if $(DATA),--data $(DATA))
