@@ -14,8 +14,8 @@ import time
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, closing, contextmanager, suppress
-from itertools import cycle
 from datetime import date, timedelta
+from itertools import cycle
 from pathlib import Path
 from random import Random
 from typing import NamedTuple
@@ -128,7 +128,9 @@ def measure(database: str, data: bytes, count: int) -> Figures:
             hand_times = meanwhile.enter_context(repeating(enter_a_hand, 0.2))
             locks = None
             if database == "sqlite":
-                locks = meanwhile.enter_context(repeating(lambda: take_the_lock(folder / "avinas.sqlite3"), 0.05))
+                locks = meanwhile.enter_context(
+                    repeating(lambda: take_the_lock(folder / "avinas.sqlite3"), 0.05)
+                )
             started = time.perf_counter()
             upload(port, bearer, data, count)
             seconds = time.perf_counter() - started
@@ -141,7 +143,9 @@ def largest_process(service: Service) -> int:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--database", choices=("sqlite", "postgres"), nargs="+", default=["sqlite", "postgres"])
+    parser.add_argument(
+        "--database", choices=("sqlite", "postgres"), nargs="+", default=["sqlite", "postgres"]
+    )
     parser.add_argument("--format", choices=("csv", "xlsx"), default="csv")
     parser.add_argument("--matches", type=int, nargs="+", default=[10_000, 100_000])
     options = parser.parse_args()

@@ -1,9 +1,8 @@
 """Importing results, players, or a whole club."""
 
 import json
-from collections.abc import Mapping
 from contextlib import suppress
-from typing import IO, Any
+from typing import Any
 from uuid import UUID
 
 from django.core.files.uploadedfile import UploadedFile

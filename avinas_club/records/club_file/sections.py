@@ -7,12 +7,12 @@ from typing import Any, TypeAlias
 from django.db.models import Model, Q, QuerySet
 from rest_framework import serializers
 
+from avinas_club.api.competitions import CompetitionSettings
 from avinas_club.api.frame.fields import Choice, Shape, Text, Whole
 from avinas_club.api.matches.shapes import PaperResult
 from avinas_club.api.sheets import HandFacts, HouseRules
 from games.models import Change, EnteredHand, Event, Match, Round, Season, Table
 from games.operations.endings import MAX_NOTE, RULING_KINDS
-from avinas_club.api.competitions import CompetitionSettings
 from leagues.models import Adjustment, Bye, Entrant
 from leagues.operations.competitions import MAX_ROUNDS
 from leagues.operations.events import MAX_LEGS
@@ -98,7 +98,10 @@ ROUND = {"number": Whole(1, MAX_ROUNDS), "seed": Text(32, required=False, allow_
 ENTRANTS = Section("entrants", Entrant, "id event pair player active seed created_at", "event__club")
 BYES = Section("byes", Bye, "id round entrant slot scored", "entrant__event__club", ("round", "slot"))
 ADJUSTMENTS = Section(
-    "adjustments", Adjustment, "id season event pair player points reason actor created_at", "pair__club player__club"
+    "adjustments",
+    Adjustment,
+    "id season event pair player points reason actor created_at",
+    "pair__club player__club",
 )
 # Each after those that it refers to.
 SECTIONS = (

@@ -9,11 +9,11 @@ from django.utils import translation
 from django.utils.translation import gettext
 
 from avinas_club.records.club_file.sections import ADJUSTMENTS
-from avinas_club.records.references import of_player
 from avinas_club.records.importing.reports import WITHOUT_TEXT, Report
 from avinas_club.records.models import Import, Upload
 from avinas_club.records.people.mentions import Mentions, parts_of
 from avinas_club.records.reading.problems import Problem
+from avinas_club.records.references import of_player
 from games.models import Change, Match
 from games.queries import sat_by
 from leagues.models import Publication

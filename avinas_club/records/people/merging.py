@@ -55,10 +55,14 @@ def plan_merge(player: Player, into_id: UUID) -> Merge:
 def _require_one_place(entries: QuerySet[Entrant], into: Player, pairs: dict[Pair, Pair | None]) -> None:
     """In two different pairs of one event, the player could be drawn against themselves."""
     theirs = Entrant.objects.filter(of_player(into), active=True, pair__isnull=False)
-    for entry in entries.filter(active=True, event__in=theirs.values("event")).select_related("event", "pair"):
+    for entry in entries.filter(active=True, event__in=theirs.values("event")).select_related(
+        "event", "pair"
+    ):
         same = pairs.get(entry.pair) if entry.pair else None
         if theirs.filter(event=entry.event).exclude(pair=same).exists() and not Progress(entry.event).over:
-            message = gettext("These two play in different pairs in “%(event)s”. Withdraw one pair, or end the event.")
+            message = gettext(
+                "These two play in different pairs in “%(event)s”. Withdraw one pair, or end the event."
+            )
             raise Conflict("entered_twice", message % {"event": entry.event.name})
 
 

@@ -35,7 +35,9 @@ def write_own_data(player: Player, file: IO[bytes]) -> None:
             "exported_at": timezone.now(),
             "club": club.name,
             "player": {"id": player.id, "name": player.name},
-            "names": {str(id): name for rows in named for id, name in rows.values_list("id", "name") if id in met},
+            "names": {
+                str(id): name for rows in named for id, name in rows.values_list("id", "name") if id in met
+            },
         }
         lists = {
             "records": rows_of(PLAYERS, records),

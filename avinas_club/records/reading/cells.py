@@ -42,7 +42,9 @@ def word_key(text: str) -> str:
 def read_name(text: str) -> str:
     name = tidy(text)
     if len(name) > MAX_NAME:
-        raise Unreadable("too_long", gettext_noop("A name has at most %(most)d characters."), most=MAX_NAME)
+        raise Unreadable(
+            "too_long", gettext_noop("A name may have at most %(limit)d characters."), limit=MAX_NAME
+        )
     if SPREADSHEET_ERROR.fullmatch(name) or any(unicodedata.category(letter) == "Cc" for letter in name):
         raise Unreadable("invalid_name", gettext_noop("“%(text)s” is not a name."), text=quoted(name))
     if "\ufffd" in name:

@@ -8,7 +8,13 @@ from typing import Any
 
 from avinas_club.records.reading.cells import tidy
 from avinas_club.records.reading.delimited import NO_SEPARATOR, DelimitedSheet, ways_to_read
-from avinas_club.records.reading.headers import ROWS_SEARCHED, Header, find_header, header_at, with_chosen_columns
+from avinas_club.records.reading.headers import (
+    ROWS_SEARCHED,
+    Header,
+    find_header,
+    header_at,
+    with_chosen_columns,
+)
 from avinas_club.records.reading.problems import Unreadable, not_a_table
 from avinas_club.records.reading.sheets import Row, Sheet
 from avinas_club.records.reading.workbook import UPLOAD_BOUNDS, visible_sheets

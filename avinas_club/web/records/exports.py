@@ -33,7 +33,11 @@ class TableForm(forms.Form):
         super().__init__(data)
         seasons = list(club.seasons.order_by("-starts_on").values_list("id", "name"))
         events = [(it.id, f"{it.name} ({it.starts_on})") for it in club.events.order_by("-starts_on")]
-        groups = [(label, rows) for label, rows in ((gettext("Seasons"), seasons), (gettext("Events"), events)) if rows]
+        groups = [
+            (label, rows)
+            for label, rows in ((gettext("Seasons"), seasons), (gettext("Events"), events))
+            if rows
+        ]
         if groups:
             self.fields["scope"] = forms.TypedChoiceField(
                 label=gettext("From which season or event"),

@@ -35,7 +35,9 @@ class UploadForm(forms.Form):
 
     def __init__(self, club: Club, *args: Any) -> None:
         super().__init__(*args)
-        if seasons := list(club.seasons.filter(closed=False).order_by("-starts_on").values_list("id", "name")):
+        if seasons := list(
+            club.seasons.filter(closed=False).order_by("-starts_on").values_list("id", "name")
+        ):
             self.fields["season"] = forms.TypedChoiceField(
                 label=gettext("Count the matches in a season"),
                 choices=[("", gettext("No, only in the all-time standings")), *seasons],
@@ -126,7 +128,9 @@ def undoing(request: ClubRequest, id: UUID) -> HttpResponse:
         else:
             messages.success(request, gettext("The import is undone."))
             return redirect("manage-imports", request.club.slug)
-    return render(request, "records/undo.html", {"job": job, "obstacle": obstacle}, status=409 if obstacle else 200)
+    return render(
+        request, "records/undo.html", {"job": job, "obstacle": obstacle}, status=409 if obstacle else 200
+    )
 
 
 urlpatterns = [

@@ -13,10 +13,10 @@ from avinas_club.records.downloads import own_data_download
 from avinas_club.records.people.erasing import erase_player
 from avinas_club.records.people.merging import merge_players, plan_merge
 from avinas_club.records.reading.cells import word_key
+from avinas_club.records.tables import matches_download
 from avinas_club.web.club_pages import ClubRequest, club_page
 from avinas_club.web.records.questions import described
 from avinas_club.web.setup.parts import form_page, paged, posted, searched
-from avinas_club.records.tables import matches_download
 from games.queries import sat_by
 from players.models import Player, Role
 from players.queries import find_player, roster
@@ -45,7 +45,12 @@ def merging(request: ClubRequest, id: UUID) -> HttpResponse:
     if "into" not in request.GET:
         return _choosing(request, player)
     into = _player(request, request.GET["into"])
-    context = {"player": player, "into": into, "about_player": described(player), "about_into": described(into)}
+    context = {
+        "player": player,
+        "into": into,
+        "about_player": described(player),
+        "about_into": described(into),
+    }
     try:
         # A second tap finds them already one.
         if request.method == "POST" or (player == into and player.id != id):
@@ -55,7 +60,9 @@ def merging(request: ClubRequest, id: UUID) -> HttpResponse:
             return redirect("manage-player", request.club.slug, into.id)
         return render(request, "records/merge.html", context | {"merge": plan_merge(player, into.id)})
     except (Conflict, Invalid) as refusal:
-        return render(request, "records/merge.html", context | {"obstacle": refusal.detail}, status=refusal.status)
+        return render(
+            request, "records/merge.html", context | {"obstacle": refusal.detail}, status=refusal.status
+        )
 
 
 def _choosing(request: ClubRequest, player: Player) -> HttpResponse:
@@ -64,7 +71,9 @@ def _choosing(request: ClubRequest, player: Player) -> HttpResponse:
     spelled = [] if search else others.select_related("club")
     alike = [other for other in spelled if word_key(other.name) == word_key(player.name)][:MOST_SUGGESTED]
     context = {"player": player, "search": search, "page": paged(request, others)}
-    return render(request, "records/merge_with.html", context | {"alike": [(it, described(it)) for it in alike]})
+    return render(
+        request, "records/merge_with.html", context | {"alike": [(it, described(it)) for it in alike]}
+    )
 
 
 @club_page(Role.ORGANISER)
@@ -72,7 +81,9 @@ def erasing(request: ClubRequest, id: UUID) -> HttpResponse:
     player, form = _player(request, id), EraseForm(posted(request))
     if form.is_valid():
         name = erase_player(player).name
-        messages.success(request, gettext("The name is erased. The results now say “%(name)s”.") % {"name": name})
+        messages.success(
+            request, gettext("The name is erased. The results now say “%(name)s”.") % {"name": name}
+        )
         return redirect("manage-players", request.club.slug)
     return form_page(request, "records/erase.html", form, player=player, about=described(player))
 

@@ -2,11 +2,9 @@
 
 from itertools import zip_longest
 from typing import Any
-from uuid import UUID
 
 from django import forms
 from django.db.models import Count, Max
-from django.utils.html import escape
 from django.utils import timezone
 from django.utils.translation import gettext, gettext_lazy, ngettext
 
@@ -34,7 +32,13 @@ COLUMN_LABELS = {
     "name": gettext_lazy("Name, in a list of players"),
     "surname": gettext_lazy("Surname, in a list of players"),
 }
-QUESTIONS = ("missing_column", "ambiguous_column", "ambiguous_sheet", "ambiguous_date_order", "ambiguous_name")
+QUESTIONS = (
+    "missing_column",
+    "ambiguous_column",
+    "ambiguous_sheet",
+    "ambiguous_date_order",
+    "ambiguous_name",
+)
 MOST_NAMES_ASKED = 20
 
 
@@ -46,9 +50,13 @@ class QuestionsForm(forms.Form):
         self.table = table = job["table"] or {}
         asked = {error["code"]: error for error in job["errors"][::-1]}
         self.columns_asked = "missing_column" in asked or "ambiguous_column" in asked
-        self.names = [error for error in job["errors"] if error["code"] == "ambiguous_name"][:MOST_NAMES_ASKED]
+        self.names = [error for error in job["errors"] if error["code"] == "ambiguous_name"][
+            :MOST_NAMES_ASKED
+        ]
         if "ambiguous_sheet" in asked:
-            self._ask("sheet", gettext("Which sheet should be imported?"), [(it, it) for it in table["sheets"]])
+            self._ask(
+                "sheet", gettext("Which sheet should be imported?"), [(it, it) for it in table["sheets"]]
+            )
             self.columns_asked = False
             return
         if "ambiguous_date_order" in asked or table.get("date_order"):
@@ -60,7 +68,10 @@ class QuestionsForm(forms.Form):
             self.initial["date_order"] = None if "ambiguous_date_order" in asked else table["date_order"]
         for number, error in enumerate(self.names):
             players = club.players.filter(pk__in=error["choices"]).order_by("created_at")
-            choices = [*((str(it.id), described(it)) for it in players), (NEW, gettext("Someone else: a new player"))]
+            choices = [
+                *((str(it.id), described(it)) for it in players),
+                (NEW, gettext("Someone else: a new player")),
+            ]
             self._ask(f"player_{number}", gettext("Who is “%(name)s” in this file?") % error, choices)
         if table:
             self._add_columns()
@@ -123,7 +134,9 @@ def described(player: Player) -> str:
         message = gettext("%(name)s: no matches, added on %(day)s")
     else:
         message = ngettext(
-            "%(name)s: %(count)d match, on %(day)s", "%(name)s: %(count)d matches, the last on %(day)s", found["count"]
+            "%(name)s: %(count)d match, on %(day)s",
+            "%(name)s: %(count)d matches, the last on %(day)s",
+            found["count"],
         )
     day = timezone.localdate(found["last"] or player.created_at)
     return message % {"name": player.name, "count": found["count"], "day": day}

@@ -6,8 +6,8 @@ from uuid import uuid4
 import pytest
 from django.apps import apps
 from django.db import connection
-from avinas_club.records.club_file import writing
 
+from avinas_club.records.club_file import writing
 from avinas_club.records.club_file.sections import HANDS, HISTORY, SECTIONS, SETTINGS
 from games.keys import key_of
 from games.models import Match
@@ -44,9 +44,14 @@ def test_every_model_and_field_is_exported_or_left_out_on_purpose():
     """A new one belongs in club_file/sections.py and docs/export.md, or above with its reason."""
     exported = {section.model: section.fields for section in (SETTINGS, *SECTIONS, HANDS, HISTORY)}
     ours = [model for model in apps.get_models() if not model.__module__.startswith("django.")]
-    assert {model.__name__ for model in ours if model not in exported} == set(" ".join(MODELS_LEFT_OUT.values()).split())
+    assert {model.__name__ for model in ours if model not in exported} == set(
+        " ".join(MODELS_LEFT_OUT.values()).split()
+    )
     match = Match(rules={}, a1_id=uuid4(), b1_id=uuid4())
-    left_out = {*" ".join(FIELDS_LEFT_OUT.values()).split(), *(f"Match.{name}" for name in totals_of(match, replay(match, [])))}
+    left_out = {
+        *" ".join(FIELDS_LEFT_OUT.values()).split(),
+        *(f"Match.{name}" for name in totals_of(match, replay(match, []))),
+    }
     forgotten = [
         f"{model.__name__}.{field.name}"
         for model, fields in exported.items()
@@ -59,14 +64,18 @@ def test_every_model_and_field_is_exported_or_left_out_on_purpose():
 def live_a_little(cast):
     api, path = cast.organiser, cast.path
     api.patch(path, {"language": "lt", "time_zone": "Europe/Dublin", "rules": {"stake_per_ram": "0.10"}})
-    season = api.post(f"{path}seasons/", WINTER | {"points": {"win": 3}, "tie_breaks": ["ram_difference"]})["id"]
+    season = api.post(f"{path}seasons/", WINTER | {"points": {"win": 3}, "tie_breaks": ["ram_difference"]})[
+        "id"
+    ]
     cup, swiss = Night(cast, "knockout", 0), Night(cast, "swiss", 3, season=season)
     api.patch(cup.path, {"seeded_from": swiss.id})
     for night in (swiss, swiss, Night(cast, "mixer", keys=cast.players[:5])):
         night.draw()
         night.play()
     api.post(f"{path}adjustments/", {"season": season, "pair": swiss.keys[0], "points": -1, "reason": "Late"})
-    api.post(f"{path}adjustments/", {"event": night.id, "player": cast.players[0], "points": 2, "reason": "Tea"})
+    api.post(
+        f"{path}adjustments/", {"event": night.id, "player": cast.players[0], "points": 2, "reason": "Tea"}
+    )
 
     (_, record), *_ = play_match(Random(1))
     match = cast.match(table=cast.table.id, hands=[{"record": record.as_dict()}, sevens(), sevens("b")])
@@ -114,7 +123,9 @@ def test_an_export_imported_into_an_empty_club_gives_the_same_club(cast):
     assert list(verify_matches()) == []
 
     again = download(other.organiser, "clubs/other/export/")
-    assert {id[0] for id in AN_ID.finditer(data.decode())}.isdisjoint(id[0] for id in AN_ID.finditer(again.decode()))
+    assert {id[0] for id in AN_ID.finditer(data.decode())}.isdisjoint(
+        id[0] for id in AN_ID.finditer(again.decode())
+    )
     old, new = (json.loads(file) | {"exported_at": None} for file in (data, again))
     new["club"] |= {"slug": "club", "name": "Club"}
     for file in (old, new):
@@ -164,7 +175,9 @@ def test_a_file_that_has_been_tampered_with_adds_nothing_and_says_where(cast):
     }
     for place, value in changes.items():
         put(changed := json.loads(data), place, value)
-        assert [error["column"] for error in imported(other, json.dumps(changed).encode())["errors"]] == [place]
+        assert [error["column"] for error in imported(other, json.dumps(changed).encode())["errors"]] == [
+            place
+        ]
     damages = {
         data[:-30]: "damaged_file",
         data + b"{}": "damaged_file",
@@ -172,7 +185,9 @@ def test_a_file_that_has_been_tampered_with_adds_nothing_and_says_where(cast):
         b'{"a":' + b"[" * 5000: "damaged_file",
         b'{"hello": 1}': "not_a_table",
         data.replace(b'"version":1', b'"version":2', 1): "newer_version",
-        data.replace(f'"a2":"{cast.players[1]}'.encode(), f'"a2":"{cast.players[0]}'.encode()): "damaged_file",
+        data.replace(
+            f'"a2":"{cast.players[1]}'.encode(), f'"a2":"{cast.players[0]}'.encode()
+        ): "damaged_file",
     }
     for damaged, code in damages.items():
         assert [error["code"] for error in imported(other, damaged)["errors"]] == [code]

@@ -19,11 +19,14 @@ def test_importing_says_what_it_did_or_why_not(cast, tmp_path, capsys):
     command = ["import_results", str(file), "--club=club", "--column=date=1", "--season=Spring"]
     with pytest.raises(CommandError, match="Nothing was imported"):
         call_command(*command)
-    assert capsys.readouterr().err.startswith("row 2, column Kada: This date is either 2026-04-01 or 2026-01-04")
+    assert capsys.readouterr().err.startswith(
+        "row 2, column Kada: This date is either 2026-04-01 or 2026-01-04"
+    )
     call_command(*command, "--date-order=dmy", "--dry-run")
     call_command(*command, "--date-order=dmy")
     assert capsys.readouterr().out.splitlines() == [
-        f"{verb} players: 2, matches: 1. Rows that the club has already: 0." for verb in ("Would add", "Added")
+        f"{verb} players: 2, matches: 1. Rows that the club has already: 0."
+        for verb in ("Would add", "Added")
     ]
     assert (season.matches.count(), Upload.objects.count()) == (1, 0)
     with pytest.raises(CommandError, match="Cannot read"):
@@ -55,7 +58,10 @@ def test_a_real_worker_killed_in_mid_import_leaves_no_half_and_the_next_finishes
             holder.execute("LOCK leagues_revision IN EXCLUSIVE MODE")
             wait_for(lambda: database.execute("SELECT count(*) FROM games_match").fetchone()[0])
             worker.kill()
-        assert (api.get(job).json()["status"], api.get(f"{club}matches/").json()["results"]) == ("running", [])
+        assert (api.get(job).json()["status"], api.get(f"{club}matches/").json()["results"]) == (
+            "running",
+            [],
+        )
         database.execute("UPDATE records_import SET alive_at = alive_at - interval '1 minute'")
         with Worker(site, "--queue=imports"):
             wait_for(lambda: api.get(job).json()["status"] == "done")

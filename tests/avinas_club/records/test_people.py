@@ -77,14 +77,21 @@ def test_two_entries_in_one_event_become_one_with_its_byes(cast):
     (rested,), winner = drawn["byes"], drawn["matches"][0]["sides"]["a"][0]
     merge(cast, rested, winner)
     row = night.table("players")[winner]
-    assert (row["won"], row["byes"], len(cast.organiser.get(f"{night.path}entrants/")["results"])) == (1, 1, 4)
+    assert (row["won"], row["byes"], len(cast.organiser.get(f"{night.path}entrants/")["results"])) == (
+        1,
+        1,
+        4,
+    )
     assert night.draw()["byes"] == []
 
 
 def test_a_merge_never_lets_someone_be_drawn_against_themselves(cast):
     night = Night(cast, "swiss", 3)
     one, another = (cast.organiser.get(f"pairs/{key}/")["players"][0] for key in night.keys[:2])
-    assert cast.organiser.refused("POST", f"players/{one}/merge/", {"into": another})[:2] == (409, "entered_twice")
+    assert cast.organiser.refused("POST", f"players/{one}/merge/", {"into": another})[:2] == (
+        409,
+        "entered_twice",
+    )
     night.leave(0)
     merge(cast, one, another)
 
@@ -102,12 +109,21 @@ def test_an_erased_name_is_nowhere_and_nobodys_figures_change(cast):
     api.patch(f"pairs/{mine['pairs']['b']}/", {"name": "Špicas"})
     change_table(cast.table, name="Kęstučio Žvirblio stalas")
     phone = Api(issue_club_token(cast.club, "organiser", "kestutis.zvirblis")[1])
-    phone.post(f"matches/{mine['id']}/dispute/", {"side": "a", "winner": "a", "note": "KĘSTUTIS miscounted"}, 200)
-    phone.put(f"matches/{mine['id']}/ruling/", {"kind": "award", "side": "a", "note": "Ona agrees with Kestas"})
+    phone.post(
+        f"matches/{mine['id']}/dispute/", {"side": "a", "winner": "a", "note": "KĘSTUTIS miscounted"}, 200
+    )
+    phone.put(
+        f"matches/{mine['id']}/ruling/", {"kind": "award", "side": "a", "note": "Ona agrees with Kestas"}
+    )
     api.put(f"matches/{cast.match()['id']}/ruling/", {"kind": "void", "note": "Sakė Žvirbliui"})
     season = api.post(f"{cast.path}seasons/", WINTER | {"name": "Žvirblis Kęstutis Cup"})["id"]
-    phone.post(f"{cast.path}adjustments/", {"season": season, "player": jonas, "points": 1, "reason": "Drove Kęstutį"})
-    file = "date,a1,b1,winner\n2026-03-14,Kęstutis Žvirblis,Ona,a\n2026-03-14,Kestutis Zvirblis,Ona,x".encode()
+    phone.post(
+        f"{cast.path}adjustments/",
+        {"season": season, "player": jonas, "points": 1, "reason": "Drove Kęstutį"},
+    )
+    file = (
+        "date,a1,b1,winner\n2026-03-14,Kęstutis Žvirblis,Ona,a\n2026-03-14,Kestutis Zvirblis,Ona,x".encode()
+    )
     imported(cast, file, "zvirblis_2026.csv")
     imported(cast, file.rpartition(b"\n")[0])
     before, traces = figures(cast), re.compile("(?i)virbl|k[eę]st[ua]")
@@ -130,7 +146,10 @@ def test_a_namesake_is_spared_outside_the_erased_players_matches(cast):
     for id in matches:
         cast.organiser.put(f"matches/{id}/ruling/", {"kind": "void", "note": "Ona left"})
     cast.organiser.post(f"players/{person}/erase/", None, 200)
-    assert [cast.organiser.get(f"matches/{id}/")["ruling"]["note"] for id in matches] == ["[…] left", "Ona left"]
+    assert [cast.organiser.get(f"matches/{id}/")["ruling"]["note"] for id in matches] == [
+        "[…] left",
+        "Ona left",
+    ]
 
 
 def test_a_worker_that_began_before_the_erasure_cannot_publish_the_name(cast, monkeypatch):
@@ -152,7 +171,11 @@ def test_a_worker_that_began_before_the_erasure_cannot_publish_the_name(cast, mo
 @pytest.mark.parametrize(
     ("name", "text", "expected"),
     [
-        ("Jonas Gaidys", "Jonui ir Gaidžiui, JONAS_GAIDYS, jonasgaidys, Jonas’s", "# ir #, #, #, #’s"),
+        (
+            "Jonas Gaidys",
+            "Jonui ir Gaidžiui ir JONAS_GAIDYS ir jonasgaidys ir Jonas’s",
+            "# ir # ir # ir # ir #’s",
+        ),
         ("Ona", "Onos, Onai; Aldona and Leona won on Monday", "#, #; Aldona and Leona won on Monday"),
         ("Rūta", "Ru\u0304tos, ruta", "#, #"),
         ("J. Smith", "J. Smith, Smith and J. Brown", "#, # and J. Brown"),
@@ -173,5 +196,8 @@ def test_a_persons_own_data_has_their_records_and_no_other_matches(cast):
     data = json.loads(text)
     assert [(match["id"], len(match["hands"])) for match in data["matches"]] == [(mine["id"], 2)]
     assert ([entry["event"] for entry in data["entrants"]], data["names"][night.id]) == ([night.id], "Friday")
-    assert {(it["topic"], it["table"]) for it in data["figures"]} >= {("standings", "players"), ("ratings", "pairs")}
+    assert {(it["topic"], it["table"]) for it in data["figures"]} >= {
+        ("standings", "players"),
+        ("ratings", "pairs"),
+    }
     assert "Birutė" not in text
