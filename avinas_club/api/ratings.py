@@ -5,12 +5,12 @@ from uuid import UUID
 
 from django.http import HttpResponse
 from django.urls import path
-from django.utils.translation import gettext_lazy
+from django.utils.translation import gettext
 from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from avinas_club.api.frame.fields import Choice, Id, Shape, Worded
+from avinas_club.api.frame.fields import Choice, Id, Shape, Text
 from avinas_club.api.frame.formats import OrSpreadsheet, spreadsheet_format
 from avinas_club.api.frame.published import PublishedTable, TableQuery, published_answer
 from avinas_club.api.frame.schema import Answer, route
@@ -26,19 +26,13 @@ class RatingsQuery(TableQuery):
     by = Choice(["pairs", "players"], default="players")
 
 
-class SideIds(Worded, serializers.CharField):
-    default_error_messages = {
-        "invalid": gettext_lazy("A side has one or two players."),
-        "blank": gettext_lazy("This cannot be empty."),
-    }
-
+class SideIds(Text):
     def __init__(self) -> None:
         super().__init__(help_text="One player's id, or two with a comma between.")
-        self.validators = []
 
     def to_internal_value(self, data: Any) -> Any:
         if data.count(",") > 1:
-            self.fail("invalid")
+            raise serializers.ValidationError(gettext("A side has one or two players."), "invalid")
         return [Id().to_internal_value(id.strip()) for id in data.split(",")]
 
 
