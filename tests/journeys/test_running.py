@@ -54,7 +54,7 @@ def test_the_readme_walk_through(tmp_path):
         assert done.returncode == 0, done.stdout + done.stderr
         assert requests.get(f"{server.url}/readyz").json()["broker"] == "embedded"
         taken = site.run("serve", "--port", str(server.port), check=False)
-    *_, match, standings = map(json.loads, done.stdout.splitlines()[1:])
+    *_, match, standings = (json.loads(line) for line in done.stdout.splitlines() if line.startswith("{"))
     assert match["outcome"] == {"winner": "a", "reason": "cat", "stake": "0.00"}
     assert [(row["name"], row["points"]) for row in standings["results"]] == [
         ("Jonas & Ona", 2),
