@@ -1,0 +1,216 @@
+"""The public pages, the projector, the embedded table and the printouts, in a real browser."""
+
+import html
+import re
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.avinas_club.public.hall import Hall
+from tests.browser import LAPTOP, check_page
+from tests.cast import Cast, publish_all, sevens
+
+pytestmark = pytest.mark.once
+PROJECTOR = {"width": 1280, "height": 720}
+ON_SCREEN = """(selector) => Array.from(document.querySelectorAll(`.slide.current ${selector}`))
+  .filter((item) => {
+    const box = item.getBoundingClientRect(), frame = item.closest(".window").getBoundingClientRect();
+    return box.left >= frame.left - 1 && box.right <= frame.right + 1 && box.bottom <= frame.bottom + 1;
+  })
+  .map((item) => item.textContent.trim())"""
+
+
+@pytest.fixture
+def cast(transactional_db):
+    return Cast(public=True)
+
+
+def opened(new_page, path, **options):
+    """With a clock that moves only when the test moves it."""
+    page = new_page(**options)
+    page.clock.install()
+    page.goto(path)
+    page.clock.pause_at(page.evaluate("Date.now()") / 1000 + 1)
+    return page
+
+
+def poll(page):
+    with page.expect_request_finished(lambda request: "x-live" in request.headers) as finished:
+        page.evaluate("document.dispatchEvent(new Event('live:refresh'))")
+    return finished.value.response().status
+
+
+def set_hidden(page, hidden):
+    page.evaluate(
+        """(value) => {
+          Object.defineProperty(document, "hidden", { value, configurable: true });
+          document.dispatchEvent(new Event("visibilitychange"));
+        }""",
+        hidden,
+    )
+
+
+def test_a_page_refreshes_itself_without_disturbing_its_reader(cast, new_page):
+    hall = Hall(cast, 8)
+    matches = hall.draw()
+    page = opened(new_page, hall.page)
+    page.locator("#legend summary").click()
+    page.locator(f"#row-{matches[-1].pair_a_id} a").focus()
+    assert poll(page) == 304
+
+    hall.play(matches)
+    page.clock.fast_forward(6000)
+    first = page.locator(".standings tbody tr").first
+    expect(first).to_contain_text(f"{matches[-1].pair_a.name} Ahead on ram difference: +4 against +3")
+    expect(first.locator("a")).to_be_focused()
+    expect(page.locator("#legend")).to_have_attribute("open", "")
+    assert page.evaluate("scrollY") > 500
+    assert poll(page) == 304
+
+
+def test_a_form_being_filled_in_is_left_alone_while_the_rest_changes(cast, new_page):
+    hall = Hall(cast)
+    page = new_page()
+    field = '<form id="{0}" action="/{0}/"><label>{0} <input name="id" value="{1}"></label></form>'
+    version = {"value": "old"}
+
+    def with_forms(route):
+        response = route.fetch()
+        forms = field.format("typed", version["value"]) + field.format("untouched", version["value"])
+        route.fulfill(response=response, body=response.text().replace("<h1>", f"{forms}<h1>"))
+
+    page.route(f"**{hall.page}", with_forms)
+    page.goto(hall.page)
+    page.get_by_label("typed").fill("half a note")
+    page.locator("h1").click()
+    version["value"] = "new"
+    hall.draw()
+    page.evaluate("document.dispatchEvent(new Event('live:refresh'))")
+    expect(page.locator("#round h2")).to_have_text("Round 1")
+    expect(page.get_by_label("untouched")).to_have_value("new")
+    expect(page.get_by_label("typed")).to_have_value("half a note")
+    page.unroute_all(behavior="ignoreErrors")
+
+
+def test_a_hidden_or_paused_page_asks_nothing_and_catches_up_at_once(cast, new_page):
+    hall = Hall(cast)
+    match = hall.draw()[0]
+    page = opened(new_page, f"{hall.home}matches/{match.id}/")
+    page.evaluate(
+        "() => { window.sent = 0; const send = XMLHttpRequest.prototype.send;"
+        "XMLHttpRequest.prototype.send = function () { sent++; send.call(this); }; }"
+    )
+    pause = page.get_by_role("button", name="Pause refreshing")
+    stops = [(lambda: set_hidden(page, True), lambda: set_hidden(page, False)), (pause.click, pause.click)]
+    for hands, (stop, resume) in enumerate(stops, 1):
+        stop()
+        hall.hand(match, sevens())
+        page.clock.run_for(60_000)
+        assert page.evaluate("sent") == hands - 1
+        resume()
+        expect(page.locator(".hand")).to_have_count(hands)
+
+
+def test_the_projector_pages_through_a_big_field_and_says_when_the_server_is_lost(cast, new_page):
+    hall = Hall(cast, 33)
+    page = opened(new_page, f"{hall.home}projector/?seconds=10", viewport=PROJECTOR, timezone_id="Asia/Tokyo")
+    expect(page.locator(".slide.current h2")).to_have_text("Standings")
+    hall.draw()
+    assert poll(page) == 200
+    expect(page.locator(".slide.current h2")).to_have_text("Round 1 · Where to sit")
+
+    seen = {"seating": [], "tables": [], "standings": []}
+    names = {"seating": ".seat-line > span", "tables": ".side > span", "standings": ".flow .rank-name"}
+    slides = []
+    while True:
+        slide = page.locator(".slide.current").get_attribute("id").split("-")[0]
+        if slide == "seating" and seen["standings"]:
+            break
+        slides.append(slide)
+        seen[slide] += page.evaluate(ON_SCREEN, names[slide])
+        assert len(slides) < 20
+        page.clock.fast_forward(10_000)
+    field = [f"Pair {number:02}" for number in range(1, 34)]
+    assert seen["seating"] == sorted(seen["standings"]) == field
+    assert len(set(seen["tables"])) == len(seen["tables"]) == 32
+    assert all(slides.count(slide) > 1 for slide in seen)
+    size = page.locator(".seat-line").first.evaluate("(line) => parseFloat(getComputedStyle(line).fontSize)")
+    assert size >= PROJECTOR["height"] / 24
+
+    page.keyboard.press("ArrowLeft")
+    page.keyboard.press("Space")
+    page.clock.fast_forward(60_000)
+    assert page.evaluate(ON_SCREEN, names["standings"])[-1] == seen["standings"][-1]
+
+    lost = page.locator('[data-live-trouble="lost"]')
+    page.context.set_offline(True)
+    for _ in range(20):
+        page.clock.fast_forward(16_000)
+        if lost.is_visible():
+            break
+    expect(lost).to_contain_text(re.compile(r"No connection to the server\. .* at \d\d:\d\d"))
+    page.context.set_offline(False)
+    expect(lost).to_be_hidden()
+
+
+def test_another_site_embeds_the_table_and_reads_the_api(cast, new_page, live_server):
+    hall = Hall(cast)
+    hall.play()
+    organiser = cast.browser().get(f"{hall.home}manage/embed/", SERVER_PORT=live_server.thread.port).text
+    code = html.unescape(re.search(r"<textarea[^>]*>(.*)</textarea>", organiser)[1])
+    # The same server under its other name is another site, as far as the browser is concerned.
+    site = live_server.url.replace("localhost", "127.0.0.1")
+    page = new_page(viewport=LAPTOP)
+    page.goto(f"{site}/healthz")
+    page.set_content(code.replace("testserver", "localhost"))
+    expect(page.frame_locator("iframe").locator("tbody tr")).to_have_count(4)
+    read = """async (address) => {
+      const first = await fetch(address);
+      const again = await fetch(address, { headers: { "If-None-Match": first.headers.get("ETag") } });
+      return [(await first.json()).results.length, again.status];
+    }"""
+    assert page.evaluate(read, f"{live_server.url}/api/v1/clubs/club/standings/") == [4, 304]
+
+
+def test_every_page_suits_a_small_phone_and_a_screen_reader(cast, new_page):
+    hall = Hall(cast, 5, "knockout")
+    hall.play()
+    hall.hand(hall.draw()[0], sevens())
+    cast.organiser.patch(
+        f"players/{hall.players[0]}/", {"name": "Nebeprisikiškiakopūsteliaudavusioji Žemaitė"}
+    )
+    cast.organiser.patch(f"pairs/{hall.entrants[0]}/", {"name": ""})
+    publish_all()
+    page = new_page(locale="lt")
+    page.context.add_cookies(
+        [
+            {
+                "name": "sessionid",
+                "value": cast.browser().session.session_key,
+                "domain": "localhost",
+                "path": "/",
+            }
+        ]
+    )
+    alike = (f"{hall.page}projector/", "/standings/", "fixtures", "/standings/print/", "/print/sheet/")
+    for path in [*(path for path in hall.pages() if not path.endswith(alike)), f"{hall.home}manage/embed/"]:
+        page.goto(path)
+        check_page(page, dark=path == hall.page)
+
+
+@pytest.mark.parametrize("paper", ["A4", "Letter"])
+def test_printouts_take_the_pages_that_they_should(cast, new_page, paper):
+    hall = Hall(cast, 10)
+    hall.play()
+    hall.draw()
+    page = new_page(locale="lt")
+    cookie = {
+        "name": "sessionid",
+        "value": cast.browser().session.session_key,
+        "domain": "localhost",
+        "path": "/",
+    }
+    page.context.add_cookies([cookie])
+    for path, pages in {"rounds/2/sheets/": 3, "rounds/2/seating/": 1, "print/": 1}.items():
+        page.goto(hall.page + path)
+        assert len(re.findall(rb"/Type /Page\b", page.pdf(format=paper))) == pages, path
