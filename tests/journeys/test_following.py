@@ -2,6 +2,9 @@
 
 import html
 import re
+from functools import partial
+from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
+from threading import Thread
 
 import pytest
 from playwright.sync_api import expect
@@ -23,6 +26,27 @@ ON_SCREEN = """(selector) => Array.from(document.querySelectorAll(`.slide.curren
 @pytest.fixture
 def cast(transactional_db):
     return Cast(public=True)
+
+
+@pytest.fixture
+def clubs_own_site(tmp_path):
+    """Serves one page from another port, which to a browser is another origin."""
+    server = ThreadingHTTPServer(("127.0.0.1", 0), partial(SimpleHTTPRequestHandler, directory=tmp_path))
+    Thread(target=server.serve_forever, daemon=True).start()
+
+    def publish(markup):
+        (tmp_path / "index.html").write_text(f'<!doctype html><meta charset="utf-8">{markup}')
+        return f"http://127.0.0.1:{server.server_port}/"
+
+    yield publish
+    server.shutdown()
+    server.server_close()
+
+
+def as_organiser(cast, page):
+    session = cast.browser().session.session_key
+    page.context.add_cookies([{"name": "sessionid", "value": session, "domain": "localhost", "path": "/"}])
+    return page
 
 
 def opened(new_page, path, **options):
@@ -153,16 +177,13 @@ def test_the_projector_pages_through_a_big_field_and_says_when_the_server_is_los
     expect(lost).to_be_hidden()
 
 
-def test_another_site_embeds_the_table_and_reads_the_api(cast, new_page, live_server):
+def test_another_site_embeds_the_table_and_reads_the_api(cast, new_page, live_server, clubs_own_site):
     hall = Hall(cast)
     hall.play()
     organiser = cast.browser().get(f"{hall.home}manage/embed/", SERVER_PORT=live_server.thread.port).text
     code = html.unescape(re.search(r"<textarea[^>]*>(.*)</textarea>", organiser)[1])
-    # The same server under its other name is another site, as far as the browser is concerned.
-    site = live_server.url.replace("localhost", "127.0.0.1")
     page = new_page(viewport=LAPTOP)
-    page.goto(f"{site}/healthz")
-    page.set_content(code.replace("testserver", "localhost"))
+    page.goto(clubs_own_site(code.replace("testserver", "localhost")))
     expect(page.frame_locator("iframe").locator("tbody tr")).to_have_count(4)
     read = """async (address) => {
       const first = await fetch(address);
@@ -181,36 +202,19 @@ def test_every_page_suits_a_small_phone_and_a_screen_reader(cast, new_page):
     )
     cast.organiser.patch(f"pairs/{hall.entrants[0]}/", {"name": ""})
     publish_all()
-    page = new_page(locale="lt")
-    page.context.add_cookies(
-        [
-            {
-                "name": "sessionid",
-                "value": cast.browser().session.session_key,
-                "domain": "localhost",
-                "path": "/",
-            }
-        ]
-    )
+    page = as_organiser(cast, new_page(locale="lt"))
     alike = (f"{hall.page}projector/", "/standings/", "fixtures", "/standings/print/", "/print/sheet/")
     for path in [*(path for path in hall.pages() if not path.endswith(alike)), f"{hall.home}manage/embed/"]:
         page.goto(path)
         check_page(page, dark=path == hall.page)
 
 
-@pytest.mark.parametrize("paper", ["A4", "Letter"])
-def test_printouts_take_the_pages_that_they_should(cast, new_page, paper):
+def test_printouts_take_the_pages_that_they_should(cast, new_page):
     hall = Hall(cast, 10)
     hall.play()
     hall.draw()
-    page = new_page(locale="lt")
-    cookie = {
-        "name": "sessionid",
-        "value": cast.browser().session.session_key,
-        "domain": "localhost",
-        "path": "/",
-    }
-    page.context.add_cookies([cookie])
+    page = as_organiser(cast, new_page(locale="lt"))
     for path, pages in {"rounds/2/sheets/": 3, "rounds/2/seating/": 1, "print/": 1}.items():
         page.goto(hall.page + path)
-        assert len(re.findall(rb"/Type /Page\b", page.pdf(format=paper))) == pages, path
+        for paper in ("A4", "Letter"):
+            assert len(re.findall(rb"/Type /Page\b", page.pdf(format=paper))) == pages, (path, paper)

@@ -98,13 +98,15 @@
   }
 
   function finish() {
-    const { status, response, responseURL } = request;
+    const { status, responseURL } = request;
+    // Reading the body of a 304 makes Chrome parse it as XML, and complain.
+    const page = status === 200 ? request.response : null;
     request = null;
-    if (status === 304 || (status === 200 && response && response.getElementById("live-script"))) {
+    if (status === 304 || (page && page.getElementById("live-script"))) {
       failures = 0;
       heardAt = new Date();
       report("");
-      if (status === 200 && !paused) show(response);
+      if (page && !paused) show(page);
     } else {
       failures += 1;
       const turnedAway = status === 403 || status === 404 || responseURL.includes("/sign-in/");

@@ -72,7 +72,8 @@ def test_no_page_answers_304_to_a_copy_that_has_gone_out_of_date(cast):
         "season closed": lambda: change_season(ORGANISER, hall.season, closed=True),
     }
     # A signed-in reader's pages are never shared, so each is rendered afresh.
-    held = {page: viewer.get(page) for page in hall.live_pages() if "/embed/" not in page}
+    pages = ["", "matches/", f"seasons/{hall.season.id}/", f"matches/{one.id}/", "projector/"]
+    held = {page: viewer.get(page) for page in [hall.page, *(hall.home + page for page in pages)]}
     for name, change in changes.items():
         change()
         fresh = {page: viewer.get(page) for page in held}
