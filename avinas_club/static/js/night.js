@@ -29,6 +29,14 @@
     if (count) count.textContent = all("[name=present]:checked").length;
   }
 
+  // On a loose sheet, the boxes for the totals take the names of those chosen above them.
+  function nameSides() {
+    all("[data-loose-sheet] .totals-names").forEach((label, index) => {
+      const chosen = all(`select[name^=${"ab"[index]}]`).filter((seat) => seat.value);
+      if (chosen.length) label.textContent = chosen.map((seat) => seat.selectedOptions[0].text).join(", ");
+    });
+  }
+
   function findNames(event) {
     const plain = (text) => text.normalize("NFD").replace(/[\u0300-\u036f]/g, "").toLowerCase();
     const words = plain(event.target.value).split(/\s+/);
@@ -53,7 +61,7 @@
     search.addEventListener("keydown", tickFound);
   }
   for (const part of all("[data-needs-script]")) part.hidden = false;
-  for (const update of [showFormatsFields, countTicks]) {
+  for (const update of [showFormatsFields, countTicks, nameSides]) {
     document.addEventListener("change", update);
     window.addEventListener("pageshow", update);
     update();

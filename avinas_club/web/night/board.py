@@ -41,7 +41,7 @@ class Card:
     def stamp(self) -> tuple[object, ...]:
         """Changes whenever the card would look different."""
         match = self.match
-        places = (match.table and match.table.name, match.event and match.event.name)
+        places = (self.table, self.pair_names, match.event and match.event.name)
         return self.sheet, places, match.status == Status.PLAYING and self.silence
 
     @property
@@ -51,7 +51,17 @@ class Card:
 
     @property
     def table(self) -> str:
-        return self.match.table.name if self.match.table else gettext("No table")
+        """As on the printed seating, a drawn match without one goes by its number in the draw."""
+        match = self.match
+        if match.table:
+            return match.table.name
+        if match.slot is None:
+            return str(timezone.localdate(match.played_at))
+        return gettext("Match %(number)s") % {"number": match.slot + 1}
+
+    @property
+    def pair_names(self) -> list[str]:
+        return [pair.name if pair else "" for pair in (self.match.pair_a, self.match.pair_b)]
 
     @property
     def opponents(self) -> str:
@@ -71,6 +81,7 @@ class Card:
         totals_known = match.hands_played or "marks" in (match.result or {})
         return [
             {
+                "pair": pair,
                 "names": side_name(sheet, side),
                 "marks": sheet["marks"][side] if totals_known else "–",
                 "rams": sheet["rams"][side] if totals_known else "–",
@@ -78,7 +89,7 @@ class Card:
                 "confirmed": self.waiting and sheet["confirmed"][side],
                 "disputes": match.status == Status.DISPUTED and sheet["dispute"]["side"] == side,
             }
-            for side in SIDES
+            for side, pair in zip(SIDES, self.pair_names, strict=True)
         ]
 
     @property
@@ -114,7 +125,7 @@ class Card:
 def watched(matches: QuerySet[Match]) -> QuerySet[Match]:
     """With all that a Card needs."""
     hands = EnteredHand.objects.filter(match=OuterRef("pk"), removed=False, duplicate_of=None)
-    return matches.select_related("round", "table", "event").annotate(
+    return matches.select_related("round", "table", "event", "pair_a", "pair_b").annotate(
         last_hand=Subquery(hands.order_by("-position").values("id")[:1]),
         last_entry=Subquery(hands.order_by("-entered_at").values("entered_at")[:1]),
     )

@@ -33,6 +33,15 @@ def test_rounds_follow_one_another_to_the_end(cast, manage, new_event):
     assert "All the rounds are played." in page.reload().text
 
 
+def test_a_night_without_a_set_number_of_rounds_is_closed_from_its_page(cast, manage, new_event):
+    event = new_event()
+    finish(cast, event)
+    page = manage("events", event.id).press("Close the event")
+    assert page.address == f"/c/club/manage/events/{event.id}/"
+    assert "Print the table" in page.text
+    assert not page.offers("Draw round 2")
+
+
 def test_too_few_is_said_in_words(manage, new_event):
     assert "at least two pairs" in manage("events", new_event(size=1, drawn=False).id).text
     assert "Nobody is ticked off yet" in manage("events", new_event(size=0, drawn=False).id).text

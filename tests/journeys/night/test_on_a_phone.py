@@ -25,7 +25,9 @@ def league(cast, transactional_db):
     """Seven pairs in their first round: one table in play, one in dispute, one not begun."""
     caller, club = system("tests"), cast.club
     cast.organiser.patch(cast.path, {"require_confirmation": True})
-    players = [add_player(club, name + suffix)[0].id for name in NAMES for suffix in ("", " B.")] + cast.players
+    players = [
+        add_player(club, name + suffix)[0].id for name in NAMES for suffix in ("", " B.")
+    ] + cast.players
     pairs = [add_pair(club, players[n : n + 2])[0].id for n in range(0, 14, 2)]
     for name in ("Prie lango", "Prie durų"):
         add_table(club, name)
@@ -58,11 +60,28 @@ def test_every_page_fits_and_can_be_read_and_tapped(league, signed_in):
         check_page(page, dark=path == event)
 
 
+def test_a_loose_sheet_is_typed_without_the_mouse(cast, signed_in):
+    add_player(cast.club, "Žilvinas")
+    page = signed_in()
+    page.goto("/c/club/manage/matches/paper/")
+    expect(page.get_by_label("First side: player")).to_be_focused()
+    for text in ("zil", "zit", "pet", "", "12", "", "3", "2"):
+        page.keyboard.type(text)
+        page.keyboard.press("Tab")
+    expect(page.locator(".totals-names")).to_have_text(["Žilvinas, Zita", "Petras (1)"])
+    page.keyboard.press("Enter")
+    expect(page.locator(".messages")).to_contain_text("Žilvinas and Zita won!")
+    expect(page.get_by_label("First side: player")).to_be_focused()
+
+
 def test_a_link_is_copied_a_format_shows_its_own_fields_and_taking_back_asks(league, signed_in):
     page = signed_in(permissions=["clipboard-read"])
     page.goto(f"/c/club/manage/events/{league.id}/fixtures/")
     page.get_by_role("button", name="Copy the link").last.click()
-    assert page.evaluate("navigator.clipboard.readText()") == page.get_by_label("Scoring link").last.input_value()
+    assert (
+        page.evaluate("navigator.clipboard.readText()")
+        == page.get_by_label("Scoring link").last.input_value()
+    )
 
     page.goto("/c/club/manage/events/new/")
     expect(page.get_by_label("Seed it from the table of")).to_be_hidden()
