@@ -60,7 +60,7 @@ def score_page(request: HttpRequest) -> HttpResponse:
 
 def _unpacked(data: QueryDict) -> Kept | None:
     try:
-        return signing.loads(data["kept"], salt=SALT) if "kept" in data else None
+        return signing.loads(data.get("kept", ""), salt=SALT) if "kept" in data else None
     except signing.BadSignature:
         raise Invalid("invalid", gettext("That request could not be read")) from None
 

@@ -6,8 +6,8 @@ from playwright.sync_api import expect
 from games.keys import path_of
 from games.operations.tables import replace_table_key
 from tests.browser import PHONE, check_page
-from tests.chromium import chromium_path
 from tests.cast import CAT_FOR_B, sevens
+from tests.chromium import chromium_path
 from tests.journeys.table.phone import Phone
 
 pytestmark = pytest.mark.once

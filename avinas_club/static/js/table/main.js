@@ -29,10 +29,11 @@ function takeIn(state) {
     // The page may be served without these values later, while entries still wait.
     state.values[valuesKey(match)] = given.values[valuesKey(match)];
   }
+  const tonight = given.now - state.heardAt < AN_EVENING_MS;
   if (fresh) Object.assign(state, { heardAt: given.now, table: given.table, roster: given.roster });
   if (!given.table) state.current = given.matches[0].id;
   else if (fresh && !waitingFor(state, state.current).length) {
-    const justPlayed = state.current === given.table.last_match && Date.now() - state.touchedAt < AN_EVENING_MS;
+    const justPlayed = tonight && state.current === given.table.last_match;
     const known = given.matches.some(({ id }) => id === state.current);
     state.current = justPlayed && known && !given.table.match ? state.current : given.opens_with;
   }

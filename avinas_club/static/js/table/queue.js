@@ -23,7 +23,6 @@ export function factsOf(hand) {
 
 export function enqueue(state, entry) {
   state.queue.push({ id: newId(), ...entry });
-  state.touchedAt = Date.now();
   if (given.mode === "score") {
     // This sheet lives on the phone alone, so an entry takes effect for good at once.
     const match = shownMatch(state, entry.match);

@@ -8,13 +8,17 @@ export const screen = { render: null, draft: null, change: null, setup: null, as
 
 const DOUBLE_TAP_MS = 350;
 
+let lastClick = null;
+document.addEventListener("click", (event) => { lastClick = event; }, true);
+
 /** The second half of a double tap would land on whatever has just appeared there, so it lands on this. */
 function shield(event) {
-  if (!event || !event.detail) return;
+  // A form's submit event does not say where its button was tapped. A key press has no place at all.
+  if (!lastClick || !lastClick.detail || event.timeStamp - lastClick.timeStamp > DOUBLE_TAP_MS) return;
   const node = document.createElement("div");
   node.className = "shield";
-  node.style.left = `${event.clientX}px`;
-  node.style.top = `${event.clientY}px`;
+  node.style.left = `${lastClick.clientX}px`;
+  node.style.top = `${lastClick.clientY}px`;
   node.onmousedown = (second) => second.preventDefault();
   document.body.append(node);
   setTimeout(() => node.remove(), DOUBLE_TAP_MS);
