@@ -51,7 +51,7 @@ class Progress:
         columns = ("id", "round__number", "slot", "status", "winner", "reason", "pair_a", "pair_b")
         matches = Match.objects.filter(round__event=event).order_by("round__number", "slot")
         self.fixtures = [
-            Fixture(*row[:6], (str(row[6]), str(row[7])), (_side(row[8:10]), _side(row[10:])))
+            Fixture._make((*row[:6], (str(row[6]), str(row[7])), (_side(row[8:10]), _side(row[10:]))))
             for row in matches.values_list(*columns, "a1", "a2", "b1", "b2")
         ]
         byes = Bye.objects.filter(round__event=event).order_by("round__number", "slot")
