@@ -31,6 +31,7 @@ bench: .venv/installed-dev $(CATALOGUE).mo
 	$(BIN)/python -m benchmarks.hot_paths
 	$(BIN)/python -m benchmarks.draws
 	$(BIN)/python -m benchmarks.referee
+	$(BIN)/python -m benchmarks.limits
 	$(BIN)/python -m benchmarks.table_page
 	$(BIN)/python -m benchmarks.imports
 

@@ -35,7 +35,7 @@ class SettingsForm(HouseRulesForm, ClubForm):
 def front(request: HttpRequest) -> HttpResponse:
     search, user = searched(request), request.user
     # Only names are read, and then sorted here, since no database knows the alphabet alike.
-    words, language = search_key(search).split(), get_language()
+    words, language = search_key(search).split(), request.LANGUAGE_CODE
     named = Club.objects.filter(public=True).values_list("name", "slug")
     public = [club for club in named if all(word in search_key(club[0]) for word in words)]
     public.sort(key=lambda club: (sort_key(club[0], language), club[1]))

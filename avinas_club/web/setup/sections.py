@@ -31,7 +31,6 @@ SECTIONS = [
         "settings/", Role.ORGANISER, _("Settings"), _("House rules, language, and who may see the results.")
     ),
     Section("tokens/", Role.ORGANISER, _("API tokens"), _("Let another program read or enter results.")),
-    Section("embed/", Role.ORGANISER, _("Your website"), _("Show the standings on the club's own site.")),
     Section("import/", Role.ORGANISER, _("Import"), _("Bring in old results from a spreadsheet.")),
     Section("export/", Role.ORGANISER, _("Export"), _("Take a copy of the club's records.")),
 ]
