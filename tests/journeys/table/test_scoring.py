@@ -245,3 +245,32 @@ def test_the_pages_without_the_script_are_accessible(cast, match, new_page, path
     page.wait_for_selector("h1, h2 >> visible=true")
     page.evaluate("document.getAnimations().forEach((animation) => animation.finish())")
     check_page(page)
+
+
+def test_a_drawn_match_appears_and_goes_when_its_draw_is_taken_back(cast, new_phone):
+    event = (
+        f"events/{cast.organiser.post(f'{cast.path}events/', {'name': 'Night', 'format': 'swiss'})['id']}/"
+    )
+    for players in cast.sides.values():
+        pair = cast.organiser.post(f"{cast.path}pairs/", {"players": players})
+        cast.organiser.post(f"{event}entrants/", {"pair": pair["id"]})
+    phone = new_phone()
+    phone.sees("Who is playing?")
+    drawn = cast.organiser.post(f"{event}rounds/", {"number": 1})
+    phone.sees("Who declared?")
+    expect(phone.button("Abandon the match")).to_have_count(0)
+    cast.organiser.delete(f"rounds/{drawn['id']}/", 204)
+    phone.sees("Who is playing?")
+
+    cast.organiser.post(f"{event}rounds/", {"number": 1})
+    phone.tap("Play a friendly instead")
+    for name in ("Birutė", "Vytautas", "Only two are playing", "Start the match"):
+        phone.tap(name, exact=True)
+    phone.tap("Abandon the match")
+    phone.page.locator(".panel").get_by_role("button", name="Abandon the match").click()
+    phone.sees("This match is void.")
+    phone.tap("Open it")
+    phone.tap("Everyone passed")
+    phone.has_sent_everything()
+    matches = cast.organiser.get(f"{cast.path}matches/")["results"]
+    assert {(match["round"], match["status"]) for match in matches} == {(None, "void"), (1, "playing")}
