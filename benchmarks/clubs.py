@@ -37,7 +37,7 @@ def club_of(slug: str, pairs: int, matches: int, *, with_hands: bool = False) ->
         Pair(club=club, first_id=first, second_id=second)
         for first, second in zip(ids[::2], ids[1::2], strict=True)
     )
-    sheets = [_whole_match(chance) for _ in range(min(matches, 100))]
+    sheets = [whole_match(chance) for _ in range(min(matches, 100))]
     for start in range(0, matches, 2000):
         played = [(matches - n, chance.choice(sheets)) for n in range(start, min(matches, start + 2000))]
         rows = [(match_of(club, chance.sample(made, 2), hands, age // 20), hands) for age, hands in played]
@@ -46,7 +46,7 @@ def club_of(slug: str, pairs: int, matches: int, *, with_hands: bool = False) ->
     return club, made
 
 
-def _whole_match(chance: random.Random) -> list[Hand]:
+def whole_match(chance: random.Random) -> list[Hand]:
     return [line.hand for line in score(chance.choices(USUAL_HANDS, k=200)).lines if line.counted]
 
 

@@ -118,7 +118,8 @@ class SeasonRoute(CompetitionRoute):
 class AdjustmentsRoute(Route):
     @route("list_adjustments", page_of(Adjustment), query=AdjustmentQuery)
     def get(self, request: Request, club: str) -> Response:
-        found, query = find_club(self.caller, club), self.query(AdjustmentQuery)
+        found = find_club(self.caller, club)
+        query = self.filters(AdjustmentQuery, found)
         hidden = () if allows(self.caller, found, Role.VIEWER) else ("reason", "actor")
 
         def show(rows: list[models.Adjustment]) -> list[dict[str, Any]]:

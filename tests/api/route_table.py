@@ -8,6 +8,8 @@ attribute of `World`. Who may is letters:
     &  another club's organiser
 """
 
+import json
+import re
 from functools import cached_property
 
 from avinas_club.api.referee import RECORD_EXAMPLE
@@ -103,6 +105,7 @@ class World(Cast):
 
     the_event = property(lambda self: self.night.id)
     the_knockout = cached_property(lambda self: Night(self, "knockout", 0).id)
+    the_mixer = cached_property(lambda self: Night(self, "mixer", 0).id)
     the_entrant = property(lambda self: self.night.entrant(0))
     the_other_entrant = property(lambda self: self.night.entrant(1))
     the_fixture = property(lambda self: self.the_round["matches"][0])
@@ -111,6 +114,12 @@ class World(Cast):
     @cached_property
     def the_username(self):
         return self.user("viewer").username
+
+
+def filled(template, world, brackets="{}"):
+    """A route or a body with each name in brackets replaced by the world's thing of that name."""
+    pattern = re.escape(brackets[0]) + r"(\w+)" + re.escape(brackets[1])
+    return json.loads(re.sub(pattern, lambda name: world[name[1]], json.dumps(template)))
 
 
 ROUTES = [

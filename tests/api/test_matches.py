@@ -155,7 +155,6 @@ def test_filters(cast):
         "since=2026-03-15": [seated, late],
         "until=2026-03-14": [early],
         "since=2026-03-14T19:00:00+02:00&until=2026-03-14T22:30:00Z": [late, early],
-        f"season={uuid4()}": [],
     }.items():
         rows = cast.viewer.get(f"{cast.path}matches/?{query}")["results"]
         assert [row["id"] for row in rows] == [match["id"] for match in expected], query

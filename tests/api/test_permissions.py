@@ -1,4 +1,3 @@
-import json
 import re
 
 import pytest
@@ -7,7 +6,8 @@ from django.urls import URLResolver
 
 from avinas_club.api import urls
 from players.models import Club
-from tests.api.route_table import ROUTES, World
+from tests.api.openapi import outline
+from tests.api.route_table import ROUTES, World, filled
 from tests.cast import Api, Cast
 
 
@@ -22,7 +22,7 @@ def served(patterns):
 
 
 def test_every_route_has_a_row():
-    listed = {(method, re.sub(r"{.*?}", "_", route.split("?")[0])) for method, route, *_ in ROUTES}
+    listed = {(method, outline(route)) for method, route, *_ in ROUTES}
     assert listed == set(served(urls.urlpatterns))
 
 
@@ -47,7 +47,7 @@ def test_who_may(db, method, route, may, body):
     bearers |= {"v": world.viewer, "s": world.scorer, "o": world.organiser}
     path = route.format_map(world)
     if body and not callable(body):
-        body = json.loads(re.sub(r"{(\w+)}", lambda name: world[name[1]], json.dumps(body)))
+        body = filled(body, world)
     got, expected = {}, {}
     # What anyone may call is tried once: it is the same for all, and the schema is slow to build.
     for public in (False,) if may == "*" else (False, True):

@@ -111,8 +111,9 @@ class EventsRoute(EventBase):
     @route("list_events", page_of(Event), query=EventQuery)
     def get(self, request: Request, club: str) -> Response:
         """The latest first."""
-        events = events_of(find_club(self.caller, club))
-        if season := self.query(EventQuery).get("season"):
+        found = find_club(self.caller, club)
+        events = events_of(found)
+        if season := self.filters(EventQuery, found).get("season"):
             events = events.filter(season=season)
         return page(request, events, lambda rows: [self.row(event) for event in rows])
 

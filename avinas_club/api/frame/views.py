@@ -6,9 +6,10 @@ from functools import cache, wraps
 from typing import Any
 
 from django.conf import settings
+from django.db.models import Model
 from django.http import HttpRequest, HttpResponse, QueryDict
 from django.http.response import HttpResponseBase
-from django.utils.translation import get_language
+from django.utils.translation import get_language, gettext
 from rest_framework.exceptions import ValidationError
 from rest_framework.request import Request
 from rest_framework.response import Response
@@ -17,8 +18,17 @@ from rest_framework.views import APIView
 from avinas_club.api.frame.authentication import caller_in_header
 from avinas_club.api.frame.fields import Shape
 from games.callers import ANYONE, Caller
+from games.models import Event, Season, Table
+from players.models import Club, Pair, Player
 from players.refusals import Invalid, Refusal
 
+FILTERED_BY: dict[str, type[Model]] = {
+    "player": Player,
+    "pair": Pair,
+    "table": Table,
+    "season": Season,
+    "event": Event,
+}
 PLAIN_ACCEPTS = ("*/*", "application/json", "application/json, text/plain, */*")
 
 
@@ -36,6 +46,14 @@ class Route(APIView):
 
     def query(self, shape: type[Shape]) -> dict[str, Any]:
         return read_query(self.request, shape)
+
+    def filters(self, shape: type[Shape], club: Club) -> dict[str, Any]:
+        """The query, once each player, pair, table, season or event that it names is known to be the club's."""
+        asked = self.query(shape)
+        for name, model in FILTERED_BY.items():
+            if name in asked and not model._default_manager.filter(pk=asked[name], club=club).exists():
+                raise Invalid("does_not_exist", gettext("This club has nothing with this id."), name)
+        return asked
 
 
 class PolledRoute(Route):

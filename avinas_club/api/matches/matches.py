@@ -45,7 +45,7 @@ class MatchesRoute(MatchRoute):
         return page(request, self.matches(found), lambda rows: match_rows(rows, inside=inside))
 
     def matches(self, club: Club) -> QuerySet[Match]:
-        asked = self.query(shapes.MatchQuery)
+        asked = self.filters(shapes.MatchQuery, club)
         filters = {name: value for name, value in asked.items() if name not in PageQuery._declared_fields}
         for name, hour in (("since", time.min), ("until", time.max)):
             if type(filters.get(name)) is date:
