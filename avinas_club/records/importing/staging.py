@@ -20,7 +20,10 @@ from players.models import Club, Pair, Player
 from players.operations.clubs import hold_names
 
 HIDDEN_PREFIX = "~"
-ROWS_IN_A_BATCH = 1000
+# Each batch rewrites a page of each index for every player in it, so small ones make a long file dear.
+ROWS_IN_A_BATCH = 5000
+SQLITE_CACHE_KB = 48_000
+NEED_NO_CONVERTING = (type(None), bool, int, str)
 MATCHES_CLEARED_AT_ONCE = 300
 
 
@@ -44,6 +47,9 @@ class Stage:
         self.lease = lease
         self.database = connections[DEFAULT_DB_ALIAS]
         self.waiting: dict[type[Model], list[list[Any]]] = {}
+        if self.database.vendor == "sqlite":
+            # The usual 2 MB cannot hold a batch's pages. This lasts until the task closes its connection.
+            self.database.cursor().execute(f"PRAGMA cache_size = -{SQLITE_CACHE_KB}")
         with lease.writing():
             self.club = new_hidden_club()
             lease.update(hidden_club=self.club)
@@ -51,10 +57,12 @@ class Stage:
     def add(self, *rows: Model) -> None:
         # bulk_create would convert the values with the lock held, and that takes longer than writing them.
         for row in rows:
-            values = vars(row)
-            self.waiting.setdefault(type(row), []).append(
-                [f.get_db_prep_save(values[f.attname], self.database) for f in row._meta.concrete_fields]
-            )
+            values = [
+                value if type(value) in NEED_NO_CONVERTING else field.get_db_prep_save(value, self.database)
+                for field in row._meta.concrete_fields
+                for value in [getattr(row, field.attname)]
+            ]
+            self.waiting.setdefault(type(row), []).append(values)
         if sum(map(len, self.waiting.values())) >= ROWS_IN_A_BATCH:
             self.write()
 

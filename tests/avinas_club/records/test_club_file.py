@@ -25,6 +25,7 @@ from tests.avinas_club.records.clubs import (
 )
 from tests.cast import CAT_FOR_B, Cast, publish_all, sevens
 from tests.leagues.nights import WINTER, Night
+from tests.services import ROOT
 
 MODELS_LEFT_OUT = {
     "accounts and secrets": "User Membership Token Link Guesses",
@@ -59,6 +60,12 @@ def test_every_model_and_field_is_exported_or_left_out_on_purpose():
         if field.name not in fields and not left_out & {field.name, f"{model.__name__}.{field.name}"}
     ]
     assert forgotten == []
+
+
+def test_the_manual_lists_every_field():
+    manual = (ROOT / "docs/export.md").read_text("utf-8")
+    for section in (SETTINGS, *SECTIONS, HANDS, HISTORY):
+        assert " ".join(f"`{name}`" for name in section.fields) in manual
 
 
 def live_a_little(cast):
