@@ -1,6 +1,5 @@
 """Who takes part in an event. Arrivals and departures change later draws, never one already made."""
 
-from collections import Counter
 from collections.abc import Sequence
 from datetime import timedelta
 from typing import Any
@@ -19,7 +18,7 @@ from leagues.operations.competitions import require_within
 from leagues.operations.holding import holding_event, require_not_closed
 from leagues.queries.brackets import seeding_scope
 from leagues.queries.events import entrants_of
-from leagues.queries.progress import Progress
+from leagues.queries.progress import Progress, entered_twice
 from leagues.queries.standings import facts_of
 from players.models import Club, Pair, Player
 from players.queries import find_pair, find_player
@@ -121,9 +120,8 @@ def set_attendance(caller: Caller, event: Event, present: Sequence[UUID]) -> lis
         absent = {key: entrant.id for key, entrant in progress.entrants.items() if key not in wanted}
         if new:
             _require_room(event, len(wanted) + len(absent.keys() & drawn))
-        seats = Counter(player for entrant in wanted.values() for player in entrant.players)
-        if twice := [player for player, count in seats.items() if count > 1]:
-            raise _entered_twice(twice[0])
+        if refusal := entered_twice(wanted.values()):
+            raise refusal
         event.entrants.filter(pk__in=[id for key, id in absent.items() if key not in drawn]).delete()
         event.entrants.update(active=~Q(pk__in=absent.values()) if absent else True)
         Entrant.objects.bulk_create(new, batch_size=200)
@@ -179,13 +177,7 @@ def _require_room(event: Event, size: int) -> None:
 
 
 def _require_free(entrant: Entrant) -> None:
-    """Nobody can sit at two tables, so a player is in one active pair at most."""
-    others = Entrant.objects.filter(event=entrant.event_id, active=True).exclude(pk=entrant.pk)
-    for player in entrant.players if entrant.pair_id else ():
-        if others.filter(Q(pair__first=player) | Q(pair__second=player)).exists():
-            raise _entered_twice(player)
-
-
-def _entered_twice(player: Player) -> Conflict:
-    message = gettext("%(name)s is already in another pair of this event.")
-    return Conflict("player_entered", message % {"name": player.name}, "pair")
+    ids = entrant.player_ids
+    sharing = entrants_of(entrant.event).filter(Q(pair__first__in=ids) | Q(pair__second__in=ids), active=True)
+    if refusal := entered_twice([entrant, *sharing.exclude(pk=entrant.pk)]):
+        raise refusal

@@ -43,6 +43,8 @@ def remove_unplayed(matches: QuerySet[Match]) -> None:
     ):
         message = gettext("A hand, a result or a forfeit has been entered, so the draw stands.")
         raise Conflict("round_begun", message)
+    if matches.filter(locked=True).exists():
+        raise Conflict("locked", gettext("This match is locked. An organiser can unlock it."))
     matches.delete()
 
 

@@ -1,5 +1,7 @@
 """How far an event has got, and what stands in the way of its next draw."""
 
+from collections import Counter
+from collections.abc import Iterable
 from typing import NamedTuple
 from uuid import UUID
 
@@ -9,7 +11,7 @@ from games.models import Event, Match, Status
 from leagues.draws.draw import Meeting
 from leagues.draws.knockout import rounds_needed
 from leagues.draws.round_robin import meetings_left
-from leagues.models import Bye
+from leagues.models import Bye, Entrant
 from leagues.queries.events import entrants_of
 from players.refusals import Conflict
 
@@ -111,7 +113,10 @@ class Progress:
         if event.format != Format.ROUND_ROBIN and (waiting := self.open_matches):
             return Conflict("round_open", _still_open(waiting))
         reason = self._exhausted() or self._too_few()
-        return Conflict("event_over", reason) if reason else None
+        if reason:
+            return Conflict("event_over", reason)
+        # A merge of two records while the event was closed can leave one player in two pairs.
+        return entered_twice(self.entrants[key] for key in self.active)
 
     def _exhausted(self) -> str | None:
         event = self.event
@@ -138,6 +143,15 @@ class Progress:
         if event.leftovers == Event.Leftovers.BYE and len(self.active) < 4:
             return gettext("A round needs at least four players, unless those left over may play.")
         return gettext("A round needs at least two players.") if len(self.active) < 2 else None
+
+
+def entered_twice(entrants: Iterable[Entrant]) -> Conflict | None:
+    """Nobody can sit at two tables, so a player is in one active pair at most."""
+    seats = Counter(player for entrant in entrants for player in entrant.players)
+    for player in (player for player, count in seats.items() if count > 1):
+        message = gettext("%(name)s is already in another pair of this event.")
+        return Conflict("player_entered", message % {"name": player.name}, "pair")
+    return None
 
 
 def _side(players: tuple[UUID | None, ...]) -> tuple[str, ...]:

@@ -78,3 +78,23 @@ def test_an_event_has_a_limit(cast, monkeypatch):
     night = Night(cast, "mixer", 2)
     monkeypatch.setattr(entrants, "MAX_ENTRANTS", 2)
     assert night.api.refused("POST", f"{night.path}entrants/", {"player": cast.players[0]})[1] == "event_full"
+
+
+def test_a_merge_that_leaves_a_player_in_two_pairs_holds_the_draw_until_one_leaves(cast):
+    night = Night(cast, size=3)
+    one, other = (night.api.get(f"pairs/{pair}/")["players"][0] for pair in night.keys[:2])
+    night.api.patch(night.path, {"closed": True})
+    night.api.post(f"players/{other}/merge/", {"into": one}, 200)
+    night.api.patch(night.path, {"closed": False})
+    assert night.refusal() == (409, "player_entered")
+    night.leave(0)
+    assert len(night.draw()["matches"]) == 1
+
+
+def test_a_mixer_goes_on_after_two_of_its_players_prove_to_be_one(cast):
+    night = Night(cast, "mixer", 9)
+    round = night.draw()
+    night.play()
+    night.api.post(f"players/{round['byes'][0]}/merge/", {"into": round["matches"][0]["sides"]["a"][0]}, 200)
+    assert (len(night.draw()["matches"]), night.rounds[1]["byes"]) == (2, [])
+    assert max(row["points"] for row in night.table("players").values()) == 4

@@ -162,6 +162,7 @@ def test_locking_a_round(cast):
     hands = f"matches/{round['matches'][0]['id']}/hands/"
     assert night.api.patch(f"rounds/{round['id']}/", {"locked": True})["locked"]
     assert night.api.refused("POST", hands, sevens())[1] == "locked"
+    assert night.api.refused("DELETE", f"rounds/{round['id']}/")[1] == "locked"
     assert not night.api.patch(f"rounds/{round['id']}/", {"locked": False})["locked"]
     night.api.post(hands, sevens())
     history = night.api.get(hands.replace("hands", "history"))["results"]
