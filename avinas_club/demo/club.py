@@ -12,12 +12,12 @@ from avinas_club.demo.season import DemoSeason
 from games.keys import path_of
 from games.operations.tables import add_table
 from players.models import Club, Membership, Role, User
+from players.operations.accounts import DEMO
 from players.operations.clubs import create_club
 from players.operations.people import add_pair, add_player
 from scoring.cards import ComputerPlayer
 
-SLUG = "demo"
-USERNAME = "demo"
+SLUG = USERNAME = DEMO
 NAMES = [
     *("Ona", "Jonas", "Aldona", "Petras", "Birutė", "Vytautas", "Danutė", "Antanas"),
     *("Žibutė", "Česlovas", "Irena", "Šarūnas", "Elena", "Kazys", "Rūta", "Algirdas"),

@@ -40,6 +40,14 @@ def at_the_door(application: WSGIApplication) -> WSGIApplication:
     return door
 
 
+def stated_length(environ: WSGIEnvironment) -> int | None:
+    stated = environ.get("CONTENT_LENGTH")
+    try:
+        return int(stated) if stated else None
+    except ValueError:
+        return None
+
+
 def _needs_reading(environ: WSGIEnvironment) -> bool:
     """Django takes a body of no stated length for an empty one, and half a form or file for the whole.
 
@@ -47,16 +55,16 @@ def _needs_reading(environ: WSGIEnvironment) -> bool:
     """
     if not environ.get("wsgi.input_terminated"):
         return False
-    if stated := environ.get("CONTENT_LENGTH"):
+    if (stated := stated_length(environ)) is not None:
         is_json = environ.get("CONTENT_TYPE", "").startswith("application/json")
-        return not is_json and int(stated) <= MAX_REQUEST
+        return not is_json and stated <= MAX_REQUEST
     return True
 
 
 def _broke_off(environ: WSGIEnvironment, body: IO[bytes]) -> bool:
     """Granian reports a lost connection as the end of the body."""
-    if stated := environ.get("CONTENT_LENGTH"):
-        return body.tell() < int(stated)
+    if (stated := stated_length(environ)) is not None:
+        return body.tell() < stated
     if found := BOUNDARY.search(environ.get("CONTENT_TYPE", "")):
         body.seek(max(0, body.tell() - PIECE))
         return f"--{found[1]}--".encode() not in body.read()

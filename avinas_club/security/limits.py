@@ -10,7 +10,7 @@ from django.template.loader import render_to_string
 from django.utils import translation
 from django.utils.translation import gettext
 
-from avinas_club.security.door import MAX_REQUEST
+from avinas_club.security.door import MAX_REQUEST, stated_length
 from avinas_club.security.rates import MOST_SOURCES, Rate, network_of
 from avinas_club.web.frame.language import use_language
 from avinas_club.web.frame.middleware import POLICY
@@ -39,8 +39,8 @@ class LimitsMiddleware:
         self.signed_in: set[int] = set()
 
     def __call__(self, request: HttpRequest) -> HttpResponseBase:
-        path, length = request.path_info, request.META.get("CONTENT_LENGTH")
-        if length and str(length).isdecimal() and int(length) > MAX_REQUEST:
+        path = request.path_info
+        if (stated_length(request.META) or 0) > MAX_REQUEST:
             return _too_large(request)
         if not self.throttle or path.startswith(UNCOUNTED):
             return self.get_response(request)

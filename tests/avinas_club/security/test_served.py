@@ -101,6 +101,12 @@ def test_a_chunked_body_is_read_whole_and_has_the_same_limits(laptop):
     assert (endless.status, "20 MB" in endless.text) == (413, True)
 
 
+@pytest.mark.parametrize("length", ["13, 13", "0" * 5000 + "13"], ids=["repeated", "padded"])
+def test_an_oddly_written_length_is_no_server_error(laptop, length):
+    answer = Visitor(laptop).send("/api/v1/score/", b'{"hands": []}', **JSON, **{"Content-Length": length})
+    assert answer.status in (200, 400)
+
+
 def test_a_form_or_file_that_breaks_off_is_not_acted_on(laptop):
     """Ten wrong codes that got through would stop the eleventh."""
     form = "Content-Type: application/x-www-form-urlencoded\r\nContent-Length: 99\r\n\r\ncode=CCCC22222"
