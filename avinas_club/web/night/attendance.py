@@ -48,7 +48,9 @@ class AttendanceForm(CreatingForm):
         self.request, self.event, self.progress = request, progress.event, progress
         entered = [id for entrant in progress.entrants.values() for id in entrant.player_ids]
         self.players = player_choices(request.club, keep=entered)
-        self.listed = regular_pairs(request.club) if self.event.of_pairs else self.players
+        self.listed = (
+            regular_pairs(request.club, keep=list(progress.entrants)) if self.event.of_pairs else self.players
+        )
         self.fields |= {"present": _ticks(self.listed), "singles": _ticks(self.players)}
 
     def rows(self) -> list[dict[str, Any]]:

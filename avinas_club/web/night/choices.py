@@ -38,14 +38,15 @@ def table_choices(club: Club) -> Choices:
     return [("", gettext("No table")), *((str(id), name) for id, name in tables)]
 
 
-def regular_pairs(club: Club) -> Choices:
+def regular_pairs(club: Club, keep: Iterable[str] = ()) -> Choices:
     """All but the chance partners of a mixer, of whom a club soon has hundreds."""
     mixed = club.matches.filter(event__format=Event.Format.MIXER)
     by_chance = Q(pk__in=mixed.exclude(pair_a=None).values("pair_a")) | Q(
         pk__in=mixed.exclude(pair_b=None).values("pair_b")
     )
     entered = Exists(Entrant.objects.filter(pair=OuterRef("pk")))
-    pairs = pairs_of(club).filter(entered | ~Q(name="") | ~by_chance)
+    can_come = Q(first__erased=False, second__erased=False) | Q(pk__in=keep)
+    pairs = pairs_of(club).filter(can_come, entered | ~Q(name="") | ~by_chance)
     return sorted(
         ((str(pair.id), _label(pair)) for pair in pairs), key=lambda row: sort_key(row[1], club.language)
     )

@@ -29,9 +29,13 @@ def history_of(match: Match) -> list[Line]:
     """Newest first. Each line names those who sat at the table when it happened."""
     teller, lines = _Teller(match), []
     for change in match.history.order_by("-version"):
-        after = change.after or {}
-        lines.append(Line(change.at, _actor(change.actor), teller.tell(change), after.get("note", "")))
-        teller.sides = (change.before or {}).get("sides", teller.sides)
+        try:
+            text, note = teller.tell(change), (change.after or {}).get("note", "")
+            teller.step_back(change)
+        except (AttributeError, LookupError, OverflowError, TypeError, ValueError):
+            # A club's file brings its history as it is, perhaps edited by hand or by another release.
+            text, note = gettext("It was changed."), ""
+        lines.append(Line(change.at, _actor(change.actor), text, note))
     return lines
 
 
@@ -63,7 +67,7 @@ def ruling_text(match: MatchData, ruling: Facts) -> str:
 class _Teller:
     def __init__(self, match: Match) -> None:
         self.rules = match.house_rules
-        self.sides = {side: [str(id) for id in ids] for side, ids in match.sides.items()}
+        self.sides: Facts = {side: [str(id) for id in ids] for side, ids in match.sides.items()}
         club = match.club
         self.names = {
             str(id): name
@@ -71,10 +75,14 @@ class _Teller:
             for id, name in rows.values_list("id", "name")
         }
 
+    def step_back(self, change: Change) -> None:
+        sides = (change.before or {}).get("sides", self.sides)
+        self.sides = {side: list(sides[side]) for side in SIDES}
+
     def tell(self, change: Change) -> str:
         before, after = change.before or {}, change.after or {}
         match change.action:
-            case "created" | "imported":
+            case "created":
                 return " ".join(self._beginning(after))
             case "hand_entered" | "hand_inserted" | "hand_corrected" | "hand_removed":
                 return self._hand_change(change.action, before, after)
@@ -103,8 +111,7 @@ class _Teller:
         return plain.get(change.action) or " ".join(self._mends(before, after)) or gettext("It was changed.")
 
     def _seated(self, sides: Facts | None = None) -> MatchData:
-        sides = sides or self.sides
-        return {"names": {side: [self._name(id) for id in sides[side]] for side in SIDES}}
+        return {"names": {side: [self._name(id) for id in (sides or self.sides)[side]] for side in SIDES}}
 
     def _name(self, id: str | None) -> str:
         return self.names.get(id or "", "—")

@@ -72,6 +72,13 @@ def test_a_mixers_chance_partners_are_not_offered_as_pairs(cast, manage, new_eve
     assert list(page.form(GO_ON).options["present"]) == ["Aldona & Petras", "Jonas & Ona", "P15 & P16"]
 
 
+def test_an_erased_player_is_offered_only_where_already_entered(cast, manage, new_event):
+    entered, other = new_event(size=2, drawn=False), new_event(size=0, drawn=False)
+    Player.objects.filter(name="P01").update(erased=True)
+    assert "P01 & P02" in manage("events", entered.id, "people").text
+    assert "P01" not in manage("events", other.id, "people").text
+
+
 def test_a_knockout_takes_the_leaders_of_a_table_and_gives_the_top_seed_the_bye(cast, manage, new_event):
     swiss = new_event(size=4)
     for match, rams in zip(swiss.matches.order_by("slot"), (2, 9), strict=True):

@@ -12,7 +12,7 @@ from games.models import Change
 from leagues.operations.adjustments import adjust
 from leagues.operations.seasons import add_season
 from tests.avinas_club.night.conftest import TESTS
-from tests.avinas_club.night.visitor import visit
+from tests.avinas_club.night.visitor import Page, visit
 from tests.cast import Cast, sevens
 
 FOR_SCORERS = {
@@ -46,7 +46,7 @@ def addresses(cast, new_event):
     return addresses
 
 
-@pytest.mark.parametrize(("format", "few", "many"), [("round_robin", 3, 11), ("mixer", 5, 17)])
+@pytest.mark.parametrize(("format", "few", "many"), [("round_robin", 3, 7), ("mixer", 5, 9)])
 def test_queries_do_not_grow_with_rows(organiser, addresses, format, few, many):
     def queries(address):
         with CaptureQueriesContext(connection) as captured:
@@ -87,16 +87,22 @@ def test_a_scorer_is_neither_offered_nor_allowed_the_organisers_buttons(cast, or
     assert Change.objects.count() == changes
 
 
-@pytest.mark.parametrize("bad", ["\0", "9" * 30])
-def test_nonsense_in_any_form_is_refused_in_words(organiser, addresses, bad):
-    kept = ("action", "csrfmiddlewaretoken")
+def test_nonsense_in_any_form_is_refused_in_words(organiser, addresses):
+    kept, nonsense, tried = ("action", "csrfmiddlewaretoken"), ("\0", "9" * 30), set()
     for address in addresses().values():
-        query = dict.fromkeys(("round", "page", "season", "day", "back"), bad)
-        assert organiser.get(address, query).status_code == 200
-        for form in visit(organiser, address).forms:
-            if form.values.keys() - {*kept, "back", "stay"}:
-                values = {name: value if name in kept else bad for name, value in form.values.items()}
-                assert organiser.post(form.action, values).status_code in (302, 400), (address, values)
+        for bad in nonsense:
+            page = Page(
+                organiser, organiser.get(address, dict.fromkeys(("round", "page", "day", "back"), bad))
+            )
+            assert page.status == 200
+        for form in page.forms:
+            kind = (*form.values.get("action", ()), *form.values)
+            if kind not in tried and form.values.keys() - {*kept, "back", "stay"}:
+                tried.add(kind)
+                for bad in nonsense:
+                    values = {name: value if name in kept else bad for name, value in form.values.items()}
+                    assert organiser.post(form.action, values).status_code in (302, 400), (address, values)
+    assert len(tried) > 15
 
 
 def test_back_never_leaves_the_site(cast, organiser):

@@ -5,7 +5,7 @@ import re
 
 import pytest
 
-from games.models import Match
+from games.models import Change, Match
 from players.models import Player
 from tests.cast import CAT_FOR_B, Api, auction, sevens
 
@@ -89,6 +89,24 @@ def test_history_tells_of_corrections_and_names_the_phone(cast, manage):
     assert re.search(r"Hand 1 was corrected. It was: .*: 1 ram. It is now: .*: 3 rams.", told)
     assert "A forgotten hand was put in as hand 1. Everyone passed" in told
     assert re.search(r"Hand 2 was removed. It was: .*: 3 rams.", told)
+
+
+def test_history_from_an_edited_club_file_is_still_shown(cast, manage):
+    id = cast.match()["id"]
+    odd = [[1], "text", {"sides": 3}, {"kind": "new", "number": 1, "played_at": "then", "marks": 2}]
+    rows = [
+        (action, facts)
+        for action in ("hand_corrected", "ruling_set", "result_set", "mended")
+        for facts in odd
+    ]
+    Change.objects.bulk_create(
+        Change(match_id=id, version=version, action=action, actor="?", before=facts, after=facts)
+        for version, (action, facts) in enumerate(rows, 2)
+    )
+    told = history(manage("matches", id))
+    assert told.count("Avinas Club") == len(rows)
+    assert "It was changed." in told
+    assert "set up: Ona and Jonas against Aldona and Petras" in told
 
 
 def test_mending_sends_only_what_was_changed_and_reads_the_clubs_clock(cast, manage):
