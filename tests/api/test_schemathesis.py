@@ -6,8 +6,7 @@ import re
 import pytest
 import schemathesis
 from django.core.handlers.wsgi import WSGIHandler
-from django.core.signals import request_finished, request_started
-from django.db import close_old_connections, transaction
+from django.db import connection, transaction
 from hypothesis import given, settings
 from schemathesis import GenerationMode
 from schemathesis.checks import not_a_server_error
@@ -34,14 +33,9 @@ del DESCRIBED["GET", "schema/"], DESCRIBED["GET", "docs/"]
 def api():
     schema = schemathesis.openapi.from_dict(current_schema())
     schema.app = WSGIHandler()
-    # As Django's own test client does, so that the test's transaction outlives a request.
-    for signal in (request_started, request_finished):
-        signal.disconnect(close_old_connections)
-    yield {
+    return {
         (each.ok().method.upper(), outline(each.ok().path)): each.ok() for each in schema.get_all_operations()
     }
-    for signal in (request_started, request_finished):
-        signal.connect(close_old_connections)
 
 
 def test_no_operation_is_left_out():
@@ -49,7 +43,9 @@ def test_no_operation_is_left_out():
 
 
 @pytest.mark.parametrize("name", DESCRIBED, ids=" ".join)
-def test_operation(db, api, name):
+def test_operation(db, api, name, monkeypatch):
+    # The test's transaction must outlive each request.
+    monkeypatch.setattr(connection, "close_if_unusable_or_obsolete", lambda: None)
     operation, (route, body), world = api[name], DESCRIBED[name], World()
     path, _, query = filled(route, world).partition("?")
     # Made-up ids would all be 404, so the path names real things and the rest is generated.
