@@ -9,9 +9,9 @@ from threading import Thread
 import pytest
 from playwright.sync_api import expect
 
-from tests.avinas_club.public.hall import Hall
+from tests.avinas_club.public.hall import Hall, publish_standings
 from tests.browser import LAPTOP, check_page
-from tests.cast import Cast, publish_all, sevens
+from tests.cast import Cast, sevens
 
 pytestmark = pytest.mark.once
 PROJECTOR = {"width": 1280, "height": 720}
@@ -201,7 +201,7 @@ def test_every_page_suits_a_small_phone_and_a_screen_reader(cast, new_page):
         f"players/{hall.players[0]}/", {"name": "Nebeprisikiškiakopūsteliaudavusioji Žemaitė"}
     )
     cast.organiser.patch(f"pairs/{hall.entrants[0]}/", {"name": ""})
-    publish_all()
+    publish_standings()
     page = as_organiser(cast, new_page(locale="lt"))
     alike = (f"{hall.page}projector/", "/standings/", "fixtures", "/standings/print/", "/print/sheet/")
     for path in [*(path for path in hall.pages() if not path.endswith(alike)), f"{hall.home}manage/embed/"]:

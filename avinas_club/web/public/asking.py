@@ -8,7 +8,7 @@ from django.http import Http404, HttpRequest
 
 def choice(request: HttpRequest, name: str, offered: Sequence[str]) -> str:
     """The first one offered is the default."""
-    asked = request.GET.get(name)
+    asked = request.GET.get(name, "")
     return asked if asked in offered else offered[0]
 
 

@@ -22,6 +22,7 @@ from avinas_club.web.public.scopes import current_season, scope_named
 from games.callers import ANYONE
 from leagues.queries.events import events_of, seasons_of
 from leagues.queries.pulse import AWAITING, club_pulse
+from leagues.queries.standings import Scope
 from players.models import Club, Role
 
 ROWS, MOST_ROWS = 10, 500
@@ -53,6 +54,7 @@ def embedded_standings(plain: HttpRequest, club: str) -> HttpResponse:
 
 def _table(request: ClubRequest) -> Context:
     club = request.club
+    scope: Scope
     if request.GET.get("season") == "current":
         scope = current_season(club) or club
     else:

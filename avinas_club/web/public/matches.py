@@ -62,7 +62,9 @@ def _subject(club: Club, kind: str, id: UUID) -> str:
 @club_page()
 def match_page(request: ClubRequest, id: UUID) -> HttpResponse:
     matches = request.club.matches.filter(pk=id)
-    stamp = get_object_or_404(matches.values_list("version", "table__name", "event__name", "season__name"))
+    stamp = list(matches.values_list("version", "event__name", "season__name"))
+    if not stamp:
+        raise Http404
 
     def context() -> Context:
         match = get_object_or_404(matches.select_related("round"))
@@ -70,7 +72,7 @@ def match_page(request: ClubRequest, id: UUID) -> HttpResponse:
         # Taking back a draw can remove the match between the two reads.
         for line in lines_of(matches):
             stake = match.stake if request.inside and match.status != Status.VOID else None
-            return {"match": document, "line": line, "season": stamp[-1], "stake": stake}
+            return {"match": document, "line": line, "season": stamp[0][-1], "stake": stake}
         raise Http404
 
     return live_page(request, "public/match.html", stamp, context)

@@ -15,11 +15,18 @@ from leagues.operations.drawing import draw_round
 from leagues.operations.entrants import set_attendance
 from leagues.operations.events import add_event
 from leagues.operations.seasons import add_season
+from leagues.publishing import due, publish
+from leagues.topics import STANDINGS
 from players.operations.people import add_pair
 from scoring.paper import PaperResult
-from tests.cast import publish_all
 
 ORGANISER = system("test")
+
+
+def publish_standings():
+    """The ratings are left waiting: they are slow, and none of these pages shows them."""
+    for revision in list(due().filter(topic=STANDINGS)):
+        publish(STANDINGS, revision.scope)
 
 
 class Hall:
@@ -44,19 +51,19 @@ class Hall:
         self.rounds, self.matches = 0, []
         self.home = f"/c/{club.slug}/"
         self.page = f"{self.home}events/{self.event.id}/"
-        publish_all()
+        publish_standings()
 
     def draw(self, starts_at=None):
         self.rounds += 1
         self.matches = draw_round(ORGANISER, self.event, self.rounds, starts_at, seed="1")[0].matches
-        publish_all()
+        publish_standings()
         return self.matches
 
     def play(self, matches=None):
         """Side a wins each match, and leaves one more ram on its opponents than in the last."""
         for rams, match in enumerate(matches or self.draw(), 1):
             set_result(ORGANISER, match.id, PaperResult.from_dict(won_by_a(rams)))
-        publish_all()
+        publish_standings()
 
     def hand(self, match, hand):
         return self.cast.scorer.post(f"matches/{match.id}/hands/", hand)

@@ -8,7 +8,7 @@ from avinas_club.web.public import matches
 from leagues.operations.drawing import draw_fixtures
 from leagues.operations.events import add_event
 from players.operations.clubs import change_club
-from tests.avinas_club.public.hall import ORGANISER, Hall, part, source, text, words
+from tests.avinas_club.public.hall import ORGANISER, Hall, part, publish_standings, source, text, words
 from tests.cast import CAT_FOR_B, auction, sevens
 
 
@@ -137,8 +137,8 @@ def test_a_paper_sheet_is_filled_in_with_the_match_and_its_rules(cast):
 
 def test_empty_pages_say_what_to_do_next(cast):
     organiser = cast.browser()
+    publish_standings()
     for page in ("", "standings/", "matches/"):
-        cast.standings()
         assert "Scan the card on a table" in text(f"/c/club/{page}")
         assert "/manage/events/new/" in source(f"/c/club/{page}", organiser)
     assert "as soon as an organiser creates it" in text("/c/club/events/")

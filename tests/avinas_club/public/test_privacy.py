@@ -9,8 +9,8 @@ from games.keys import code_of, path_of
 from leagues.operations.adjustments import adjust
 from players.operations.clubs import change_club
 from players.operations.people import change_player, rename_pair
-from tests.avinas_club.public.hall import ORGANISER, Hall, source, text, words
-from tests.cast import CAT_FOR_B, Cast, publish_all
+from tests.avinas_club.public.hall import ORGANISER, Hall, publish_standings, source, text, words
+from tests.cast import CAT_FOR_B, Cast
 
 SECRETS = ("77.31", "a private ruling", "a private dispute", "a private reason")
 
@@ -24,7 +24,7 @@ def test_stakes_notes_and_keys_never_reach_the_public(cast):
         hall.hand(disputed, hand)
     cast.scorer.post(f"matches/{disputed.id}/dispute/", {"side": "b", "winner": "a", "note": SECRETS[2]}, 200)
     adjust(ORGANISER, hall.event, 1, SECRETS[3], pair=hall.entrants[0])
-    publish_all()
+    publish_standings()
     pages = [*hall.pages(), f"{hall.home}matches/{disputed.id}/", f"{hall.home}matches/{waiting.id}/print/"]
     keys = [Address(f"http://testserver{path_of(waiting)}").qr]
 
@@ -73,7 +73,7 @@ def test_names_stay_text_and_an_old_name_is_gone_at_once(hall):
     assert any(old in source(page) for page in hall.pages())
     change_player(match.a1, name="<b>%(x)s{{ y }}")
     rename_pair(match.pair_b, '"><script>%s')
-    publish_all()
+    publish_standings()
     pages = [
         source(page + "?&"["?" in page] + by) for page in hall.pages() for by in ("by=pairs", "by=players")
     ]

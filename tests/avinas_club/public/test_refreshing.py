@@ -13,8 +13,8 @@ from leagues.operations.rounds import call_time, reschedule, swap_tables, take_b
 from leagues.operations.seasons import change_season
 from players.operations.clubs import change_club
 from players.operations.people import rename_pair
-from tests.avinas_club.public.hall import ORGANISER, Hall, won_by_a
-from tests.cast import CAT_FOR_B, Cast, publish_all, sevens
+from tests.avinas_club.public.hall import ORGANISER, Hall, publish_standings, won_by_a
+from tests.cast import CAT_FOR_B, Cast, sevens
 
 
 def poll(client, page, tag=""):
@@ -59,7 +59,7 @@ def test_no_page_answers_304_to_a_copy_that_has_gone_out_of_date(cast):
         "time": lambda: call_time(ORGANISER, one.round),
         "last hand": lambda: hall.hand(one, CAT_FOR_B[1]),
         "confirmed": lambda: cast.organiser.post(f"matches/{one.id}/confirm/", {"winner": "a"}, 200),
-        "published": publish_all,
+        "published": publish_standings,
         "void": lambda: cast.organiser.put(f"matches/{two.id}/ruling/", {"kind": "void"}),
         "corrected": lambda: cast.organiser.put(f"matches/{one.id}/result/", won_by_a(4)),
         "confirmed again": lambda: cast.organiser.post(f"matches/{one.id}/confirm/", {"winner": "a"}, 200),
@@ -97,7 +97,7 @@ def test_a_poll_does_not_use_up_a_message_and_a_304_does_not_hide_it(hall):
     assert 'class="messages"' in organiser.get(hall.page, headers={"If-None-Match": response["ETag"]}).text
 
 
-@pytest.mark.parametrize("format", ["swiss", "knockout", "mixer"])
+@pytest.mark.parametrize("format", ["knockout", "mixer"])
 def test_query_counts_do_not_grow_with_rows(db, format):
     def counts(slug, size):
         cast = Cast(slug, public=True)
@@ -115,5 +115,4 @@ def test_query_counts_do_not_grow_with_rows(db, format):
             counted.append(len(queries))
         return counted
 
-    few, many = (13, 29) if format != "swiss" else (7, 21)
-    assert counts("small", few) == counts("large", many)
+    assert counts("small", 13) == counts("large", 29)

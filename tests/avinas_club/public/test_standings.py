@@ -7,8 +7,18 @@ from leagues.operations.adjustments import adjust
 from leagues.operations.events import change_event
 from leagues.operations.seasons import change_season
 from players.operations.clubs import change_club
-from tests.avinas_club.public.hall import ORGANISER, Hall, part, rows, source, text, won_by_a, words
-from tests.cast import CAT_FOR_B, publish_all
+from tests.avinas_club.public.hall import (
+    ORGANISER,
+    Hall,
+    part,
+    publish_standings,
+    rows,
+    source,
+    text,
+    won_by_a,
+    words,
+)
+from tests.cast import CAT_FOR_B
 
 
 def test_a_row_shows_its_figures_its_form_and_why_it_is_above_the_next(hall):
@@ -53,24 +63,24 @@ def test_an_unconfirmed_result_is_listed_and_marked_but_not_counted(cast):
     match = hall.draw()[0]
     for hand in CAT_FOR_B:
         hall.hand(match, hand)
-    publish_all()
+    publish_standings()
     assert match.pair_a.name in part(hall.page, "awaiting")
     assert sum("1 result awaits confirmation 0 0 0 0" in row for row in rows(hall.page)) == 2
     assert sum("1 result awaits" in row for row in rows(f"{hall.page}?by=players")) == 4
 
     cast.organiser.post(f"matches/{match.id}/confirm/", {"winner": "a"}, status=200)
-    publish_all()
+    publish_standings()
     assert "await" not in text(hall.page).lower()
     assert rows(hall.page)[0].startswith(f"1 {match.pair_a.name} 2 1 1 0")
 
 
 def test_the_cat_is_held_until_a_match_on_a_later_day(cast):
     cast.match(hands=CAT_FOR_B, played_at=timezone.now() - timedelta(days=2))
-    publish_all()
+    publish_standings()
     assert "Who holds the cat Aldona Petras Whoever" in text("/c/club/")
     assert source("/c/club/standings/").count('aria-label="Holds the cat"') == 1
     cast.match(result={"winner": "a"})
-    publish_all()
+    publish_standings()
     assert "Who holds the cat Nobody, for now." in text("/c/club/")
 
 
@@ -89,7 +99,7 @@ def test_new_tie_breaks_over_old_rows_are_shown_as_being_recalculated(hall):
     change_event(ORGANISER, hall.event, tie_breaks=["wins"])
     assert "Being recalculated" in text(hall.page)
     assert "not in this table yet" in text(f"{hall.page}print/")
-    publish_all()
+    publish_standings()
     assert "Being recalculated" not in text(hall.page)
     assert "Lost Wins Form" in text(hall.page)
 
@@ -97,7 +107,7 @@ def test_new_tie_breaks_over_old_rows_are_shown_as_being_recalculated(hall):
 def test_an_adjustment_has_a_column_only_once_there_is_one(hall):
     assert "Adjusted" not in text(hall.page)
     adjust(ORGANISER, hall.event, -3, "Late", pair=hall.entrants[0])
-    publish_all()
+    publish_standings()
     assert rows(hall.page)[-1] == "4 Pair 01 −3 0 0 0 −3 0 0"
 
 
@@ -126,6 +136,6 @@ def test_a_table_is_printed_as_final_only_when_nothing_is_left_to_play(cast):
     hall.play([first])
     assert "As things stood" in text(f"{hall.page}print/")
     cast.organiser.put(f"matches/{last.id}/result/", won_by_a(3))
-    publish_all()
+    publish_standings()
     assert "Final standings" in text(f"{hall.page}print/")
     assert "Final standings" in part(hall.page, "standings")
