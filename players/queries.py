@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from uuid import UUID
 
+from django.db import connection
 from django.db.models import QuerySet
 from django.utils.translation import gettext
 
@@ -36,7 +37,11 @@ def find_pair(id: UUID) -> Pair | None:
 
 def players_named(club: Club, places: Mapping[str, UUID]) -> dict[str, Player]:
     """The different players of this club that a request names, by the field that names each."""
-    known = club.players.in_bulk(places.values())
+    players = club.players.order_by("id")
+    if connection.in_atomic_block:
+        # Or a merge could finish between this and the commit, and leave a match with the record that went.
+        players = players.select_for_update(no_key=True)
+    known = players.in_bulk(places.values())
     found: dict[str, Player] = {}
     for attr, id in places.items():
         player = known.get(id)

@@ -153,7 +153,8 @@ class ImportsRoute(Route):
 
 def _form_values(request: Request) -> dict[str, Any]:
     """A form holds only text and files."""
-    values: dict[str, Any] = {name: value for name, value in request.data.items() if value != ""}
+    fields = {**request.POST.dict(), **request.FILES.dict()}
+    values: dict[str, Any] = {name: value for name, value in fields.items() if value != ""}
     if isinstance(flag := values.get("dry_run"), str):
         values["dry_run"] = FORM_FLAGS.get(flag.lower(), flag)
     for name in ("columns", "players", "header_row"):

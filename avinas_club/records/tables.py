@@ -88,7 +88,7 @@ def matches_download(club: Club, file_format: str, matches: QuerySet[Match]) -> 
     """Oldest first, in the columns that an import reads, so that it gives these matches in this order."""
     players = club.players.filter(merged_into=None).values_list("name", flat=True)
     namesakes = {key for key, count in Counter(map(name_key, players)).items() if count > 1}
-    columns = (*RESULT_COLUMNS, "target_marks", "status", "season", "event", "round", "table")
+    columns = [*RESULT_COLUMNS, "target_marks", "status", "season", "event", "round", "table"]
     columns += ID_COLUMNS if namesakes else ()
     rows = ([row[column] for column in columns] for row in _match_rows(club, matches, namesakes))
     return download(f"{club.slug}-matches", file_format, columns, rows)

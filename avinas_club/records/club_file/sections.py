@@ -94,7 +94,7 @@ EVENTS = Section(
     "seeding_season seeding_event closed created_at",
     checks={**COMPETITION, "legs": Whole(1, MAX_LEGS, required=False)},
 )
-ROUND = {"number": Whole(1, MAX_ROUNDS), "seed": Text(32, required=False, allow_blank=True)}
+ROUND: dict[str, Check] = {"number": Whole(1, MAX_ROUNDS), "seed": Text(32, required=False, allow_blank=True)}
 ENTRANTS = Section("entrants", Entrant, "id event pair player active seed created_at", "event__club")
 BYES = Section("byes", Bye, "id round entrant slot scored", "entrant__event__club", ("round", "slot"))
 ADJUSTMENTS = Section(

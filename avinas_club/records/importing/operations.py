@@ -52,7 +52,7 @@ class UploadTooLarge(Refusal):
 def start_import(
     caller: Caller,
     club: Club,
-    file: UploadedFile,
+    file: "UploadedFile[bytes]",
     *,
     id: UUID | None = None,
     dry_run: bool = False,
@@ -115,7 +115,7 @@ def _new_import(
     job = Import(
         club=club, actor=caller.actor, file_name=quoted(name), dry_run=dry_run, answers=dict(answers)
     )
-    job.season, job.language = open_season(club, season), get_language()
+    job.season, job.language = open_season(club, season), get_language() or ""
     return job
 
 

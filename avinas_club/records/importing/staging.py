@@ -6,6 +6,8 @@ of imports. Undoing moves them out again the same way.
 """
 
 from collections.abc import Callable, Iterable, Sequence
+from datetime import datetime
+from functools import lru_cache
 from typing import Any
 from uuid import UUID, uuid4
 
@@ -47,6 +49,7 @@ class Stage:
         self.lease = lease
         self.database = connections[DEFAULT_DB_ALIAS]
         self.waiting: dict[type[Model], list[list[Any]]] = {}
+        self._stored_time = lru_cache(maxsize=64)(self.database.ops.adapt_datetimefield_value)
         if self.database.vendor == "sqlite":
             # The usual 2 MB cannot hold a batch's pages. This lasts until the task closes its connection.
             self.database.cursor().execute(f"PRAGMA cache_size = -{SQLITE_CACHE_KB}")
@@ -57,14 +60,19 @@ class Stage:
     def add(self, *rows: Model) -> None:
         # bulk_create would convert the values with the lock held, and that takes longer than writing them.
         for row in rows:
-            values = [
-                value if type(value) in NEED_NO_CONVERTING else field.get_db_prep_save(value, self.database)
-                for field in row._meta.concrete_fields
-                for value in [getattr(row, field.attname)]
-            ]
+            values = [self._stored(field, getattr(row, field.attname)) for field in row._meta.concrete_fields]
             self.waiting.setdefault(type(row), []).append(values)
         if sum(map(len, self.waiting.values())) >= ROWS_IN_A_BATCH:
             self.write()
+
+    def _stored(self, field: Any, value: Any) -> Any:
+        """Plain values, ids and times are nearly all, and the field's own way to them is long."""
+        kind = type(value)
+        if kind in NEED_NO_CONVERTING:
+            return value
+        if kind is UUID:
+            return value if self.database.features.has_native_uuid_field else value.hex
+        return self._stored_time(value) if kind is datetime else field.get_db_prep_save(value, self.database)
 
     def write(self) -> None:
         quote = self.database.ops.quote_name

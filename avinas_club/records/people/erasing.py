@@ -48,7 +48,6 @@ def erase_player(player: Player) -> Player:
     whole, any_part = Mentions(names), Mentions(names, parts)
     unshared = Mentions(names, parts.difference(*map(parts_of, others)))
 
-    _rename(club, records, {job.tag for job in imports})
     own_pairs = Q(first__in=records) | Q(second__in=records)
     for pair in club.pairs.exclude(name="").annotate(own=own_pairs):
         if (any_part if pair.own else unshared).found_in(pair.name):
@@ -64,6 +63,7 @@ def erase_player(player: Player) -> Player:
     for acted in (Change.objects.filter(match__club=club), club.imports.all(), adjustments):
         _blank_actors(acted, unshared)
     _forget_imports(club, imports, any_part)
+    _rename(club, records, {job.tag for job in imports})
     announce_results(club.id)
     _withdraw_tables(club)
     return player

@@ -1,7 +1,7 @@
 """How a match ended, from the cells that say so."""
 
 from dataclasses import dataclass, replace
-from typing import Literal
+from typing import Any, Literal
 
 from avinas_club.records.reading.cells import DASHES, read_count, word_key
 from avinas_club.records.reading.headers import TOTAL_COLUMNS
@@ -74,7 +74,8 @@ def read_ending(cells: tuple[str, ...], seating: Seating, rules: HouseRules) -> 
         result = PaperResult(winner, marks, rams, cut_short, false_bid=reason == "false_bid")
         outcome = outcome_of(result, seating, rules)
     except RuleError as error:
-        raise Unreadable(error.code, error.template, column=_column(error, texts), **error.values) from None
+        values: dict[str, Any] = error.values
+        raise Unreadable(error.code, error.template, column=_column(error, texts), **values) from None
     if reason == "cat" and marks is None:
         message = gettext_noop(
             "A cat is known by its totals. Give the marks and rams, or leave the reason out."

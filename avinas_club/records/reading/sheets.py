@@ -12,8 +12,12 @@ Row = tuple[int, list[str]]
 
 
 class Sheet(Protocol):
-    name: str
-    epoch: datetime
+    @property
+    def name(self) -> str: ...
+
+    @property
+    def epoch(self) -> datetime:
+        """The day from which its numbers count, where they stand for dates."""
 
     def rows(self) -> Iterator[Row]:
         """The rows that hold anything, each with its number in the file. May raise Unreadable."""

@@ -118,7 +118,9 @@ class QuestionsForm(forms.Form):
 
     def answers(self) -> dict[str, Any]:
         given = self.cleaned_data
-        answers = {name: given[name] for name in ("sheet", "date_order", "header_row") if name in given}
+        answers: dict[str, Any] = {
+            name: given[name] for name in ("sheet", "date_order", "header_row") if name in given
+        }
         answers["players"] = {error["name"]: given[f"player_{n}"] for n, error in enumerate(self.names)}
         if self.columns_asked or any(name.startswith("column_") for name in self.changed_data):
             chosen = {meaning: int(name[7:]) for name, meaning in given.items() if name.startswith("column_")}

@@ -71,6 +71,7 @@ def test_the_manual_lists_every_field():
 def live_a_little(cast):
     api, path = cast.organiser, cast.path
     api.patch(path, {"language": "lt", "time_zone": "Europe/Dublin", "rules": {"stake_per_ram": "0.10"}})
+    cast.club.refresh_from_db()
     season = api.post(f"{path}seasons/", WINTER | {"points": {"win": 3}, "tie_breaks": ["ram_difference"]})[
         "id"
     ]

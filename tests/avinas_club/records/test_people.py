@@ -1,8 +1,12 @@
 import json
 import re
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
 
 import pytest
+from django.db import connection
 
+from avinas_club.records.people import merging
 from avinas_club.records.people.mentions import Mentions, parts_of
 from games.operations.tables import change_table
 from games.verification import verify_matches
@@ -12,6 +16,7 @@ from players.operations.tokens import issue_club_token
 from tests.avinas_club.records.clubs import download, imported, tables, whole_database
 from tests.cast import CAT_FOR_B, Api, Cast, publish_all
 from tests.leagues.nights import WINTER, Night
+from tests.services import wait_for
 
 WON = {"winner": "a"}
 
@@ -94,6 +99,30 @@ def test_a_merge_never_lets_someone_be_drawn_against_themselves(cast):
     )
     night.leave(0)
     merge(cast, one, another)
+
+
+@pytest.mark.postgres
+def test_a_match_begun_during_a_merge_gets_the_record_that_stays(transactional_db, monkeypatch):
+    cast = Cast()
+    (ona, jonas, aldona, *_), scorer, started = cast.players, cast.scorer, []
+
+    def start():
+        with closing(connection):
+            return scorer.post(f"{cast.path}matches/", {"sides": {"a": [ona], "b": [aldona]}})
+
+    def someone_waits():
+        with connection.cursor() as cursor:
+            cursor.execute("SELECT 1 FROM pg_locks WHERE NOT granted")
+            return cursor.fetchone()
+
+    def just_before_the_commit(club_id):
+        started.append(pool.submit(start))
+        wait_for(lambda: started[0].done() or someone_waits())
+
+    monkeypatch.setattr(merging, "announce_results", just_before_the_commit)
+    with ThreadPoolExecutor(1) as pool:
+        merge(cast, ona, jonas)
+    assert started[0].result()["sides"]["a"] == [jonas]
 
 
 def figures(cast):
