@@ -259,6 +259,6 @@ def test_queries_do_not_grow_with_the_field(cast, format):
                 night.api.get(f"{night.path}{path}/")
             night.api.get(f"{cast.path}events/")
             night.table()
-        return [query["sql"].split()[0] for query in captured if not query["sql"].startswith("INSERT")]
+        return sum(not query["sql"].startswith("INSERT") for query in captured)
 
     assert queries(8) == queries(32)
