@@ -3,13 +3,15 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import combinations
+from math import comb
 
 from leagues.draws.draw import Draw, Meeting, cheapest_matching, shuffled, times_met
 
 
 def meetings_left(entrants: Iterable[str], met: Iterable[Meeting], legs: int = 1) -> int:
-    times = times_met(met)
-    return sum(max(0, legs - times[meeting]) for meeting in combinations(entrants, 2))
+    field = set(entrants)
+    times = Counter(frozenset(meeting) for meeting in met if field.issuperset(meeting))
+    return legs * comb(len(field), 2) - sum(min(legs, count) for count in times.values())
 
 
 def draw_round_robin(entrants: Iterable[str], met: Sequence[Meeting], legs: int, seed: str) -> Draw:

@@ -1,7 +1,7 @@
 """How far an event has got, and what stands in the way of its next draw."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 from uuid import UUID
 
@@ -13,6 +13,7 @@ from leagues.draws.knockout import rounds_needed
 from leagues.draws.round_robin import meetings_left
 from leagues.models import Bye, Entrant
 from leagues.queries.events import entrants_of
+from leagues.queries.keys import as_text, key_reader
 from players.refusals import Conflict
 
 Format = Event.Format
@@ -50,12 +51,7 @@ class Progress:
         self.seeds = list(event.rounds.order_by("number").values_list("seed", flat=True))
         self.entrants = {entrant.key: entrant for entrant in entrants_of(event)}
         self.active = [key for key, entrant in self.entrants.items() if entrant.active]
-        columns = ("id", "round__number", "slot", "status", "winner", "reason", "pair_a", "pair_b")
-        matches = Match.objects.filter(round__event=event).order_by("round__number", "slot")
-        self.fixtures = [
-            Fixture._make((*row[:6], (str(row[6]), str(row[7])), (_side(row[8:10]), _side(row[10:]))))
-            for row in matches.values_list(*columns, "a1", "a2", "b1", "b2")
-        ]
+        self.fixtures = list(_fixtures(event))
         byes = Bye.objects.filter(round__event=event).order_by("round__number", "slot")
         self.rests = [
             Rest(number, slot, str(pair or player))
@@ -154,8 +150,13 @@ def entered_twice(entrants: Iterable[Entrant]) -> Conflict | None:
     return None
 
 
-def _side(players: tuple[UUID | None, ...]) -> tuple[str, ...]:
-    return tuple(str(player) for player in players if player)
+def _fixtures(event: Event) -> Iterator[Fixture]:
+    ids, key = as_text("pair_a", "pair_b", "a1", "a2", "b1", "b2"), key_reader()
+    matches = Match.objects.filter(round__event=event).order_by("round__number", "slot")
+    for row in matches.values_list("id", "round__number", "slot", "status", "winner", "reason", *ids):
+        pair_a, pair_b, a1, a2, b1, b2 = map(key, row[6:])
+        sides = (a1, a2) if a2 else (a1,), (b1, b2) if b2 else (b1,)
+        yield Fixture._make((*row[:6], (pair_a, pair_b), sides))
 
 
 def _still_open(waiting: list[Fixture]) -> str:

@@ -1,17 +1,16 @@
 """From stored match totals to the standings of a club, a season or an event."""
 
-from collections.abc import Callable, Hashable, Iterator
+from collections.abc import Hashable, Iterator
 from datetime import date, datetime, timedelta
-from functools import cache
 from typing import NamedTuple
 from uuid import UUID
 
-from django.db.models import Q, QuerySet, TextField
-from django.db.models.functions import Cast
+from django.db.models import Q, QuerySet
 
 from games.models import Event, Match, Round, Season, Status
 from games.queries import IN_ORDER_PLAYED
 from leagues.models import Adjustment, Bye, Entrant, Revision
+from leagues.queries.keys import as_text, key_reader
 from leagues.standings.records import tally
 from leagues.standings.results import By, ByeResult, MatchResult, PointsAdjustment
 from leagues.standings.scheme import LEAGUE_TIE_BREAKS, STANDARD_SCHEME, Scheme, layered_points
@@ -131,9 +130,7 @@ class _Calendar:
 
 
 def _results(matches: QuerySet[Match], calendar: _Calendar) -> Iterator[MatchResult]:
-    # Ids are read as text and each parsed once: making seven UUIDs a row took most of the time.
-    ids = (Cast(name, TextField()) for name in ("event", "a1", "a2", "b1", "b2", "pair_a", "pair_b"))
-    key: Callable[[str], str] = cache(lambda text: text and str(UUID(text)))
+    ids, key = as_text("event", "a1", "a2", "b1", "b2", "pair_a", "pair_b"), key_reader()
     finished = matches.filter(status=Status.FINISHED).order_by(*IN_ORDER_PLAYED)
     totals = ("reason", "rams_a", "rams_b", "marks_a", "marks_b")
     for row in finished.values_list("played_at", "winner", *totals, *ids):
