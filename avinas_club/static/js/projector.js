@@ -6,6 +6,7 @@
   const byId = (id) => document.getElementById(id);
   const sections = () => Array.from(stage.querySelectorAll(".slide"));
   const listOf = (section) => section.querySelector(".flow");
+  const SIZES = [1.4, 1.25, 1.12, 1, 0.9];
   let place = { id: "", page: 0 }, firstId = "", held = false, timer;
 
   function pagesOf(section) {
@@ -19,10 +20,22 @@
     return list.getBoundingClientRect().width + parseFloat(getComputedStyle(list).columnGap);
   }
 
+  // The largest size at which the whole list fits one screen. A list too long for that is paged at the usual size.
+  function fit(section) {
+    const body = section.querySelector(".fill, .window");
+    if (!body) return;
+    for (const size of SIZES) {
+      body.style.fontSize = `${size}em`;
+      if (pagesOf(section) === 1) return;
+    }
+    body.style.fontSize = "";
+  }
+
   function draw() {
     const all = sections();
     const current = all.find((section) => section.id === place.id) || all[0];
     all.forEach((section) => section.classList.toggle("current", section === current));
+    fit(current);
     const pages = pagesOf(current), list = listOf(current);
     place = { id: current.id, page: current.id === place.id ? Math.min(place.page, pages - 1) : 0 };
     if (list) list.style.transform = `translateX(${-place.page * stepOf(list)}px)`;
