@@ -79,7 +79,9 @@ class PlayersRoute(Route):
         """Two players may share a name. Whoever a table adds is a guest."""
         found = find_club(self.caller, club, Role.SCORER, or_table=True)
         require_open(self.caller.table)
-        values = self.body(NewPlayer) | ({"guest": True} if self.caller.table else {})
+        values = self.body(NewPlayer)
+        if self.caller.table:
+            values["guest"] = True
         player, created = add_player(found, **values)
         return answer(Player(player).data, created)
 

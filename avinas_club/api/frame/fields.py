@@ -43,7 +43,7 @@ class Shape(Worded, serializers.Serializer[Any]):
         if not isinstance(data, Mapping):
             self.fail("invalid")
         if unknown := list(islice((name for name in data if name not in self.fields), MOST_UNKNOWN_NAMED)):
-            detail = ErrorDetail(self.error_messages["unknown_field"], "unknown_field")
+            detail = ErrorDetail(str(self.error_messages["unknown_field"]), "unknown_field")
             raise ValidationError({name[:MAX_NAME]: [detail] for name in unknown})
         return super().to_internal_value(data)
 

@@ -78,7 +78,9 @@ class OneMatchRoute(MatchRoute, PolledRoute):
     @staticmethod
     def answer_ahead(request: HttpRequest, caller: Caller, id: UUID) -> HttpResponse | None:
         match = glance_at(id=id) if "HTTP_IF_NONE_MATCH" in request.META else None
-        return match and unchanged(request, match_tag(caller, match, inside=require_reading(caller, match)))
+        if match is None:
+            return None
+        return unchanged(request, match_tag(caller, match, inside=require_reading(caller, match)))
 
     @route("get_match", shapes.Match, tagged=True)
     def get(self, request: Request, id: UUID) -> HttpResponse:
