@@ -65,12 +65,13 @@ def read_by_slug(slug: str, topic: str, name: str, scope: UUID | None) -> tuple[
     """
     for club_id, public, revision_id, due_since, computed_at in _head(slug=slug, topic=topic, scope=scope):
         club = Club.from_db("default", ["id", "public"], [club_id, public])
-        return club, Published(due_since is not None, computed_at, _rows(revision_id, name, computed_at))
+        rows = _rows(revision_id, name, computed_at) if computed_at else ""
+        return club, Published(due_since is not None, computed_at, rows)
     return None
 
 
 @lru_cache(maxsize=32)
-def _rows(revision_id: int, name: str, computed_at: datetime | None) -> str:
+def _rows(revision_id: int, name: str, computed_at: datetime) -> str:
     return "".join(Publication.objects.filter(revision=revision_id, name=name).values_list("rows", flat=True))
 
 
