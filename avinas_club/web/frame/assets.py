@@ -5,7 +5,7 @@ from importlib.metadata import version
 from pathlib import Path
 
 STATIC_FOLDER = Path(__file__).parents[2] / "static"
-PACKAGES_WITH_FILES = ("django-htmx", "drf-spectacular-sidecar")
+PACKAGES_WITH_FILES = ("drf-spectacular-sidecar",)
 
 
 def static_url() -> str:
