@@ -4,6 +4,7 @@ python -m benchmarks.draws [--rounds N]
 """
 
 import argparse
+import gc
 import random
 import statistics
 import time
@@ -44,6 +45,7 @@ def draw_an_event(postgres: Postgres, pairs: int, rounds: int) -> list[Cost]:
     costs = []
     for number in range(1, rounds + 1):
         stock = stock_create_cpu(50)
+        gc.collect()  # The garbage of the untimed requests is not the draw's.
         database, cpu, clock = cpu_of(postgres), time.process_time(), time.perf_counter()
         response = client.post(f"/api/v1/events/{event.id}/rounds/", {"number": number}, "application/json")
         cpu, clock = time.process_time() - cpu, time.perf_counter() - clock
@@ -73,7 +75,7 @@ def main() -> None:
         ]
         cells = (f"{statistics.median(v):.{d}f} ({max(v):.{d}f})".rjust(width) for width, d, v in columns)
         print(f"{pairs:>5}  {'  '.join(cells)}")
-    ratio = statistics.median(cost.cpu / cost.stock_cpu for cost in by_size[100])
+    ratio = max(cost.cpu / cost.stock_cpu for cost in by_size[100])
     seconds = max(cost.seconds for cost in by_size[500])
     print(f"100 pairs within {MOST_CREATES}× a stock create: {'met' if ratio <= MOST_CREATES else 'MISSED'}")
     print(f"500 pairs within {MOST_SECONDS} s: {'met' if seconds <= MOST_SECONDS else 'MISSED'}")
