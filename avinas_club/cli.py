@@ -1,5 +1,7 @@
 """The `avinas` command, and `manage.py`."""
 
+import io
+import logging
 import os
 import sys
 
@@ -10,10 +12,15 @@ from django.core.management import execute_from_command_line
 NEED_NO_TABLES = {
     *("migrate", "makemigrations", "showmigrations", "sqlmigrate", "squashmigrations"),
     *("help", "version", "check", "spectacular", "makemessages", "compilemessages", "diffsettings"),
+    "restore",
 }
 
 
 def main() -> None:
+    logging.captureWarnings(True)
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        # Redirected on Windows, it may have neither Lithuanian letters nor the blocks of a QR code.
+        sys.stdout.reconfigure(errors="replace")
     os.environ.setdefault("DJANGO_SETTINGS_MODULE", "avinas_club.settings")
     try:
         import django
@@ -21,9 +28,10 @@ def main() -> None:
         django.setup()
     except ImproperlyConfigured as error:
         sys.exit(f"avinas: {error}")
-    from django.db import OperationalError, connection
+    from django.db import DatabaseError, OperationalError, connection
 
     from avinas_club.serving.database import migrate
+    from avinas_club.serving.logs import redact
 
     command = sys.argv[1] if len(sys.argv) > 1 else "help"
     idle = command in NEED_NO_TABLES or command.startswith("-") or {"-h", "--help"} & set(sys.argv)
@@ -31,5 +39,8 @@ def main() -> None:
         if connection.vendor == "sqlite" and not idle:
             migrate()
         execute_from_command_line()
-    except OperationalError as error:
-        sys.exit(f"avinas: the database cannot be used: {error}")
+    except DatabaseError as error:
+        # SQLite reports a damaged file with the base class. Any other kind is a fault of ours.
+        if type(error) not in (DatabaseError, OperationalError):
+            raise
+        sys.exit(redact(f"avinas: the database cannot be used: {error}"))

@@ -62,8 +62,20 @@ def database(folder: Path) -> dict[str, Any]:
         raise ImproperlyConfigured("DATABASE_URL must begin with postgres://, or be unset for SQLite.")
     config: dict[str, Any] = environ.Env.db_url_config(url) if url else {"NAME": folder / "avinas.sqlite3"}
     if url.startswith("postgres"):
-        pool = {"min_size": 1, "max_size": 10, "timeout": 3}
-        return config | {"OPTIONS": {"pool": pool, "connect_timeout": 3, **config.get("OPTIONS", {})}}
+        # Left to itself, the pool would wait longer and longer between its attempts to reconnect.
+        pool = {"min_size": 1, "max_size": 10, "timeout": 3, "reconnect_timeout": 1}
+        # These notice a host that has vanished without closing its connections.
+        network = {
+            "connect_timeout": 3,
+            "keepalives_idle": 10,
+            "keepalives_interval": 5,
+            "tcp_user_timeout": 30000,
+        }
+        given = config.get("OPTIONS", {})
+        return config | {
+            "ENGINE": "avinas_club.serving.postgres",
+            "OPTIONS": {"pool": pool, **network, **given},
+        }
     options = {
         "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL",
         "transaction_mode": "IMMEDIATE",
@@ -80,11 +92,15 @@ def address(name: str, *schemes: str) -> str:
     return url
 
 
-def switch(name: str, default: str) -> bool:
+def choice(name: str, default: str, *choices: str) -> str:
     value = os.environ.get(name, "").lower() or default
-    if value not in ("on", "off"):
-        raise ImproperlyConfigured(f"{name} must be “on” or “off”.")
-    return value == "on"
+    if value not in choices:
+        raise ImproperlyConfigured(f"{name} must be {' or '.join(f'“{each}”' for each in choices)}.")
+    return value
+
+
+def switch(name: str, default: str) -> bool:
+    return choice(name, default, "on", "off") == "on"
 
 
 def listed(name: str) -> list[str]:

@@ -1,5 +1,6 @@
 """Django's settings. docs/settings.md lists the environment variables that they come from."""
 
+import sys
 from pathlib import Path
 
 from avinas_club import environment
@@ -12,6 +13,10 @@ REDIS_URL = environment.address("REDIS_URL", "redis", "rediss")
 PUBLIC_URL = environment.address("AVINAS_PUBLIC_URL", "https", "http")
 THROTTLE = environment.switch("AVINAS_THROTTLE", "on")
 TRUSTED_PROXIES = environment.networks("AVINAS_TRUSTED_PROXIES")
+LOG_FORMAT = environment.choice(
+    "AVINAS_LOG_FORMAT", "text" if sys.stderr.isatty() else "json", "json", "text"
+)
+LOG_LEVEL = environment.choice("AVINAS_LOG_LEVEL", "warning", "info", "warning", "error").upper()
 
 DEBUG = False
 
@@ -44,6 +49,7 @@ INSTALLED_APPS = [
     "rest_framework",
 ]
 MIDDLEWARE = [
+    "avinas_club.serving.logs.RequestLogMiddleware",
     "django.middleware.security.SecurityMiddleware",
     "avinas_club.api.frame.cors.PublicReadsMiddleware",
     "avinas_club.security.limits.LimitsMiddleware",
@@ -128,13 +134,15 @@ CELERY_TASK_PUBLISH_RETRY = False
 CELERY_TASK_IGNORE_RESULT = True
 CELERY_WORKER_PREFETCH_MULTIPLIER = 1
 CELERY_WORKER_ENABLE_REMOTE_CONTROL = False
-CELERY_WORKER_HIJACK_ROOT_LOGGER = False
 
 LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
-    "formatters": {"keyless": {"()": "avinas_club.web.frame.logs.KeylessFormatter"}},
-    "handlers": {"console": {"class": "logging.StreamHandler", "formatter": "keyless"}},
-    "root": {"handlers": ["console"], "level": "WARNING"},
-    "loggers": {"django": {"handlers": [], "level": "ERROR"}},
+    "formatters": {"redacted": {"()": "avinas_club.serving.logs.Formatter", "layout": LOG_FORMAT}},
+    "filters": {"unrepeated": {"()": "avinas_club.serving.logs.Unrepeated"}},
+    "handlers": {
+        "console": {"class": "logging.StreamHandler", "formatter": "redacted", "filters": ["unrepeated"]}
+    },
+    "root": {"handlers": ["console"], "level": "ERROR" if LOG_LEVEL == "ERROR" else "WARNING"},
+    "loggers": {"avinas_club": {"level": LOG_LEVEL}, "django": {"handlers": [], "level": "ERROR"}},
 }

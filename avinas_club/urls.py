@@ -1,6 +1,6 @@
 from django.urls import include, path
 
-from avinas_club.serving import health
+from avinas_club.serving import health, outages
 
 urlpatterns = [
     path("api/v1/", include("avinas_club.api.urls")),
@@ -8,3 +8,6 @@ urlpatterns = [
     path("readyz", health.ready),
     path("", include("avinas_club.web.urls")),
 ]
+
+handler400 = outages.bad_request
+handler500 = outages.server_error

@@ -12,9 +12,13 @@ application = at_the_door(get_wsgi_application())
 
 
 def _start_background_work() -> None:
+    from avinas_club.serving.database import watch_database
     from avinas_club.serving.sweep import start_sweeping
+    from avinas_club.serving.workers import end_with_parent
     from leagues.queueing import start_lanes
 
+    end_with_parent()
+    watch_database()
     start_lanes()
     if not settings.REDIS_URL:
         start_sweeping()

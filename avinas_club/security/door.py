@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from contextlib import suppress
 from tempfile import SpooledTemporaryFile
 from typing import IO
 from wsgiref.types import StartResponse, WSGIApplication, WSGIEnvironment
@@ -27,8 +28,18 @@ def at_the_door(application: WSGIApplication) -> WSGIApplication:
         if environ["REQUEST_METHOD"] == "GET" or not _needs_reading(environ):
             return application(environ, start_response)
         with SpooledTemporaryFile(max_size=16 * PIECE) as body:
-            while body.tell() <= MAX_REQUEST and (piece := environ["wsgi.input"].read(PIECE)):
-                body.write(piece)
+            try:
+                while body.tell() <= MAX_REQUEST and (piece := environ["wsgi.input"].read(PIECE)):
+                    body.write(piece)
+                body.flush()
+            except OSError:
+                # Closing tries once more to write what is left.
+                with suppress(OSError):
+                    body.close()
+                start_response(
+                    "503 Service Unavailable", [("Content-Type", "text/plain"), ("Retry-After", "2")]
+                )
+                return [b"The server's disk has no room for this upload. Nothing was changed.\n"]
             length = body.tell()
             if length <= MAX_REQUEST and _broke_off(environ, body):
                 start_response("400 Bad Request", [("Content-Type", "text/plain")])

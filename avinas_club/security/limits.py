@@ -86,7 +86,7 @@ def _too_large(request: HttpRequest) -> HttpResponse:
     def detail() -> str:
         return gettext("A file may be at most 20 MB, and a JSON body 1 MB.")
 
-    return _refuse(request, 413, "too_large", detail)
+    return refuse(request, 413, "too_large", detail)
 
 
 def _too_many(request: HttpRequest, rate: Rate, wait: int) -> HttpResponse:
@@ -94,17 +94,18 @@ def _too_many(request: HttpRequest, rate: Rate, wait: int) -> HttpResponse:
         message = gettext("Too many requests: the limit is %(rate)d a second. Try again in a moment.")
         return message % {"rate": rate.per_second}
 
-    response = _refuse(request, 429, "throttled", detail)
+    response = refuse(request, 429, "throttled", detail)
     response["Retry-After"] = wait
     return response
 
 
-def _refuse(request: HttpRequest, status: int, code: str, detail: Callable[[], str]) -> HttpResponse:
+def refuse(request: HttpRequest, status: int, code: str, detail: Callable[[], str]) -> HttpResponse:
     """This runs ahead of the middleware that chooses a language, and asks nothing of the database."""
     with translation.override(translation.get_language_from_request(request)):
         if request.path_info.startswith("/api/"):
             errors = [{"code": code, "detail": detail(), "attr": None}]
-            return JsonResponse({"type": "client_error", "errors": errors}, status=status)
+            kind = "server_error" if status >= 500 else "client_error"
+            return JsonResponse({"type": kind, "errors": errors}, status=status)
         use_language(request)
         context = {"heading": gettext("That could not be done"), "advice": detail()}
         headers = {"Content-Security-Policy": POLICY, "Referrer-Policy": "strict-origin"}

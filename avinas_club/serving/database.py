@@ -6,8 +6,10 @@ from contextlib import closing, contextmanager
 
 from django.conf import settings
 from django.core.management import call_command
-from django.db import connection
+from django.db import connection, connections
 from django.db.migrations.executor import MigrationExecutor
+
+from avinas_club.serving.postgres.base import DatabaseWrapper
 
 MIGRATION_LOCK = 0x6176696E6173
 
@@ -41,3 +43,9 @@ def disconnect() -> None:
     connection.close()
     if close_pool := getattr(connection, "close_pool", None):
         close_pool()
+
+
+def watch_database() -> None:
+    """For processes that run for long: from here on, nothing waits for a PostgreSQL that is away."""
+    if isinstance(database := connections["default"], DatabaseWrapper):
+        database.start_watching()

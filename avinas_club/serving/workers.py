@@ -8,20 +8,25 @@ import sys
 import threading
 import time
 from collections.abc import Sequence
+from contextlib import suppress
 from multiprocessing.process import BaseProcess
+from pathlib import Path
 
 import django
 
 log = logging.getLogger(__name__)
 
 
-def supervise(queues: Sequence[str]) -> None:
+def supervise(queues: Sequence[str], heartbeat: Path | None = None) -> None:
     """Runs until stopped, starting again any process that dies."""
     signal.signal(signal.SIGTERM, lambda *_: sys.exit())
     processes = {queue: _start(queue) for queue in queues}
     try:
         while True:
             time.sleep(1)
+            if heartbeat and all(process.is_alive() for process in processes.values()):
+                with suppress(OSError):
+                    heartbeat.touch()
             for queue, process in processes.items():
                 if not process.is_alive():
                     log.warning("The %s worker ended with %s; starting it again", queue, process.exitcode)
@@ -44,17 +49,24 @@ def _start(queue: str) -> BaseProcess:
 
 
 def _work(queue: str) -> None:
-    threading.Thread(target=_end_with_parent, daemon=True).start()
+    end_with_parent()
     django.setup()
     from avinas_club.celery import app
+    from avinas_club.serving.database import watch_database
 
+    watch_database()
     alone = ["--without-gossip", "--without-mingle", "--without-heartbeat"]
     app.worker_main(
         ["--quiet", "worker", "--pool=solo", f"--queues={queue}", f"--hostname={queue}@%h", *alone]
     )
 
 
-def _end_with_parent() -> None:
-    if parent := multiprocessing.parent_process():
+def end_with_parent() -> None:
+    """A child that outlived a killed parent would hold its port or its queue, with nobody to stop it."""
+
+    def follow(parent: BaseProcess) -> None:
         parent.join()
         os._exit(0)
+
+    if parent := multiprocessing.parent_process():
+        threading.Thread(target=follow, args=[parent], name="parent", daemon=True).start()

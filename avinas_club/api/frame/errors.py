@@ -6,6 +6,7 @@ from django.utils.translation import gettext
 from drf_standardized_errors.handler import ExceptionHandler
 from rest_framework import exceptions
 
+from avinas_club.serving.outages import ADVICE, RETRY_AFTER, outage_behind
 from players.refusals import Refusal, Throttled
 
 
@@ -13,6 +14,8 @@ class Handler(ExceptionHandler):
     def convert_known_exceptions(self, exc: Exception) -> Exception:
         if isinstance(exc, Refusal):
             return _from_refusal(exc)
+        if outage := outage_behind(exc):
+            return _unavailable(outage)
         if isinstance(exc, SuspiciousOperation | UnreadablePostError):
             return exceptions.ParseError(gettext("The request cannot be read."))
         exc = super().convert_known_exceptions(exc)
@@ -23,6 +26,13 @@ class Handler(ExceptionHandler):
     def get_headers(self, exc: exceptions.APIException) -> dict[str, str]:
         challenge = {"WWW-Authenticate": "Bearer"} if exc.status_code == 401 else {}
         return super().get_headers(exc) | challenge
+
+
+def _unavailable(outage: str) -> exceptions.APIException:
+    error = exceptions.APIException(gettext(ADVICE[outage]), outage)
+    error.status_code = 503
+    error.wait = RETRY_AFTER  # type: ignore[attr-defined]
+    return error
 
 
 def _from_refusal(refusal: Refusal) -> exceptions.APIException:

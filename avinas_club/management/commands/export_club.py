@@ -1,11 +1,10 @@
-import os
 import sys
 from pathlib import Path
-from tempfile import NamedTemporaryFile
 from typing import Any
 
 from django.core.management import CommandError, CommandParser
 
+from avinas_club.backups.saving import written_whole
 from avinas_club.management.base import AvinasCommand, club_named
 from avinas_club.records.club_file.writing import write_club
 
@@ -21,15 +20,10 @@ class Command(AvinasCommand):
         found = club_named(club)
         if output is None:
             return write_club(found, sys.stdout.buffer)
-        draft = None
         try:
             # A failure halfway must not spoil the export that is already there.
-            with NamedTemporaryFile(dir=output.parent, prefix=".avinas-", delete=False) as draft:
-                write_club(found, draft)
-            os.replace(draft.name, output)
+            with written_whole(output) as file:
+                write_club(found, file)
         except OSError as error:
             raise CommandError(f"Cannot write {output}: {error.strerror}.") from None
-        finally:
-            if draft:
-                Path(draft.name).unlink(missing_ok=True)
         return None

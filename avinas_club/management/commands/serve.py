@@ -1,8 +1,10 @@
 import socket
+import threading
 from typing import Any
 
 from django.conf import settings
 from django.core.management import CommandError, CommandParser
+from django.core.management.color import supports_color
 from granian import Granian
 from granian.constants import Interfaces
 from granian.log import LogLevels
@@ -11,31 +13,37 @@ from avinas_club.demo.club import ensure_demo
 from avinas_club.management.base import AvinasCommand
 from avinas_club.serving.database import disconnect, migrate
 from avinas_club.serving.first_run import first_run_lines
+from avinas_club.serving.lan import best_address, hall_lines, own_addresses, use_for_links, watch_address
 
 THREADS = 4
+EVERYWHERE = "0.0.0.0"
 
 
 class Command(AvinasCommand):
     help = "Migrates, then serves the pages and the API."
 
     def add_arguments(self, parser: CommandParser) -> None:
-        parser.add_argument("--host", default="127.0.0.1")
+        parser.add_argument("--host", help="127.0.0.1; with --lan, every address of this computer")
         parser.add_argument("--port", type=int, default=8000)
         parser.add_argument("--workers", type=int, default=1, help="web processes; one for each core")
         parser.add_argument("--demo", action="store_true", help="add a made-up club to look around")
+        parser.add_argument("--lan", action="store_true", help="serve the phones on this computer's wifi")
 
-    def handle(self, *args: Any, host: str, port: int, workers: int, demo: bool, **options: Any) -> None:
+    def handle(
+        self, *args: Any, host: str | None, port: int, workers: int, demo: bool, lan: bool, **options: Any
+    ) -> None:
         if workers < 1:
             raise CommandError("--workers must be 1 or more.")
+        host = host or (EVERYWHERE if lan else "127.0.0.1")
         address = _free_address(host, port)
+        for_the_hall = self.open_to_the_hall(host, port) if lan else []
         migrate()
-        url = settings.PUBLIC_URL or f"http://{f'[{host}]' if ':' in host else host}:{port}"
+        url = settings.PUBLIC_URL or _url(host, port)
         lines = [f"Avinas Club is at {url}/", f"  API manual   {url}/api/v1/docs/"]
         if demo:
             lines += ensure_demo(url)
         lines += first_run_lines(url)
-        self.stdout.write("\n".join(lines))
-        self.stdout.flush()
+        self.say("\n".join(lines + for_the_hall))
         disconnect()
         Granian(
             "avinas_club.wsgi:application",
@@ -50,7 +58,37 @@ class Command(AvinasCommand):
             respawn_failed_workers=True,
             workers_kill_timeout=5,
             log_level=LogLevels.error,
+            # Its lines then go the way of ours.
+            log_dictconfig={"loggers": {"_granian": {"handlers": [], "propagate": True}}},
         ).serve()
+
+    def say(self, text: str) -> None:
+        self.stdout.write(text)
+        self.stdout.flush()
+
+    def open_to_the_hall(self, host: str, port: int) -> list[str]:
+        if settings.HTTPS:
+            raise CommandError(
+                "--lan serves plain HTTP, so unset AVINAS_PUBLIC_URL, which begins with https."
+            )
+        others = []
+        if not settings.PUBLIC_URL:
+            addresses = own_addresses()
+            if host in (EVERYWHERE, "::"):
+                if not addresses:
+                    raise CommandError(
+                        "This computer is on no network. Join the hall's wifi, then try again."
+                    )
+                host = best_address(addresses)
+                others = [address for address in addresses if address != host]
+            if host in addresses:
+                threading.Thread(target=watch_address, args=[host, self.say], daemon=True).start()
+            use_for_links(_url(host, port))
+        return hall_lines(settings.PUBLIC_URL, others, coloured=supports_color())
+
+
+def _url(host: str, port: int) -> str:
+    return f"http://{f'[{host}]' if ':' in host else host}{'' if port == 80 else f':{port}'}"
 
 
 def _free_address(host: str, port: int) -> str:

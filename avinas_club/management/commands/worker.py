@@ -1,9 +1,11 @@
+from pathlib import Path
 from typing import Any
 
 from django.conf import settings
 from django.core.management import CommandError, CommandParser
 
 from avinas_club.management.base import AvinasCommand
+from avinas_club.serving.database import watch_database
 from avinas_club.serving.sweep import start_sweeping
 from avinas_club.serving.workers import supervise
 from leagues.queueing import QUEUES, start_lanes
@@ -16,10 +18,14 @@ class Command(AvinasCommand):
         parser.add_argument(
             "--queue", action="append", choices=QUEUES, help="serve only this queue; may be repeated"
         )
+        parser.add_argument(
+            "--heartbeat", type=Path, metavar="FILE", help="touch it every second while all processes live"
+        )
 
-    def handle(self, *args: Any, queue: list[str] | None, **options: Any) -> None:
+    def handle(self, *args: Any, queue: list[str] | None, heartbeat: Path | None, **options: Any) -> None:
         if not settings.REDIS_URL:
             raise CommandError("Set REDIS_URL. Without it, `avinas serve` does this work itself.")
+        watch_database()
         start_lanes()
         start_sweeping()
-        supervise(queue or QUEUES)
+        supervise(queue or QUEUES, heartbeat)

@@ -12,6 +12,7 @@ from django.utils.translation import gettext, gettext_lazy, ngettext
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
+from avinas_club.serving.lan import address_on_cards, note_cards_printed
 from avinas_club.web.club_pages import ClubRequest, club_page
 from avinas_club.web.setup.parts import Address, form_page, once_field, posted, refusals_on
 from games import keys
@@ -98,6 +99,10 @@ def replace_card(request: ClubRequest, id: UUID) -> HttpResponse:
 def cards(request: ClubRequest, id: UUID | None = None) -> HttpResponse:
     chosen = [get_object_or_404(request.club.tables, pk=id)] if id else tables_of(request.club)
     every = [_card(request, table) for table in chosen]
+    site = Address.of(request, "/")
+    # One new card leaves the others as they were printed.
+    if every and not site.local and not (id and address_on_cards()):
+        note_cards_printed(site.url.rstrip("/"))
     sheets = [every[start : start + CARDS_ON_A_SHEET] for start in range(0, len(every), CARDS_ON_A_SHEET)]
     return render(request, "manage/cards.html", {"sheets": sheets, **_typing(request)})
 

@@ -1,0 +1,33 @@
+import shutil
+import sqlite3
+import sys
+from tempfile import TemporaryFile
+from typing import Any
+
+from django.conf import settings
+from django.core.management import CommandError, CommandParser
+from django.db import DatabaseError
+
+from avinas_club.backups.archive import BackupError
+from avinas_club.backups.restoring import restore_backup
+from avinas_club.management.base import AvinasCommand
+
+
+class Command(AvinasCommand):
+    help = "Puts back everything in a backup, on either database. The service may be running."
+
+    def add_arguments(self, parser: CommandParser) -> None:
+        parser.add_argument("file", metavar="FILE", help="from `avinas backup`; - for standard input")
+        parser.add_argument(
+            "--replace", action="store_true", help="replace the data that is here, after backing it up"
+        )
+
+    def handle(self, *args: Any, file: str, replace: bool, **options: Any) -> None:
+        try:
+            with TemporaryFile(dir=settings.DATA_DIR) if file == "-" else open(file, "rb") as source:
+                if file == "-":
+                    # A ZIP is read from its end, which a pipe does not allow.
+                    shutil.copyfileobj(sys.stdin.buffer, source)
+                restore_backup(source, replace=replace, say=self.stdout.write)
+        except (BackupError, DatabaseError, OSError, sqlite3.Error) as error:
+            raise CommandError(f"Not restored. {error}") from None

@@ -1,0 +1,115 @@
+"""Serving a hall from a laptop: its address, and whether the printed cards still carry it."""
+
+import io
+import os
+import socket
+import time
+from collections.abc import Callable
+from contextlib import suppress
+from ipaddress import IPv4Address
+from pathlib import Path
+from urllib.parse import urlsplit
+
+import psutil
+import segno
+from django.conf import settings
+
+CARDS_FILE = "cards-address"
+# Virtual machines, containers and VPNs, as Linux, macOS and Windows name them. No phone is on these.
+VIRTUAL = (
+    *("br-", "bridge", "docker", "podman", "tailscale", "tap", "tun", "utun", "vbox", "veth"),
+    *("virbr", "virtualbox", "vmnet", "vmware", "wg", "zt"),
+)
+WIRELESS = ("wl", "wi-fi", "wifi", "en0")
+LOOK_EVERY = 10
+
+
+def own_addresses() -> list[str]:
+    """The likeliest first. They are read from the system's list of interfaces; nothing is sent."""
+    up = {name for name, state in psutil.net_if_stats().items() if state.isup}
+    found = [
+        (name.lower(), IPv4Address(entry.address))
+        for name, entries in psutil.net_if_addrs().items()
+        for entry in entries
+        if name in up and entry.family == socket.AF_INET
+    ]
+    ranked = sorted(
+        (name.startswith(VIRTUAL), not address.is_private, not name.startswith(WIRELESS), address)
+        for name, address in found
+        if not (address.is_loopback or address.is_link_local)
+    )
+    return [str(address) for *_, address in ranked]
+
+
+def best_address(addresses: list[str]) -> str:
+    printed = urlsplit(address_on_cards()).hostname
+    return printed if printed and printed in addresses else addresses[0]
+
+
+def use_for_links(url: str) -> None:
+    """Cards must carry the hall's address even when the organiser prints them from localhost."""
+    # A web process is a copy of this one on Linux, and starts afresh on Windows and macOS.
+    settings.PUBLIC_URL = os.environ["AVINAS_PUBLIC_URL"] = url
+    settings.ALLOWED_HOSTS = [*settings.ALLOWED_HOSTS, urlsplit(url).hostname]
+
+
+def _cards_file() -> Path:
+    return settings.DATA_DIR / CARDS_FILE
+
+
+def address_on_cards() -> str:
+    try:
+        return _cards_file().read_text(encoding="utf-8").strip()
+    except (OSError, ValueError):
+        return ""
+
+
+def note_cards_printed(url: str) -> None:
+    if url != address_on_cards():
+        with suppress(OSError):
+            _cards_file().write_text(url, encoding="utf-8")
+
+
+def qr_code(url: str, *, coloured: bool) -> str:
+    """The blocks are the light squares, so on a terminal that takes colours they are made white on black."""
+    drawing = io.StringIO()
+    segno.make_qr(url).terminal(drawing, compact=True)
+    rows = drawing.getvalue().splitlines()
+    return "\n".join(f"\x1b[97;40m{row}\x1b[0m" if coloured else row for row in rows)
+
+
+def hall_lines(url: str, others: list[str], *, coloured: bool) -> list[str]:
+    lines = [
+        qr_code(f"{url}/", coloured=coloured),
+        "Scan this with a phone on the same wifi.",
+        "Nuskaitykite telefonu, prijungtu prie to paties belaidžio tinklo.",
+    ]
+    if others:
+        lines.append(f"If it does not open, add / Jei neatsiveria, pridėkite: --host {' | '.join(others)}")
+    if (printed := address_on_cards()) not in ("", url):
+        lines += [
+            f"WARNING: the table cards were printed for {printed}, but the address is now {url}.",
+            "  Print them again, or give this computer its old address back.",
+            f"DĖMESIO: stalų kortelės išspausdintos adresui {printed}, o dabar adresas yra {url}.",
+            "  Išspausdinkite jas iš naujo arba grąžinkite šiam kompiuteriui senąjį adresą.",
+        ]
+    return lines
+
+
+def watch_address(address: str, say: Callable[[str], None]) -> None:
+    """A router may hand the laptop another address in the middle of a night."""
+    had_it = True
+    while True:
+        time.sleep(LOOK_EVERY)
+        if (has_it := address in own_addresses()) != had_it:
+            say(_address_news(address, has_it))
+        had_it = has_it
+
+
+def _address_news(address: str, has_it: bool) -> str:
+    if has_it:
+        return f"This computer is at {address} again.\nŠio kompiuterio adresas vėl yra {address}."
+    return (
+        f"WARNING: this computer is no longer at {address}, so the cards do not work. Check its wifi.\n"
+        f"DĖMESIO: šio kompiuterio adresas nebėra {address}, todėl kortelės neveikia. Patikrinkite tinklą."
+    )
