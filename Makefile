@@ -3,7 +3,7 @@ DB ?= sqlite
 BIN := .venv/bin
 CATALOGUE := avinas_club/locale/lt/LC_MESSAGES/django
 
-.PHONY: run test lint messages lock bench bench-ratings screenshot
+.PHONY: run test chaos lint messages lock bench bench-ratings screenshot
 
 run: .venv/installed $(CATALOGUE).mo
 	$(BIN)/avinas serve --demo $(ARGS)
@@ -38,6 +38,9 @@ bench: .venv/installed-dev $(CATALOGUE).mo
 bench-ratings: .venv/installed-dev $(CATALOGUE).mo
 	$(BIN)/python -m benchmarks.ratings.evidence $(if $(DATA),--data $(DATA))
 	$(BIN)/python -m benchmarks.ratings.freshness
+
+chaos: .venv/installed-dev $(CATALOGUE).mo
+	$(BIN)/python -m tests.faults.chaos $(ARGS)
 
 screenshot: .venv/installed-dev $(CATALOGUE).mo
 	$(BIN)/python -m docs.images.screenshot
