@@ -15,6 +15,7 @@ from avinas_club.records.reading.headers import ID_COLUMNS, LITHUANIAN_TITLES, S
 from avinas_club.records.spreadsheets import CONTENT_TYPES, LITHUANIAN_STATUSES, Rows, Value, write_table
 from games.models import Match
 from games.queries import IN_ORDER_PLAYED
+from leagues.labels import TIE_BREAK_LABELS
 from leagues.queries.published import Published
 from players.models import Club
 
@@ -28,7 +29,7 @@ TABLE_COLUMNS = {
     ),
     "ratings": ("name", "rating", "low", "high", "matches", "provisional"),
 }
-NOT_FOR_PEOPLE = ("id", "players", "always_with")
+NOT_FOR_PEOPLE = ("id", "players", "always_with", "ahead_on")
 # In English a column is called what the API calls it.
 LITHUANIAN = LITHUANIAN_TITLES | {
     "rank": "Vieta",
@@ -42,9 +43,8 @@ LITHUANIAN = LITHUANIAN_TITLES | {
     "cats_given": "Duotos katės",
     "cats_taken": "Gautos katės",
     "holds_cat": "Turi katę",
-    "ram_difference": "Avinų skirtumas",
-    "head_to_head": "Tarpusavio taškai",
-    "buchholz": "Buchholco koeficientas",
+    "nights": "Vakarai",
+    "dropped_points": "Neįskaityti taškai",
     "form": "Forma",
     "rating": "Reitingas",
     "low": "Nuo",
@@ -60,7 +60,8 @@ LITHUANIAN = LITHUANIAN_TITLES | {
 
 def download(name: str, file_format: str, columns: Sequence[str], rows: Rows) -> HttpResponse:
     """Titled in the reader's language."""
-    titles = [LITHUANIAN.get(column, column) for column in columns] if get_language() == "lt" else columns
+    known = {**TIE_BREAK_LABELS, **LITHUANIAN} if get_language() == "lt" else {}
+    titles = [str(known.get(column, column)) for column in columns]
     disposition = content_disposition_header(True, f"{name}.{file_format}") or ""
     headers = {"Content-Disposition": disposition, "Cache-Control": "private, no-store"}
     return HttpResponse(write_table(file_format, titles, rows), CONTENT_TYPES[file_format], headers=headers)

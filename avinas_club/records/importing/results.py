@@ -86,8 +86,10 @@ class ResultsImport:
         if not matches:
             return []
         days = [known.day for known in identities]
+        self.lease.update()
+        stored = list(stored_matches(self.club, min(days), max(days)))
         self.lease.update(progress=COMPARED)
-        new, resembles = compare(identities, stored_matches(self.club, min(days), max(days)))
+        new, resembles = compare(identities, stored)
         self.report.known = len(matches) - len(new)
         message = gettext_noop(
             "This row looks like a changed copy of a match that the club has. It is added as another match."
