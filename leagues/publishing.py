@@ -15,6 +15,9 @@ from django.utils import timezone
 from leagues.models import Publication, Revision
 from leagues.topics import TOPICS, compute
 
+# Every topic has this table, and stores it first: its row is where two runs queue.
+FIRST_TABLE = "players"
+
 
 @cache
 def release() -> str:
@@ -58,16 +61,22 @@ def publish(topic: str, scope: UUID) -> None:
 
 
 def _store(revision: Revision, tables: dict[str, str]) -> None:
-    """A topic always gives the same table first, so two runs queue at its row."""
+    names = sorted(tables, key=lambda name: name != FIRST_TABLE)
     # `Value` keeps Django from sending the rows as one array, whose quotes psycopg escapes one by one.
     Publication.objects.bulk_create(
-        [Publication(revision=revision, name=name, rows=Value(rows)) for name, rows in tables.items()],
+        [Publication(revision=revision, name=name, rows=Value(tables[name])) for name in names],
         batch_size=200,
         update_conflicts=True,
         unique_fields=["revision", "name"],
         update_fields=["rows"],
     )
     revision.publications.exclude(name__in=tables).delete()
+
+
+def hold_tables(club_id: UUID) -> None:
+    """Waits for runs that are storing, and keeps others out. To delete tables, call this before announcing."""
+    firsts = Publication.objects.filter(revision__club=club_id, name=FIRST_TABLE).order_by("pk")
+    list(firsts.select_for_update(of=("self",), no_key=True).values_list("pk"))
 
 
 def verify_tables() -> Iterator[str]:

@@ -17,7 +17,7 @@ from avinas_club.records.references import of_player
 from games.models import Change, Match
 from games.queries import sat_by
 from leagues.models import Publication
-from leagues.publishing import release
+from leagues.publishing import hold_tables, release
 from players.models import Club, Player
 from players.operations.clubs import hold_names
 from players.signals import announce_results
@@ -64,6 +64,7 @@ def erase_player(player: Player) -> Player:
         _blank_actors(acted, unshared)
     _forget_imports(club, imports, any_part)
     _rename(club, records, {job.tag for job in imports})
+    hold_tables(club.id)
     announce_results(club.id)
     _withdraw_tables(club)
     return player
