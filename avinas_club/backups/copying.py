@@ -13,7 +13,6 @@ from django.db.models import Model
 
 from avinas_club.backups.archive import too_new
 
-FILE_ALIAS = "backup"
 # Few, since a row may be a whole upload.
 ROWS_AT_ONCE = 200
 
@@ -23,14 +22,13 @@ def opened(path: Path) -> Iterator[Database]:
     """The file as a second database of Django's. It is a scratch copy, so it need not survive a power cut."""
     options = {"init_command": "PRAGMA journal_mode=MEMORY; PRAGMA synchronous=OFF"}
     config = {"ENGINE": "django.db.backends.sqlite3", "NAME": path, "OPTIONS": options}
-    connections.settings[FILE_ALIAS] = connections.configure_settings({DEFAULT_DB_ALIAS: config})[
-        DEFAULT_DB_ALIAS
-    ]
+    alias, with_defaults = str(path), connections.configure_settings({DEFAULT_DB_ALIAS: config})
+    connections.settings[alias] = with_defaults[DEFAULT_DB_ALIAS]
     try:
-        yield connections[FILE_ALIAS]
+        yield connections[alias]
     finally:
-        connections[FILE_ALIAS].close()
-        del connections[FILE_ALIAS], connections.settings[FILE_ALIAS]
+        connections[alias].close()
+        del connections[alias], connections.settings[alias]
 
 
 def applied_migrations(database: Database) -> set[tuple[str, str]]:

@@ -50,6 +50,8 @@ def _start(queue: str) -> BaseProcess:
 
 def _work(queue: str) -> None:
     end_with_parent()
+    # Django's checks would load every page and route into a process that serves none.
+    os.environ["CELERY_SKIP_CHECKS"] = "1"
     django.setup()
     from avinas_club.celery import app
     from avinas_club.serving.database import watch_database

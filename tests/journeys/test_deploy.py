@@ -115,7 +115,7 @@ class Host:
             "/var/lib/avinas": str(folder / "data"),
             "/data": str(folder / "data"),
             "/tmp/heartbeat": str(folder / "heartbeat"),
-            "172.16.0.0/12": "127.0.0.0/8",
+            "10.0.0.0/8": "127.0.0.0/8",
         }
 
     def here(self, text):
@@ -135,7 +135,7 @@ class Host:
 
     def start_caddy(self, variables):
         """For localhost Caddy signs its own certificate. It is kept from adding that to this machine's trust."""
-        aside = f"{{\ndefault_bind 127.0.0.1\nhttp_port {free_port()}\nskip_install_trust"
+        aside = f"{{\ndebug\ndefault_bind 127.0.0.1\nhttp_port {free_port()}\nskip_install_trust"
         path = self.folder / "Caddyfile"
         path.write_text(self.here((DEPLOY / "Caddyfile").read_text()).replace("{", aside, 1))
         self.env |= {"XDG_DATA_HOME": str(self.folder), "XDG_CONFIG_HOME": str(self.folder)}
@@ -206,7 +206,8 @@ def test_the_compose_services_as_plain_processes(services, host):
     for name in ("web", "worker", "backup"):
         assert not healthy(name)
         running[name] = host.start(services[name]["command"], services[name]["environment"])
-        wait_for(lambda name=name: healthy(name), 120, name)
+        wait_for(lambda name=name: healthy(name) or running[name].process.poll(), 120, name)
+        assert running[name].process.poll() is None, running[name].output
     assert (healthy("postgres"), healthy("redis")) == (True, True)
     caddy = host.start_caddy(services["caddy"]["environment"])
     card = host.play_a_match(services["web"]["environment"])
@@ -215,7 +216,7 @@ def test_the_compose_services_as_plain_processes(services, host):
     assert running["web"].process.returncode == 0
     away = host.request(card)
     assert (away.status_code, away.headers["Retry-After"]) == (503, "2")
-    wait_for(lambda: "http.log.error" in caddy.output, what="Caddy's log")
+    wait_for(lambda: "http.log.error" in caddy.output, 20, what="Caddy's log")
     assert "avk_" not in caddy.output + running["web"].output + running["worker"].output
 
 
