@@ -8,7 +8,7 @@ from django.test.utils import CaptureQueriesContext
 from django.utils import timezone
 
 from avinas_club.records import tasks
-from avinas_club.records.importing import staging
+from avinas_club.records.importing import operations, staging
 from avinas_club.records.importing.leases import LEASE
 from avinas_club.records.importing.running import attend_to
 from avinas_club.records.models import Import, Upload
@@ -125,6 +125,15 @@ def test_an_erasure_meanwhile_stops_it(cast, halfway, sweep):
     assert faults(imported(cast, FILE)["errors"]) == [(None, None, "stopped_by_erasure")]
     sweep()
     assert (contents(cast), Match.objects.count(), hidden_clubs()) == ((6, 0, 0), 0, [])
+
+
+def test_a_large_undo_is_out_of_sight_at_once_and_cleared_away_by_a_worker(cast, sweep, monkeypatch):
+    monkeypatch.setattr(operations, "MATCHES_CLEARED_IN_A_REQUEST", 5)
+    season = season_of(cast)
+    cast.organiser.post(f"imports/{imported(cast, FILE, season=season.id)['id']}/undo/", {}, 200)
+    assert (cast.standings(), cast.standings(season=season.id), Match.objects.count()) == ([], [], 6)
+    sweep()
+    assert (contents(cast), Match.objects.count(), hidden_clubs()) == ((0, 0, 0), 0, [])
 
 
 def test_a_file_is_kept_only_for_a_while(cast, sweep):

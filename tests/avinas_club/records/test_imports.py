@@ -155,6 +155,12 @@ def test_a_name_without_its_accents_is_a_new_player_and_once_merged_is_known(cas
     ]
 
 
+def test_likely_slips_are_warned_of(cast):
+    job = imported(cast, results("2026-03-14,Ona,Jonelis,Ieva,Rokas,a", "2126-03-14,Ona.,,Ieva,,a"))
+    expected = [(2, "a2", "dummy_as_player"), (3, "a1", "similar_name"), (3, "date", "future_date")]
+    assert (job["status"], faults(job["warnings"])) == ("done", expected)
+
+
 def test_a_list_of_players_adds_those_that_are_missing(cast):
     cast.add_players("Ona", "Ona")
     job = imported(cast, "Vardas\nona\nŽygimantas\n".encode("cp1257"))
