@@ -7,7 +7,7 @@ from functools import cache
 from pathlib import Path
 from uuid import UUID
 
-from django.db import transaction
+from django.db import connection, transaction
 from django.db.models import Case, DateTimeField, Q, QuerySet, Value, When
 from django.db.models.functions import Coalesce
 from django.utils import timezone
@@ -53,6 +53,8 @@ def publish(topic: str, scope: UUID) -> None:
     still_due = Case(When(number__gt=number, then=Value(started)), output_field=DateTimeField())
     with transaction.atomic():
         _store(revision, tables)
+        if commit_promptly := getattr(connection, "commit_promptly", None):
+            commit_promptly()
         # The revision's row is taken last: a hand that ends a match needs it, and must not wait for the above.
         if not Revision.objects.filter(not_overtaken, pk=revision.pk).update(
             published=number, release=release(), computed_at=timezone.now(), due_since=still_due

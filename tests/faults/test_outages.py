@@ -2,6 +2,7 @@
 
 import json
 import sqlite3
+import subprocess
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 
@@ -81,8 +82,8 @@ def test_a_fault_of_ours_is_not_called_an_outage():
 
 
 class Running:
-    def __init__(self, postgres, server, token):
-        self.postgres, self.server = postgres, server
+    def __init__(self, postgres, server, worker, token):
+        self.postgres, self.server, self.worker = postgres, server, worker
         self.headers = {"Authorization": f"Bearer {token}"}
 
     def call(self, path, body=None):
@@ -105,8 +106,8 @@ def running(tmp_path_factory):
     with Postgres() as postgres, Redis() as redis:
         url = postgres.new_database().replace("avinas@", "avinas:hush@")
         site = Site(tmp_path_factory.mktemp("site"), DATABASE_URL=url, REDIS_URL=redis.url)
-        with Server(site) as server, Worker(site, "--queue", "standings"):
-            yield Running(postgres, server, site.found_club())
+        with Server(site) as server, Worker(site, "--queue", "standings") as worker:
+            yield Running(postgres, server, worker, site.found_club())
 
 
 @pytest.mark.once
@@ -145,3 +146,26 @@ def test_a_lock_that_is_never_let_go_is_a_503_for_its_match_alone(running):
         assert running.call(f"matches/{match}/hands/", sevens()).status_code == 503
         assert running.many_at_once() == {200}
     assert running.call(f"matches/{match}/hands/", sevens()).status_code == 201
+
+
+FREEZES_BEFORE_COMMIT = """
+import sys
+from django.db import connection
+from avinas_club.serving.database import watch_database
+from leagues.publishing import due, publish
+watch_database()
+connection.commit = lambda: (print("holding", flush=True), sys.stdin.read())
+publish("standings", due().filter(topic="standings")[0].scope)
+"""
+
+
+@pytest.mark.once
+def test_a_worker_frozen_while_publishing_does_not_stop_a_match_from_ending(running):
+    site, pipes = running.server.site, {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
+    with frozen(running.worker)():
+        match = running.new_match(hands=CAT_FOR_B[:1])
+        running.new_match(hands=CAT_FOR_B)
+        command = [*site.avinas, "shell", "-v0", "-c", FREEZES_BEFORE_COMMIT]
+        with subprocess.Popen(command, env=site.env, **pipes) as worker:
+            assert worker.stdout.readline() == b"holding\n"
+            assert running.call(f"matches/{match}/hands/", CAT_FOR_B[1]).json()["outcome"]

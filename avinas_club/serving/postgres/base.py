@@ -16,9 +16,14 @@ class DatabaseWrapper(base.DatabaseWrapper):
     pool: Any
 
     def start_watching(self) -> None:
-        parameters = self.get_connection_params() | {"connect_timeout": 2}
+        parameters: dict[str, Any] = self.get_connection_params() | {"connect_timeout": 2}
         DatabaseWrapper.watch = Watch(lambda: psycopg.connect(**parameters), lambda: self.pool.drain())
         DatabaseWrapper.watch.start()
+
+    def commit_promptly(self) -> None:
+        """Before a worker takes a lock that entry needs: should it freeze, PostgreSQL ends its transaction."""
+        if self.watch:
+            self.connection.execute("SET LOCAL idle_in_transaction_session_timeout = '150ms'")
 
     def _configure_connection(self, connection: Connection) -> Any:
         if self.watch:

@@ -73,10 +73,7 @@ class Night:
                     lap = self.random.sample(chosen, len(chosen))
                     time.sleep(calm)
                     self.report.windows.append(Window(None, time.monotonic() - calm, time.monotonic()))
-                window = self.suffer(lap.pop())
-                say(
-                    f"{window.fault.name}: fresh after {window.fresh_after:.1f} s, {self.total('hands')} hands"
-                )
+                say(self.described(self.suffer(lap.pop())))
         finally:
             for phone in self.phones:
                 phone.leave.set()
@@ -92,6 +89,12 @@ class Night:
             self.report.failures.append(f"{fault.name}: the standings took {window.fresh_after:.0f} s")
         self.report.windows.append(window)
         return window
+
+    def described(self, window):
+        entries = [entry for phone in self.phones for entry in phone.entries[-20:]]
+        slowest = max((e.seconds for e in entries if window.start <= e.sent < window.end), default=0)
+        figures = f"slowest answer {slowest:.2f} s, fresh after {window.fresh_after:.1f} s"
+        return f"{window.fault.name}: {figures}, {self.total('hands')} hands so far"
 
     def caught_up(self, seconds):
         """Seconds until the standings count every match that has ended, and one that ends from now on."""
