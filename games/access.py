@@ -81,9 +81,9 @@ def require_reading(caller: Caller, match: Match) -> bool:
     return False
 
 
-def require_scoring(caller: Caller, match: Match) -> None:
+def require_scoring(caller: Caller, match: Match, *, even_if_closed: bool = False) -> None:
     if key_reaches(caller, match):
-        require_open(caller.table)
+        require_open(None if even_if_closed else caller.table)
     elif caller.match_id == match.id or (caller.table and caller.table.id == match.table_id):
         message = gettext("This match is over, and only a scorer or an organiser can change it now.")
         raise Forbidden("key_expired", message)

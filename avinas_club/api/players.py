@@ -78,9 +78,11 @@ class PlayersRoute(Route):
     def post(self, request: Request, club: str) -> Response:
         """Two players may share a name. Whoever a table adds is a guest."""
         found = find_club(self.caller, club, Role.SCORER, or_table=True)
-        require_open(self.caller.table)
         values = self.body(NewPlayer)
         if self.caller.table:
+            # A retry writes nothing, so a closed table still hears that its guest was added.
+            if not found.players.filter(pk=values.get("id")).exists():
+                require_open(self.caller.table)
             values["guest"] = True
         player, created = add_player(found, **values)
         return answer(Player(player).data, created)

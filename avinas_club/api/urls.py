@@ -3,10 +3,13 @@
 from importlib import import_module
 from typing import Any
 
-from django.urls import re_path
+from django.http import HttpRequest
+from django.http.response import HttpResponseBase
+from django.urls import re_path, resolve
 from django.utils.translation import gettext
 from rest_framework.request import Request
 
+from avinas_club.api.frame.fields import AN_ID
 from avinas_club.api.frame.views import Route
 from players.refusals import NotFound
 
@@ -31,6 +34,15 @@ MODULES = [
 
 class Nowhere(Route):
     schema = None
+
+    def dispatch(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponseBase:
+        # Some platforms write a UUID in capitals. Bodies take those, but Django's routes do not.
+        path = AN_ID.sub(lambda id: id[0].lower(), request.path_info)
+        if path == request.path_info:
+            return super().dispatch(request, *args, **kwargs)
+        request.path_info, request.resolver_match = path, (found := resolve(path))
+        response: HttpResponseBase = found.func(request, *found.args, **found.kwargs)
+        return response
 
     def initial(self, request: Request, *args: Any, **kwargs: Any) -> None:
         if request.path.endswith("/"):

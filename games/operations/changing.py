@@ -103,9 +103,10 @@ _locked_match = PreparedRow(
 def holding(caller: Caller, match_id: UUID, *, and_hand: UUID | None = None) -> Iterator[HeldMatch]:
     """One transaction with the match locked, for a caller who may score it.
 
-    `and_hand` is fetched with the match's own hands, whichever match it belongs to.
+    `and_hand` is fetched with the match's own hands, whichever match it belongs to. As that hand
+    may be a retry, a closed table is then let in, and `require_open` is left to the caller.
     """
     with transaction.atomic():
         match = existing(caller, _locked_match(id=match_id))
-        require_scoring(caller, match)
+        require_scoring(caller, match, even_if_closed=and_hand is not None)
         yield HeldMatch(caller, match, hand_rows(match.id, and_hand))

@@ -10,6 +10,7 @@ from django.db.models import F
 from django.utils import timezone
 from django.utils.translation import gettext
 
+from games.access import require_open
 from games.callers import Caller
 from games.cards import Judged, Report, as_sent, bears_out, judge, record_of, replayed, require_dealer
 from games.hands import MAX_HANDS, HandRow, facts_of
@@ -60,6 +61,7 @@ def enter_hand(caller: Caller, match_id: UUID, entry: Entry) -> Entered:
         # Before the hand is checked: the table may have been mended since it was accepted.
         if earlier and not earlier.elsewhere and earlier.fingerprint == entry.fingerprint:
             return Entered(held.unchanged(), False, earlier.duplicate_of)
+        require_open(caller.table)
         judged = judge(held.match, entry.hand)
         valuation = _value(held.match, judged.hand)
         if earlier:

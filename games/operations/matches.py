@@ -59,13 +59,12 @@ def start_match(caller: Caller, club: Club, new: NewMatch) -> tuple[ScoredMatch,
     """A table's key may start a friendly at its table; all else takes a scorer."""
     own = caller.table if caller.key_club_id == club.id else None
     friendly = new.content().keys() <= {"id", "sides", "dealer", "after", "table"}
-    if own and friendly and new.table in (None, own.id):
-        require_open(own)
-    else:
+    if not (own and friendly and new.table in (None, own.id)):
         require(caller, club, Role.SCORER)
     table_id = own.id if own else new.table
 
     def create(id: UUID, fingerprint: str) -> Match:
+        require_open(own)
         match = Match(id=id, fingerprint=fingerprint, club=club, dealer=new.dealer)
         match.table = _table(club, table_id)
         if match.table and (own or new.after != "any"):

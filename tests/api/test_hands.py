@@ -179,3 +179,35 @@ def test_a_match_holds_500_hands(cast):
     match = cast.match(hands=[PASSED] * 500)
     refusal = cast.scorer.post(f"matches/{match['id']}/hands/", PASSED, 409)["errors"][0]
     assert (refusal["code"], "500" in refusal["detail"]) == ("too_many_hands", True)
+
+
+def test_a_table_closed_before_its_answers_came_still_learns_what_was_stored(cast):
+    match_id = str(uuid4())
+    guest = f"{cast.path}players/", new({"name": "Guest"})
+    start = f"{cast.path}matches/", {"id": match_id, "sides": cast.sides, "after": None}
+    hand = f"matches/{match_id}/hands/", new(sevens(), after=None)
+    for request in (guest, start, hand):
+        cast.phone.post(*request)
+    cast.organiser.patch(f"tables/{cast.table.id}/", {"open": False})
+    for path, body in (guest, start, hand):
+        cast.phone.post(path, body, 200)
+        assert cast.phone.refused("POST", path, new(body))[:2] == (403, "table_closed")
+    assert ids(cast.phone.get(f"matches/{match_id}/")) == [hand[1]["id"]]
+
+
+def test_a_correction_may_repeat_the_id_of_its_hand_but_not_change_it(table):
+    hand = new(sevens())
+    table.enter(hand)
+    path = f"{table.hands}{hand['id']}/"
+    assert table.phone.put(path, {**hand, "sevens": 3})["rams"] == {"a": 0, "b": 3}
+    assert table.phone.refused("PUT", path, new(hand)) == (400, "invalid", "id")
+
+
+def test_an_id_in_capitals_serves_in_an_address_as_it_does_in_a_body(cast):
+    match_id, hand_id = str(uuid4()).upper(), str(uuid4()).upper()
+    cast.match(id=match_id)
+    hands = f"matches/{match_id}/hands/"
+    assert ids(cast.scorer.post(hands, sevens(id=hand_id))) == [hand_id.lower()]
+    assert cast.scorer.put(f"{hands}{hand_id}/", sevens("b", 2))["rams"] == {"a": 2, "b": 0}
+    assert cast.viewer.refused("DELETE", f"{hands}{hand_id}/")[0] == 403
+    assert cast.scorer.refused("GET", f"matches/{match_id}/nothing/")[:2] == (404, "not_found")

@@ -16,7 +16,7 @@ from players.names import MAX_NAME
 
 YEARS = range(1900, 2200)
 MOST_UNKNOWN_NAMED = 10
-_UUID = re.compile(r"[0-9a-fA-F]{8}(-[0-9a-fA-F]{4}){3}-[0-9a-fA-F]{12}")
+AN_ID = re.compile(r"[0-9a-fA-F]{8}(-[0-9a-fA-F]{4}){3}-[0-9a-fA-F]{12}")
 
 
 class Worded:
@@ -123,7 +123,7 @@ class Id(Worded, serializers.UUIDField):
     default_error_messages = {"invalid": gettext_lazy("This must be a UUID.")}
 
     def to_internal_value(self, data: Any) -> UUID:
-        if not isinstance(data, str) or not _UUID.fullmatch(data):
+        if not isinstance(data, str) or not AN_ID.fullmatch(data):
             self.fail("invalid")
         return UUID(data)
 

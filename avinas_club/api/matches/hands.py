@@ -3,6 +3,7 @@
 from uuid import UUID
 
 from django.urls import path
+from django.utils.translation import gettext
 from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
@@ -14,6 +15,7 @@ from avinas_club.api.matches.shapes import Match, NamedHand
 from avinas_club.api.referee import HandReport, report_in
 from avinas_club.api.sheets import HAND_EXAMPLE
 from games.operations.hands import Entry, correct_hand, enter_hand, remove_hand
+from players.refusals import Invalid
 
 
 class NewHand(NamedHand):
@@ -22,6 +24,7 @@ class NewHand(NamedHand):
 
 
 class CorrectedHand(HandReport):
+    id = Id(required=False, help_text="If given, the same as in the address.")
     version = Whole(1, 2**31 - 1, required=False, help_text="The version that the sender saw.")
 
 
@@ -46,6 +49,10 @@ class HandRoute(MatchRoute):
     def put(self, request: Request, id: UUID, hand_id: UUID) -> Response:
         """Replaces the hand and replays the sheet, which may end the match earlier or reopen it."""
         values = self.body(CorrectedHand)
+        if values.get("id", hand_id) != hand_id:
+            raise Invalid(
+                "invalid", gettext("A hand keeps its id. Give the one in the address, or none."), "id"
+            )
         return self.changed(correct_hand(self.caller, id, hand_id, report_in(values), values.get("version")))
 
     @route("remove_hand", Match)
