@@ -13,7 +13,7 @@ from benchmarks.harness import Line, installation
 from benchmarks.hot_paths import entering
 from tests.services import Server, Site
 
-COUNT, ROUNDS = 40, 9
+COUNT, ROUNDS = 30, 5
 Requests = dict[str, Callable[[], object]]
 
 

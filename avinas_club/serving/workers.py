@@ -14,6 +14,9 @@ from pathlib import Path
 
 import django
 
+# On a host shared with the server, a hand goes before any table.
+NICENESS = 10
+
 log = logging.getLogger(__name__)
 
 
@@ -52,6 +55,8 @@ def _work(queue: str) -> None:
     end_with_parent()
     # Django's checks would load every page and route into a process that serves none.
     os.environ["CELERY_SKIP_CHECKS"] = "1"
+    if hasattr(os, "nice"):
+        os.nice(NICENESS)
     django.setup()
     from avinas_club.celery import app
     from avinas_club.serving.database import watch_database
