@@ -9,6 +9,7 @@ from django.utils.translation import gettext
 from players.refusals import Invalid
 
 MAX_NAME = 100
+JOINER = " & "
 ALPHABETS = {"en": "abcdefghijklmnopqrstuvwxyz", "lt": "aąbcčdeęėfghiįyjklmnopqrsštuųūvwxzž"}
 # Strokes are not combining marks, so decomposition leaves them on.
 _STROKED = str.maketrans("łøđħı", "lodhi")
@@ -56,4 +57,4 @@ def _place(letter: str, alphabet: str) -> str:
 
 def joined(*names: str) -> str:
     """What a side or an unnamed pair is called."""
-    return " & ".join(names)
+    return JOINER.join(names)

@@ -4,6 +4,7 @@ from typing import Any
 
 from django import template
 
+from avinas_club.web import pair_titles
 from avinas_club.web.sheet import drawing, words
 from avinas_club.web.sheet.words import MatchData, say
 from scoring.rules import STANDARD_RULES
@@ -11,6 +12,10 @@ from scoring.seats import SIDES, Side
 
 register = template.Library()
 register.filter("side_name", words.side_name)
+register.filter("one_stop", words.one_stop, is_safe=True)
+register.filter("title_of", pair_titles.title_of)
+register.filter("together", pair_titles.together)
+register.filter("in_words", pair_titles.in_words)
 
 
 @register.inclusion_tag("sheet/sheet.html")

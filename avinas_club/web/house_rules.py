@@ -26,7 +26,7 @@ class HouseRulesForm(forms.Form):
     """`initial` is what `HouseRules.as_dict` gives."""
 
     target_marks = forms.IntegerField(
-        label=_("Marks that lose a match"),
+        label=_("Marks that end the match"),
         help_text=_("Usually 12."),
         min_value=1,
         max_value=MAX_TARGET_MARKS,

@@ -9,7 +9,9 @@ from threading import Thread
 import pytest
 from playwright.sync_api import expect
 
-from tests.avinas_club.public.hall import Hall, publish_standings
+from games.operations.endings import set_result
+from scoring.paper import PaperResult
+from tests.avinas_club.public.hall import ORGANISER, Hall, publish_standings, won_by_a
 from tests.browser import LAPTOP, check_page
 from tests.cast import Cast, sevens
 
@@ -209,12 +211,32 @@ def test_every_page_suits_a_small_phone_and_a_screen_reader(cast, new_page):
         check_page(page, dark=path == hall.page)
 
 
+def test_the_print_button_waits_for_the_newest_results(cast, new_page):
+    hall = Hall(cast, 2)
+    set_result(ORGANISER, hall.draw()[0].id, PaperResult.from_dict(won_by_a(1)))
+    page = new_page()
+    page.goto(f"{hall.page}print/")
+    expect(page.get_by_role("button", name="Print")).to_be_disabled()
+    publish_standings()
+    expect(page.get_by_role("button", name="Print")).to_be_enabled(timeout=15_000)
+    expect(page.locator("tbody .points")).to_have_text(["2", "0"])
+
+
+def test_the_clubs_sections_share_one_line_on_a_phone(cast, new_page):
+    page = as_organiser(cast, new_page(locale="lt"))
+    page.goto(f"/c/{cast.club.slug}/manage/")
+    for width in (360, 390, 430):
+        page.set_viewport_size({"width": width, "height": 720})
+        tops = [link.bounding_box()["y"] for link in page.locator(".nav.club a").all()]
+        assert tops == [tops[0]] * 5, width
+
+
 def test_printouts_take_the_pages_that_they_should(cast, new_page):
-    hall = Hall(cast, 10)
+    hall = Hall(cast, 12)
     hall.play()
     hall.draw()
     page = as_organiser(cast, new_page(locale="lt"))
-    for path, pages in {"rounds/2/sheets/": 3, "rounds/2/seating/": 1, "print/": 1}.items():
+    for path, pages in {"rounds/2/sheets/": 3, "rounds/2/seating/": 1, "print/?by=players": 1}.items():
         page.goto(hall.page + path)
         for paper in ("A4", "Letter"):
             assert len(re.findall(rb"/Type /Page\b", page.pdf(format=paper))) == pages, (path, paper)

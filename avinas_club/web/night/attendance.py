@@ -12,6 +12,7 @@ from avinas_club.web.club_pages import ClubRequest, club_page
 from avinas_club.web.night.choices import player_choices, regular_pairs
 from avinas_club.web.night.competitions import find_event, is_closed
 from avinas_club.web.night.submitting import CreatingForm, Form, id_choice, manage_path, saved, sent, show
+from avinas_club.web.pair_titles import title_of
 from games.models import Event
 from leagues.operations.entrants import MAX_ENTRANTS, change_entrant, enter_leaders, set_attendance
 from leagues.operations.holding import holding_event
@@ -138,7 +139,7 @@ class SeedForm(Form):
     def __init__(self, request: ClubRequest, progress: Progress) -> None:
         super().__init__(sent(request, self.action))
         self.request, self.entrants = request, progress.entrants
-        pairs = [(key, progress.entrants[key].name) for key in progress.active]
+        pairs = [(key, title_of(progress.entrants[key])) for key in progress.active]
         self.fields = {
             "pair": id_choice(gettext("Pair"), choices=[("", "—"), *pairs]),
             "seed": forms.IntegerField(

@@ -7,10 +7,11 @@ from uuid import UUID
 from django.db.models import Exists, OuterRef, Q
 from django.utils.translation import gettext
 
+from avinas_club.web.pair_titles import together
 from games.models import Event
 from leagues.models import Entrant
 from players.models import Club, Pair
-from players.names import joined, sort_key
+from players.names import sort_key
 from players.queries import pairs_of, roster
 
 Choices = list[tuple[str, str]]
@@ -53,5 +54,5 @@ def regular_pairs(club: Club, keep: Iterable[str] = ()) -> Choices:
 
 
 def _label(pair: Pair) -> str:
-    players = joined(*(player.name for player in pair.players))
+    players = together(pair.players)
     return f"{pair.name} ({players})" if pair.name else players

@@ -12,6 +12,7 @@ from avinas_club.web.club_pages import ClubRequest
 from avinas_club.web.night.choices import Choices, player_choices, regular_pairs, season_choices
 from avinas_club.web.night.rule_fields import RULE_NAMES, own_rules, rule_fields
 from avinas_club.web.night.submitting import CreatingForm, day_field, id_choice, sent
+from avinas_club.web.pair_titles import title_of
 from games.models import Event, Season
 from leagues.labels import POINTS_LABELS, TIE_BREAK_LABELS, TIE_BREAK_MEANINGS
 from leagues.operations.adjustments import MAX_ADJUSTMENT, MAX_REASON, adjust
@@ -233,7 +234,7 @@ class AdjustmentForm(CreatingForm):
         self.request, self.competition = request, competition
         if isinstance(competition, Event):
             entrants = list(entrants_of(competition))
-            pairs = [(entrant.key, entrant.name) for entrant in entrants if entrant.pair_id]
+            pairs = [(entrant.key, title_of(entrant)) for entrant in entrants if entrant.pair_id]
             entered = {str(id) for entrant in entrants for id in entrant.player_ids}
             players = [choice for choice in player_choices(request.club) if choice[0] in entered]
         else:

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from django.utils import formats, timezone
 from django.utils.translation import gettext
 
-from avinas_club.web.sheet.words import MatchData, say, seat_name, side_name
+from avinas_club.web.sheet.words import MatchData, one_stop, say, seat_name, side_name
 from games.explanations import explain_hand
 from games.models import Change, Match
 from scoring.errors import RuleError
@@ -35,7 +35,7 @@ def history_of(match: Match) -> list[Line]:
         except (AttributeError, LookupError, OverflowError, TypeError, ValueError):
             # A club's file brings its history as it is, perhaps edited by hand or by another release.
             text, note = gettext("It was changed."), ""
-        lines.append(Line(change.at, _actor(change.actor), text, note))
+        lines.append(Line(change.at, _actor(change.actor), one_stop(text), note))
     return lines
 
 

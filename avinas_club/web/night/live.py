@@ -14,6 +14,7 @@ from avinas_club.web.night.attendance import headcount
 from avinas_club.web.night.board import BY_TABLE, Card, cards_of, watched
 from avinas_club.web.night.competitions import find_event, is_closed
 from avinas_club.web.night.submitting import go_back, out_of_date, pressed, sent_id
+from avinas_club.web.pair_titles import title_of
 from games.models import Event, Round, Status
 from leagues.operations.drawing import draw_round
 from leagues.operations.rounds import call_time, lock_round, take_back
@@ -109,7 +110,7 @@ def _round_state(progress: Progress, round: Round, cards: list[Card]) -> dict[st
     )
     places = places_in(progress, round)
     unplayed = {fixture.id for fixture in progress.fixtures if fixture.status == Status.SCHEDULED}
-    name = {key: entrant.name for key, entrant in progress.entrants.items()}
+    name = {key: title_of(entrant) for key, entrant in progress.entrants.items()}
     # In a knockout those without a place are out, not waiting.
     may_wait = is_last and not progress.over and progress.event.format != Event.Format.KNOCKOUT
     return {

@@ -13,7 +13,7 @@ from django.utils.translation import gettext, ngettext
 from avinas_club.web.club_pages import ClubRequest, club_page
 from avinas_club.web.night.board import BY_TABLE, cards_of, watched
 from avinas_club.web.night.paper_forms import ResultForm, SheetForm
-from avinas_club.web.night.submitting import attempt, one_of, saved, sent, show
+from avinas_club.web.night.submitting import attempt, manage_path, one_of, saved, sent, show
 from games.models import Match, Round
 from players.models import Role
 
@@ -58,6 +58,9 @@ def round_sheets(request: ClubRequest, id: UUID, number: int) -> HttpResponse:
                     count += 1
         _report(request, count, failed=bool(failed))
         if not failed:
+            # With the round's last sheet in, the next thing to do is on the night's page.
+            if count and not any(match.undecided for match in round.matches.all()):
+                return HttpResponseRedirect(f"{manage_path(request, 'events', id)}?round={number}")
             return HttpResponseRedirect(request.get_full_path())
     rows = [
         (

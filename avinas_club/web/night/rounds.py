@@ -15,6 +15,7 @@ from avinas_club.web.night.choices import Choices
 from avinas_club.web.night.competitions import find_event, is_closed
 from avinas_club.web.night.live import places_in
 from avinas_club.web.night.submitting import Form, go_back, id_choice, moment_field, one_of, saved, sent, show
+from avinas_club.web.pair_titles import title_of
 from avinas_club.web.setup.parts import Address
 from games.keys import path_of
 from games.models import Event, Round, Status
@@ -59,7 +60,7 @@ class EntrantSwapForm(SwapForm):
         labels = {key: where[place] for key, place in places.items() if place in where}
         if progress.event.format != Event.Format.KNOCKOUT:
             labels |= {key: gettext("not in this round") for key in progress.active if key not in places}
-        choices = [(key, f"{progress.entrants[key].name} – {label}") for key, label in labels.items()]
+        choices = [(key, f"{title_of(progress.entrants[key])} – {label}") for key, label in labels.items()]
         self.offer(sorted(choices, key=lambda choice: sort_key(choice[1], request.club.language)))
 
     def save(self) -> str:
@@ -105,7 +106,7 @@ def round_page(request: ClubRequest, id: UUID, number: int) -> HttpResponse:
     }
     if saved(request, *changes.values()):
         return go_back(request)
-    byes = [progress.entrants[rest.key].name for rest in progress.rests if rest.round == number]
+    byes = [title_of(progress.entrants[rest.key]) for rest in progress.rests if rest.round == number]
     context = {"event": event, "closed": is_closed(event), "round": round, "cards": cards, "byes": byes}
     return show(request, "night/round.html", context | changes)
 
@@ -146,7 +147,7 @@ def fixtures(request: ClubRequest, id: UUID) -> HttpResponse:
         link = card.match.undecided and not card.match.locked and Address.of(request, path_of(card.match))
         listed[card.sheet["round"]]["matches"].append((card, link))
     for rest in progress.rests:
-        listed[rest.round]["byes"].append(progress.entrants[rest.key].name)
+        listed[rest.round]["byes"].append(title_of(progress.entrants[rest.key]))
     context = {
         "event": event,
         "closed": is_closed(event),

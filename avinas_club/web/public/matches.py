@@ -10,6 +10,7 @@ from django.utils.http import urlencode
 
 from avinas_club.web.club_pages import ClubRequest, club_page
 from avinas_club.web.live import Context, live_page
+from avinas_club.web.pair_titles import title_of
 from avinas_club.web.public.asking import choice, identifier
 from avinas_club.web.public.lines import IN_ORDER_DRAWN, lines_of
 from games.documents import match_document
@@ -55,7 +56,7 @@ def _subject(club: Club, kind: str, id: UUID) -> str:
     if kind == "player" and (player := find_player(id)) and player.club_id == club.id:
         return player.name
     if kind == "pair" and (pair := find_pair(id)) and pair.club_id == club.id:
-        return pair.label
+        return title_of(pair)
     raise Http404
 
 

@@ -10,6 +10,7 @@ from django.utils import timezone
 from django.views.decorators.cache import never_cache
 
 from avinas_club.web.club_pages import ClubRequest, club_page
+from avinas_club.web.live import Context, live_page
 from avinas_club.web.public.bracket import drawn_bracket
 from avinas_club.web.public.lines import Line, lines_of
 from avinas_club.web.public.ranking import Ranking, asked_by
@@ -20,6 +21,7 @@ from avinas_club.web.sheet.words import seat_name
 from games.keys import path_of
 from games.models import Event, Season, Status
 from leagues.queries.progress import Progress
+from leagues.queries.pulse import club_pulse
 from scoring.rules import HouseRules
 
 
@@ -77,14 +79,19 @@ def _sheet(request: ClubRequest, line: Line) -> Mapping[str, Any]:
 
 @club_page()
 def final_table(request: ClubRequest, season: UUID | None = None, event: UUID | None = None) -> HttpResponse:
+    # The page carries the time of printing.
+    stamp = club_pulse(request.club.id), timezone.now().replace(second=0, microsecond=0)
+    return live_page(request, "print/table.html", stamp, lambda: _table(request, season, event))
+
+
+def _table(request: ClubRequest, season: UUID | None, event: UUID | None) -> Context:
     scope = scope_named(request.club, season, event)
     ranking = Ranking(request.club, scope, asked_by(request, scope))
     over = Progress(scope).over if isinstance(scope, Event) else isinstance(scope, Season) and scope.closed
-    context = {
+    return {
         "ranking": ranking,
         "rows": ranking.rows(),
         "final": over and not ranking.awaiting and not ranking.published.stale,
         "bracket": drawn_bracket(scope) if isinstance(scope, Event) else None,
         "now": timezone.now(),
     }
-    return render(request, "print/table.html", context)

@@ -10,6 +10,7 @@ from django.http import HttpRequest
 from django.utils.formats import number_format
 from django.utils.translation import gettext, gettext_lazy, pgettext_lazy
 
+from avinas_club.web.pair_titles import Titles
 from avinas_club.web.public.asking import choice
 from avinas_club.web.public.lines import Line, lines_of
 from avinas_club.web.public.scopes import kind_of, path_of_scope
@@ -76,7 +77,8 @@ class Ranking:
 
     @cached_property
     def results(self) -> list[dict[str, Any]]:
-        return self.published.results
+        rows = self.published.results
+        return list(map(Titles(self.club).row, rows)) if self.by == "pairs" else rows
 
     @property
     def kind(self) -> str:
@@ -117,6 +119,10 @@ class Ranking:
         points = scheme_of(self.scope).points
         values = ((label, getattr(points, name)) for name, label in POINTS_LABELS.items())
         return [(str(label), value) for label, value in values if value]
+
+    @property
+    def has_byes(self) -> bool:
+        return any(row["byes"] for row in self.results)
 
     @property
     def best_nights(self) -> int | None:

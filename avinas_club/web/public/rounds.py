@@ -5,19 +5,11 @@ from functools import cached_property
 
 from django.utils.translation import gettext
 
+from avinas_club.web.pair_titles import title_of
 from avinas_club.web.public.lines import BY_TABLE, Line, lines_of
-from avinas_club.web.sheet.words import say
 from games.models import Event, Round
-from leagues.models import Entrant
 from leagues.queries.events import NAMED
 from players.names import sort_key
-
-
-def _title(entrant: Entrant) -> str:
-    """As a side of a match is called, since the two are listed together."""
-    if entrant.pair and not entrant.pair.name:
-        return say("pair", first=entrant.players[0].name, second=entrant.players[1].name)
-    return entrant.name
 
 
 @dataclass
@@ -36,7 +28,7 @@ class ShownRound:
     @cached_property
     def byes(self) -> list[str]:
         byes = self.round.byes.select_related(*(f"entrant__{relation}" for relation in NAMED))
-        return [_title(bye.entrant) for bye in byes.order_by("slot")]
+        return [title_of(bye.entrant) for bye in byes.order_by("slot")]
 
     @property
     def undecided(self) -> bool:

@@ -10,6 +10,7 @@ from django.http import Http404, HttpResponse
 from django.shortcuts import redirect, render
 
 from avinas_club.web.club_pages import ClubRequest, club_page
+from avinas_club.web.pair_titles import title_of
 from avinas_club.web.ratings.charts import over_time
 from leagues.queries.ratings import pair_statistics, player_statistics
 from players.queries import find_pair, find_player
@@ -38,7 +39,7 @@ def pair_page(request: ClubRequest, id: UUID) -> HttpResponse:
         raise Http404
     if pair.id != id:
         return redirect("pair-page", request.club.slug, pair.id)
-    return _career_page(request, "pair", pair_statistics(pair))
+    return _career_page(request, "pair", pair_statistics(pair), name=title_of(pair))
 
 
 def _career_page(request: ClubRequest, kind: str, career: dict[str, Any], **more: Any) -> HttpResponse:

@@ -12,6 +12,7 @@ from django.utils.translation import gettext_lazy
 
 from avinas_club.web.club_pages import ClubRequest, club_page
 from avinas_club.web.live import live_page
+from avinas_club.web.pair_titles import Titles, in_words
 from avinas_club.web.ratings.charts import Axis, bar
 from leagues.queries.pulse import AWAITING, club_pulse
 from leagues.queries.ratings import forecast, matches_left_out, read_ratings
@@ -45,7 +46,7 @@ def rating_list(request: ClubRequest) -> HttpResponse:
 
     def context() -> dict[str, Any]:
         table = read_ratings(request.club, by)
-        everyone = table.results
+        everyone = list(map(Titles(request.club).row, table.results)) if by == "pairs" else table.results
         names = {row["id"]: row["name"] for row in everyone}
         rows = [row for row in everyone if not (settled_only and row["provisional"])]
         page, axis = Paginator(rows, PAGE_SIZE).get_page(request.GET.get("page")), Axis.over(rows)
@@ -68,10 +69,12 @@ def rating_list(request: ClubRequest) -> HttpResponse:
 @club_page()
 def records(request: ClubRequest) -> HttpResponse:
     table = read_ratings(request.club, "records")
-    rows = table.results
+    rows, titles = table.results, Titles(request.club)
     for row in rows:
         row |= {"title": RECORD_TITLES[row["kind"]], "others": row["shared_by"] - len(row["holders"])}
         for holder in row["holders"]:
+            sides = holder["name"].split(" – ") if holder["type"] == "match" else [holder["name"]]
+            holder["name"] = " – ".join(map(titles.of, sides))
             holder["folder"] = FOLDERS[holder["type"]]
             holder["date"] = holder["date"] and date.fromisoformat(holder["date"])
     context = {"tab": "records", "stale": table.stale, "rows": rows, "least_hands": LEAST_HANDS_DECLARED}
@@ -101,6 +104,8 @@ def forecast_page(request: ClubRequest) -> HttpResponse:
             form.add_error(None, refusal.detail)
         else:
             percent = min(max(round(100 * answer["a"]), 1), 99)
-            sides = [([names[id] for id in a], percent), ([names[id] for id in b], 100 - percent)]
+            sides = [
+                (in_words([names[id] for id in ids]), n) for ids, n in ((a, percent), (b, 100 - percent))
+            ]
             context |= {"sides": sides, "stale": answer["stale"]}
     return render(request, "ratings/forecast.html", context)

@@ -12,6 +12,7 @@ from django.urls import path
 from django.utils.translation import gettext, gettext_lazy
 
 from avinas_club.web.club_pages import ClubRequest, club_page
+from avinas_club.web.pair_titles import title_of
 from avinas_club.web.setup.parts import form_page, paged, posted, refusals_on, searched
 from players.models import Club, Role
 from players.names import MAX_NAME, search_key
@@ -48,10 +49,10 @@ def pairs(request: ClubRequest) -> HttpResponse:
         with refusals_on(form):
             pair, created = add_pair(club, [given["first"], given["second"]], given["name"])
             if created:
-                messages.success(request, gettext("“%(name)s” is saved.") % {"name": pair.label})
+                messages.success(request, gettext("“%(name)s” is saved.") % {"name": title_of(pair)})
             else:
                 messages.warning(
-                    request, gettext("These two are already a pair: %(name)s") % {"name": pair.label}
+                    request, gettext("These two are already a pair: %(name)s") % {"name": title_of(pair)}
                 )
             return redirect(request.path)
     page = paged(request, _pair_ids(club, search))
@@ -80,7 +81,7 @@ def pair(request: ClubRequest, id: UUID) -> HttpResponse:
     form = PairNameForm(posted(request), initial={"name": found.name})
     if form.is_valid():
         with refusals_on(form):
-            label = rename_pair(found, form.cleaned_data["name"]).label
+            label = title_of(rename_pair(found, form.cleaned_data["name"]))
             messages.success(request, gettext("“%(name)s” is saved.") % {"name": label})
             return redirect("manage-pairs", request.club.slug)
     return form_page(request, "manage/pair.html", form, pair=found)

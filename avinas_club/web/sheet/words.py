@@ -1,5 +1,6 @@
 """What a sheet says. The page at the table gets the same phrases, to fill in without a signal."""
 
+import re
 from collections.abc import Callable, Mapping
 from typing import Any
 
@@ -44,9 +45,14 @@ PHRASES: dict[str, Phrase] = {
 }
 
 
+def one_stop(text: str) -> str:
+    """A name such as "Ona B." lends its full stop to the sentence that it ends."""
+    return re.sub(r"(?<=\w)\.\.(?!\S)", ".", str(text))
+
+
 def say(name: str, **values: Any) -> str:
     phrase = PHRASES[name]
-    return (gettext(phrase) if isinstance(phrase, str) else phrase(values["n"])) % values
+    return one_stop((gettext(phrase) if isinstance(phrase, str) else phrase(values["n"])) % values)
 
 
 def side_name(match: MatchData, side: Side) -> str:

@@ -103,8 +103,8 @@ SEATING: dict[str, words.Phrase] = {
     "friendly_instead": gettext_noop("Play a friendly instead"),
     "house_rules": gettext_noop("House rules"),
     "target_marks": gettext_noop("Marks that end the match"),
-    "stake_fixed": gettext_noop("Stake for a match"),
-    "stake_per_ram": gettext_noop("Stake for each ram"),
+    "stake_fixed": gettext_noop("Stake on a match"),
+    "stake_per_ram": gettext_noop("Stake on each ram"),
     "new_match_here": gettext_noop("A new match at this table:"),
     "open_match": gettext_noop("Open it"),
 }

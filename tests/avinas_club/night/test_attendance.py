@@ -59,7 +59,7 @@ def test_a_player_cannot_come_in_two_pairs(cast, manage, new_event):
     event = new_event(size=0, drawn=False)
     cast.match()
     page = manage("events", event.id, "people").press(
-        GO_ON, present=["Jonas & Ona"], singles=["Ona", "Birutė"]
+        GO_ON, present=["Jonas and Ona"], singles=["Ona", "Birutė"]
     )
     assert "Ona is already in another pair" in page.text
     assert here(event) == []
@@ -69,13 +69,13 @@ def test_a_mixers_chance_partners_are_not_offered_as_pairs(cast, manage, new_eve
     new_event("mixer", 8)
     cast.match()
     page = manage("events", new_event(size=1, drawn=False).id, "people")
-    assert list(page.form(GO_ON).options["present"]) == ["Aldona & Petras", "Jonas & Ona", "P15 & P16"]
+    assert list(page.form(GO_ON).options["present"]) == ["Aldona and Petras", "Jonas and Ona", "P15 and P16"]
 
 
 def test_an_erased_player_is_offered_only_where_already_entered(cast, manage, new_event):
     entered, other = new_event(size=2, drawn=False), new_event(size=0, drawn=False)
     Player.objects.filter(name="P01").update(erased=True)
-    assert "P01 & P02" in manage("events", entered.id, "people").text
+    assert "P01 and P02" in manage("events", entered.id, "people").text
     assert "P01" not in manage("events", other.id, "people").text
 
 
@@ -84,7 +84,8 @@ def test_a_knockout_takes_the_leaders_of_a_table_and_gives_the_top_seed_the_bye(
     for match, rams in zip(swiss.matches.order_by("slot"), (2, 9), strict=True):
         totals = {"marks": {"a": 3, "b": 12}, "rams": {"a": 0, "b": rams}}
         cast.scorer.put(f"matches/{match.id}/result/", totals)
-    first, second, third, _ = (row["name"] for row in cast.standings(event=swiss.id))
+    labels = [row["name"] for row in cast.standings(event=swiss.id)][:3]
+    first, second, third = (label.replace("&", "and") for label in labels)
     page = manage("events", "new").press(
         "Next: who came", name="Cup", format="Knockout", seeded_from="Friday"
     )
@@ -93,4 +94,4 @@ def test_a_knockout_takes_the_leaders_of_a_table_and_gives_the_top_seed_the_bye(
     page = page.press("Set the place", pair=third, seed=1)
     page = page.press(GO_ON).press("Draw round 1")
     assert f"Bye: {third}" in page.text
-    assert here(Event.objects.get(name="Cup")) == sorted([first, second, third])
+    assert here(Event.objects.get(name="Cup")) == sorted(labels)

@@ -93,6 +93,14 @@ def test_a_rounds_good_sheets_are_saved_while_a_bad_one_waits(cast, manage, new_
     assert reasons == {good.id: "marks", bad.id: "draw", empty.id: ""}
 
 
+def test_the_last_sheet_of_a_round_leads_on_to_the_next_draw(manage, new_event):
+    event = new_event(size=4)
+    first, last = event.matches.order_by("slot")
+    page = manage("events", event.id, "rounds", 1, "paper")
+    page = page.press("Save the sheets", **row(first, marks_a=12, marks_b=2))
+    assert "Draw round 2" in page.press("Save the sheets", **row(last, marks_a=1, marks_b=12)).text
+
+
 def test_a_row_left_alone_undoes_nobodys_work(cast, manage, new_event):
     event = new_event(size=6)
     typed, corrected, played = event.matches.order_by("slot")

@@ -36,8 +36,8 @@ def test_an_adjustment_moves_the_table_once_until_it_is_removed(cast, manage):
     cast.match(season=season.id, result={"winner": "a"})
     page = page.reload()
     for _ in range(2):
-        adjusted = page.press("Adjust the points", who="Jonas & Ona", points=-3, reason="Came late")
-    assert "-3 · Jonas & Ona" in adjusted.text
+        adjusted = page.press("Adjust the points", who="Jonas and Ona", points=-3, reason="Came late")
+    assert "-3 · Jonas and Ona" in adjusted.text
     assert "Came late" in adjusted.text
     assert [row["points"] for row in cast.standings(season=season.id)] == [0, -1]
     adjusted.press("Remove")

@@ -14,7 +14,9 @@ function formFor(n) {
 
 export function say(name, values = {}) {
   const phrase = given.phrases[name];
-  return (Array.isArray(phrase) ? phrase[formFor(values.n)] : phrase).replace(/%\((\w+)\)s/g, (_, key) => values[key]);
+  // A name such as "Ona B." lends its full stop to the sentence that it ends.
+  const fill = (_, key, stop) => values[key] + (String(values[key]).endsWith(".") ? "" : stop);
+  return (Array.isArray(phrase) ? phrase[formFor(values.n)] : phrase).replace(/%\((\w+)\)s(\.?)/g, fill);
 }
 
 export function sideName(match, side) {
