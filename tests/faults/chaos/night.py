@@ -93,7 +93,8 @@ class Night:
     def described(self, window):
         entries = [entry for phone in self.phones for entry in phone.entries[-20:]]
         slowest = max((e.seconds for e in entries if window.start <= e.sent < window.end), default=0)
-        figures = f"slowest answer {slowest:.2f} s, fresh after {window.fresh_after:.1f} s"
+        figures = f"slowest answer {slowest:.2f} s, " if slowest else ""
+        figures += f"fresh after {window.fresh_after:.1f} s"
         return f"{window.fault.name}: {figures}, {self.total('hands')} hands so far"
 
     def caught_up(self, seconds):
