@@ -81,7 +81,7 @@ class PlayersRoute(Route):
         values = self.body(NewPlayer)
         if self.caller.table:
             # A retry writes nothing, so a closed table still hears that its guest was added.
-            if not found.players.filter(pk=values.get("id")).exists():
+            if "id" not in values or not found.players.filter(pk=values["id"]).exists():
                 require_open(self.caller.table)
             values["guest"] = True
         player, created = add_player(found, **values)
