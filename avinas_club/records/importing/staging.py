@@ -75,14 +75,21 @@ class Stage:
         return self._stored_time(value) if kind is datetime else field.get_db_prep_save(value, self.database)
 
     def write(self) -> None:
-        quote = self.database.ops.quote_name
-        with self.lease.writing(), self.database.cursor() as cursor:
+        with self.lease.writing(), self.database.cursor() as cursor, self.database.wrap_database_errors:
             for model, rows in self.waiting.items():
-                columns = [quote(str(field.column)) for field in model._meta.concrete_fields]
-                places = ", ".join(["%s"] * len(columns))
-                table = quote(model._meta.db_table)
-                cursor.executemany(f"INSERT INTO {table} ({', '.join(columns)}) VALUES ({places})", rows)
+                self._insert(cursor, model, rows)
         self.waiting.clear()
+
+    def _insert(self, cursor: Any, model: type[Model], rows: list[list[Any]]) -> None:
+        quote = self.database.ops.quote_name
+        columns = [quote(str(field.column)) for field in model._meta.concrete_fields]
+        table = f"{quote(model._meta.db_table)} ({', '.join(columns)})"
+        if self.database.vendor == "postgresql":
+            with cursor.copy(f"COPY {table} FROM STDIN") as copy:
+                for row in rows:
+                    copy.write_row(row)
+        else:
+            cursor.executemany(f"INSERT INTO {table} VALUES ({', '.join(['%s'] * len(columns))})", rows)
 
     def move_to(self, club: Club, model: type[Model], **changes: Any) -> None:
         model._default_manager.filter(club=self.club).update(club=club, **changes)
