@@ -86,7 +86,9 @@ class Organiser:
         with self.page.expect_navigation():
             self.page.keyboard.press("Enter")
         self.sees(f"{len(sheets)} sheets are saved.")
-        self.open("Back to the tables")
+        # The last sheet of a round leads back by itself.
+        if "/paper/" in self.page.url:
+            self.open("Back to the tables")
 
 
 def test_a_night_of_23_from_the_empty_server_to_the_printed_table(new_page, tmp_path):
@@ -208,7 +210,7 @@ def play_the_second_round(organiser, phone):
 def print_the_table(organiser):
     page = organiser.page
     organiser.open("Print the table")
-    wait_for(lambda: page.reload() and "not in this table yet" not in page.content())
+    expect(page.get_by_role("button", name="Print")).to_be_enabled(timeout=60_000)
     page.emulate_media(media="print")
     organiser.sees("Final standings")
     names, points = (
