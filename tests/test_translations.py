@@ -1,3 +1,4 @@
+import os
 import re
 import shutil
 import subprocess
@@ -24,7 +25,8 @@ def test_every_message_in_the_source_is_translated(tmp_path):
     for package in ("avinas_club", "games", "leagues", "players", "scoring"):
         shutil.copytree(ROOT / package, tmp_path / package, ignore=shutil.ignore_patterns("__pycache__"))
     subprocess.run(
-        [sys.executable, "-m", "avinas_club", "makemessages", "--settings=avinas_club.settings"],
+        [sys.executable, "-m", "avinas_club", "makemessages"],
+        env=os.environ | {"DJANGO_SETTINGS_MODULE": "avinas_club.settings"},
         cwd=tmp_path,
         check=True,
     )

@@ -10,7 +10,7 @@ from django.core.paginator import Paginator
 from django.db.models import Count
 from django.http import HttpResponse, HttpResponseRedirect
 from django.utils import timezone
-from django.utils.translation import gettext
+from django.utils.translation import gettext, ngettext
 
 from avinas_club.web.club_pages import ClubRequest, club_page
 from avinas_club.web.night.competition_forms import AdjustmentForm, EventForm, SeasonForm, blank_event
@@ -25,7 +25,7 @@ from avinas_club.web.night.submitting import (
     sent_id,
     show,
 )
-from games.models import Event, Season
+from games.models import Event, Season, Status
 from leagues.models import Adjustment
 from leagues.operations.adjustments import remove_adjustment
 from leagues.operations.events import change_event, remove_event
@@ -51,6 +51,13 @@ def _set_closed(request: ClubRequest, competition: Season | Event, closed: bool)
 
 def _close(request: ClubRequest, competition: Season | Event) -> str:
     _set_closed(request, competition, True)
+    if unplayed := competition.matches.filter(status=Status.SCHEDULED).count():
+        warning = ngettext(
+            "%(n)d match was drawn but never played. If it still should be, reopen this.",
+            "%(n)d matches were drawn but never played. If they still should be, reopen this.",
+            unplayed,
+        )
+        messages.warning(request, warning % {"n": unplayed})
     return gettext("Closed. Its matches are locked.")
 
 

@@ -44,6 +44,11 @@ def test_an_adjustment_moves_the_table_once_until_it_is_removed(cast, manage):
     assert [row["points"] for row in cast.standings(season=season.id)] == [2, 0]
 
 
+def test_closing_tells_of_matches_that_were_never_played(manage, new_event):
+    page = manage("events", new_event(size=4).id, "settings").press("Close the event")
+    assert "2 matches were drawn but never played." in page.text
+
+
 def test_a_season_closes_once_its_matches_are_decided_and_reopens(cast, manage):
     page = make_season(manage)
     id = cast.match(season=Season.objects.get().id)["id"]
@@ -52,6 +57,7 @@ def test_a_season_closes_once_its_matches_are_decided_and_reopens(cast, manage):
     cast.scorer.put(f"matches/{id}/result/", {"winner": "a"})
     page = page.press("Close the season")
     assert Match.objects.get().locked
+    assert "never played" not in page.text
     assert not page.offers("Save")
     page.press("Reopen the season")
     assert not Match.objects.get().locked
