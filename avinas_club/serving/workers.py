@@ -13,6 +13,7 @@ from multiprocessing.process import BaseProcess
 from pathlib import Path
 
 import django
+from celery import signals
 
 # On a host shared with the server, a hand goes before any table.
 NICENESS = 10
@@ -56,7 +57,8 @@ def _work(queue: str) -> None:
     # Django's checks would load every page and route into a process that serves none.
     os.environ["CELERY_SKIP_CHECKS"] = "1"
     if hasattr(os, "nice"):
-        os.nice(NICENESS)
+        # Only once it is up: on a busy host, starting at low priority takes a minute.
+        signals.worker_ready.connect(lambda **_: os.nice(NICENESS), weak=False)
     django.setup()
     from avinas_club.celery import app
     from avinas_club.serving.database import watch_database
