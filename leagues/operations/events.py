@@ -14,6 +14,7 @@ from leagues.models import Revision
 from leagues.operations.competitions import apply_settings, require_within, set_closed
 from leagues.operations.holding import change_matches, holding_event, require_not_closed
 from leagues.operations.rounds import remove_unplayed
+from leagues.publishing import hold_tables
 from leagues.queries.standings import find_scope
 from leagues.revisions import open_scopes
 from players.models import Club, Role
@@ -108,5 +109,6 @@ def remove_event(caller: Caller, event: Event) -> None:
         scope = event.id
         remove_unplayed(event.matches.all())
         event.delete()
+        hold_tables(event.club_id)
         announce_results(event.club_id, [event.season_id])
         Revision.objects.filter(scope=scope).delete()

@@ -12,6 +12,7 @@ from games.models import Season
 from leagues.models import Revision
 from leagues.operations.competitions import apply_settings, set_closed
 from leagues.operations.holding import holding_season, require_not_closed
+from leagues.publishing import hold_tables
 from leagues.revisions import open_scopes
 from players.models import Club, Role
 from players.refusals import Conflict, Invalid
@@ -78,4 +79,5 @@ def remove_season(caller: Caller, season: Season) -> None:
             raise Conflict("in_use", gettext("This season has matches or events, so it cannot be removed."))
         scope = season.id
         season.delete()
+        hold_tables(season.club_id)
         Revision.objects.filter(scope=scope).delete()

@@ -27,6 +27,7 @@ from avinas_club.records.tasks import queue_import
 from games.callers import Caller, system
 from games.models import Event, Match, Season
 from games.operations.matches import open_season
+from leagues.publishing import hold_tables
 from players.models import Club, Pair, Player
 from players.operations.clubs import hold_names
 from players.refusals import Conflict, Invalid, Refusal
@@ -163,6 +164,7 @@ def undo_import(job: Import, *, force: bool = False) -> Import:
         if job.kind == "club":
             for model in OWNED_BY_THE_CLUB:
                 _rows(model, job.club).filter(fingerprint=job.tag).update(club=hidden)
+            hold_tables(job.club_id)
             job.club.revisions.exclude(scope=job.club_id).delete()
         else:
             matches.update(club=hidden, season=None, table=None)
