@@ -6,7 +6,7 @@ from typing import NamedTuple
 from uuid import UUID, uuid4
 
 from avinas_club.records.importing.reports import Report
-from avinas_club.records.reading.cells import name_key, word_key
+from avinas_club.records.reading.cells import UNLIKE_A_NAME, name_key, word_key
 from avinas_club.records.reading.contents import Name
 from avinas_club.records.reading.problems import Problem
 from players.models import Club
@@ -65,6 +65,13 @@ def find_people(club: Club, names: Mapping[str, Name], answers: Mapping[str, str
                 message = gettext_noop("“%(name)s” becomes a player. For the dummy, leave the cell empty.")
                 report.warnings.add(
                     Problem("dummy_as_player", message, {"name": name.text}, name.row, name.column)
+                )
+            elif UNLIKE_A_NAME.search(name.text):
+                message = gettext_noop(
+                    "“%(name)s” becomes a player, though it does not look like one person’s name."
+                )
+                report.warnings.add(
+                    Problem("doubtful_name", message, {"name": name.text}, name.row, name.column)
                 )
     report.new_players, report.names = len(people.new), list(people.new.values())
     return people

@@ -16,6 +16,12 @@ THOUSANDS = re.compile(r"[1-9][0-9]{0,2}\.000")
 SPREADSHEET_ERROR = re.compile(r"#(N/A|REF!|VALUE!|NAME\?|DIV/0!|NULL!|NUM!|SPILL!|#+)")
 # Zero-width spaces, soft hyphens, direction marks and padding come along when a name is copied.
 UNSEEN = dict.fromkeys(map(ord, "\0\u00ad\u200b\u200e\u200f\u2060\ufeff"))
+BETWEEN_PARTNERS = re.compile(r" (?:ir|and|\+) |(?<=[\w.]{2}) ?[&/] ?(?=\w[\w.])", re.IGNORECASE)
+# Ditto marks, words for nobody, a lost letter, UTF-8 read as a code page, and two names in one cell.
+UNLIKE_A_NAME = re.compile(
+    r"^(?i:[\W_0]+|x|n/?a|none|nobody|unknown|n[eė]ra|niekas|nežinomas?|tas pats)$|\?|[ÃÄÅ][^\x00-\x7fÀ-ž]"
+    r"|\w (?:ir|and|[-–—+&/]) \w"
+)
 LETTERS_WITH_STROKES = str.maketrans("łøđ", "lod")
 
 
@@ -51,6 +57,12 @@ def read_name(text: str) -> str:
         message = gettext_noop("“%(text)s” has lost a letter. Type the name again.")
         raise Unreadable("invalid_name", message, text=quoted(name))
     return name
+
+
+def partners_in(text: str) -> tuple[str, str]:
+    """The two names of “Ona ir Jonas”; or else the text as it is, and nobody."""
+    names = BETWEEN_PARTNERS.split(tidy(text))
+    return (names[0], names[1]) if len(names) == 2 else (text, "")
 
 
 def read_count(text: str) -> int | None:

@@ -5,16 +5,17 @@ from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from datetime import date, time
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from typing import NamedTuple
 
-from avinas_club.records.reading.cells import DASHES, name_key, read_name, word_key
-from avinas_club.records.reading.dates import DateOrder, When, read_date, read_time
+from avinas_club.records.reading.cells import DASHES, name_key, partners_in, read_name, word_key
+from avinas_club.records.reading.dates import DateOrder, When, is_a_month, read_date, read_time
 from avinas_club.records.reading.delimited import BALTIC, DelimitedSheet
-from avinas_club.records.reading.endings import ENDING_COLUMNS, Ending, read_ending
+from avinas_club.records.reading.endings import ENDING_COLUMNS, WINNERS, Ending, read_ending
 from avinas_club.records.reading.headers import COLUMNS, PLAYER_COLUMNS, SEAT_COLUMNS
 from avinas_club.records.reading.problems import Problem, Unreadable
 from avinas_club.records.reading.tables import Table
+from avinas_club.records.reading.workbook import WorkbookSheet
 from avinas_club.records.spreadsheets import LITHUANIAN_STATUSES, unguarded
 from scoring.errors import gettext_noop
 from scoring.rules import STANDARD_RULES, HouseRules
@@ -23,7 +24,7 @@ from scoring.seats import Seating
 MAX_PROBLEMS = 10_000
 PROGRESS_EVERY = 5_000
 TOTALS_ROW = frozenset(("total", "totals", "grandtotal", "sum", "isviso", "viso", "suma"))
-NO_CONTENT = re.compile(r"\s*([-–—_=]*|```\w*)\s*")
+NO_CONTENT = re.compile(r"\s*([-–—_=\x1a]*|```\w*)\s*")
 NOT_COUNTED = frozenset(
     word_key(word)
     for status, title in LITHUANIAN_STATUSES.items()
@@ -98,6 +99,7 @@ def read_contents(
     except Unreadable as error:
         contents.errors.add(error.problem)
     _settle_date_order(contents, date_order, table.header.title("date"))
+    _warn_of_swapped_dates(contents, table.header.title("date"))
     if not contents.names and not contents.errors and not contents.warnings:
         contents.warnings.add(Problem("no_rows", gettext_noop("The file has no rows below its header.")))
     contents.errors.sort(key=lambda problem: problem.row or 0)
@@ -124,7 +126,9 @@ def _questions_about_the_table(table: Table) -> list[Problem]:
 
 class _Reader:
     def __init__(self, table: Table, rules: HouseRules) -> None:
-        self.header = table.header
+        self.header, self.sheet = table.header, table.sheet
+        self.has_partners = table.header.has_partners
+        self.last_dated = 0, ""
         self.contents = Contents()
         self.of_players = table.header.kind == "players"
         self.encoding = table.sheet.encoding if isinstance(table.sheet, DelimitedSheet) else None
@@ -176,11 +180,13 @@ class _Reader:
             message = gettext_noop("This row holds totals, so it is left out.")
             self.contents.warnings.add(Problem("totals_row", message, row=number))
             return True
+        if len(words) == 1 and is_a_month(texts["date"]):
+            return True
         return all(NO_CONTENT.fullmatch(text) for text in texts.values())
 
     def _read_player(self, number: int, texts: dict[str, str]) -> None:
         text = f"{texts['name']} {texts['surname']}".strip()
-        if NO_CONTENT.fullmatch(text) or self.word(text) in TOTALS_ROW:
+        if NO_CONTENT.fullmatch(text) or self.word(text).rstrip("0123456789") in TOTALS_ROW:
             return
         try:
             key = self._note_name(text, number, "name")
@@ -196,7 +202,7 @@ class _Reader:
         errors_before = self.contents.errors.total
         when = ending = None
         try:
-            when = self.date(texts["date"])
+            when = self.date(self._date_shown(number, texts["date"]))
         except Unreadable as error:
             self._refuse(error, number, "date")
         try:
@@ -207,6 +213,7 @@ class _Reader:
             self._refuse(error, number, "time")
         seated: list[str] = []
         a, b = (self._side(number, texts, side, seated) for side in "ab")
+        texts["winner"] = self._side_named(texts["winner"], a, b)
         try:
             ending = self.ending(tuple(map(texts.get, ENDING_COLUMNS)), (len(a) or 2, len(b) or 2))
         except Unreadable as error:
@@ -214,8 +221,30 @@ class _Reader:
         if when and ending and self.contents.errors.total == errors_before:
             self.contents.matches.append(MatchRow(number, when, a, b, ending))
 
+    def _date_shown(self, number: int, text: str) -> str:
+        """A date merged down a night's rows is stored in the first of them alone."""
+        if text:
+            self.last_dated = number, text
+            return text
+        row, above = self.last_dated
+        return above if number <= self._merged_dates.get(row, 0) else ""
+
+    @cached_property
+    def _merged_dates(self) -> dict[int, int]:
+        sheet = self.sheet
+        return sheet.merged_down(self.header.places["date"]) if isinstance(sheet, WorkbookSheet) else {}
+
+    def _side_named(self, winner: str, a: tuple[str, ...], b: tuple[str, ...]) -> str:
+        """The side whose players the winner's cell names; or else the cell as it is."""
+        if not winner or self.word(winner) in WINNERS:
+            return winner
+        named = {name_key(name) for name in partners_in(winner)} - {""}
+        return next((side for side, keys in (("a", a), ("b", b)) if named and named <= set(keys)), winner)
+
     def _side(self, number: int, texts: dict[str, str], side: str, seated: list[str]) -> tuple[str, ...]:
         start = len(seated)
+        if not self.has_partners:
+            texts[f"{side}1"], texts[f"{side}2"] = partners_in(texts[f"{side}1"])
         for column in (f"{side}1", f"{side}2"):
             try:
                 text, id = texts[column], texts[f"{column}_id"].strip()[:36]
@@ -261,6 +290,22 @@ class _Reader:
 
 def _one_case(name: str) -> bool:
     return name.isupper() or name.islower()
+
+
+def _warn_of_swapped_dates(contents: Contents, column: str) -> None:
+    """A spreadsheet that expects the month first makes 3 July of 07/03, and leaves 14/03 as text."""
+    dates = [match for match in contents.matches if not match.when.only_order]
+    if len(dates) == len(contents.matches):
+        return
+    if any(match.when.dmy != match.when.mdy or contents.day_of(match).day > 12 for match in dates):
+        return
+    message = gettext_noop(
+        "This date is read as %(day)s. The dates after the 12th are written in another way, "
+        "so a spreadsheet may have swapped its day and month. Check it."
+    )
+    for match in dates:
+        if (day := contents.day_of(match)).day != day.month:
+            contents.warnings.add(Problem("doubtful_date", message, {"day": str(day)}, match.row, column))
 
 
 def _settle_date_order(contents: Contents, chosen: DateOrder | None, column: str) -> None:

@@ -45,6 +45,7 @@ CLOCK = re.compile(
 )
 # Lithuanians write 19.30 as often as 19:30.
 DOTTED_CLOCK = re.compile(r"(\d{1,2})\.(\d\d)((?: ?val\.?)?)$", re.ASCII)
+WHOLE_HOUR = re.compile(r"(?<![^ ])(\d{1,2}) ?val\.?$", re.ASCII)
 SERIAL = re.compile(r"\d{5,6}([.,]\d{1,20})?", re.ASCII)
 DAY_FRACTION = re.compile(r"0([.,]\d{1,20})?|\d\.\d{1,20}e-\d{1,2}", re.ASCII)
 PLAIN = re.compile(r"(\d{4})-(\d\d)-(\d\d)", re.ASCII)
@@ -99,9 +100,16 @@ def read_time(text: str) -> time | None:
     raise Unreadable("invalid_time", message, text=quoted(text))
 
 
+def is_a_month(text: str) -> bool:
+    """Such as “Kovas” or “2026 m. kovo mėn.”, which head a month's rows."""
+    parts = [part for part in re.findall(r"\w+", _words(text)) if part not in FILLERS]
+    rest = [part for part in parts if not re.fullmatch(r"(19|20)\d\d", part)]
+    return len(rest) == 1 and rest[0] in MONTHS
+
+
 def _words(text: str) -> str:
     plain = " ".join(unicodedata.normalize("NFKC", text[:100]).casefold().split())
-    return without_accents(plain)
+    return WHOLE_HOUR.sub(r"\1:00", without_accents(plain))
 
 
 def _read(text: str, epoch: datetime) -> When:

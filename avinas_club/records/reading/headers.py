@@ -1,5 +1,6 @@
 """The columns that an import knows, under their English and Lithuanian titles."""
 
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 from itertools import islice, takewhile
@@ -60,6 +61,8 @@ KNOWN_TITLES = {
     for column in COLUMNS
     for title in (column, LITHUANIAN_TITLES[column], *OTHER_TITLES.get(column, column).split(", "))
 }
+# A table with such a title holds matches, though its only known column may be “Player”.
+SPEAKS_OF_MATCHES = re.compile("opponent|winner|varzov|priesinink|laimejo|laimetoj|nugaletoj")
 
 
 @dataclass(frozen=True, slots=True)
@@ -71,12 +74,17 @@ class Header:
     titles: tuple[str, ...]
     places: Mapping[str, int]
     doubled: tuple[str, ...] = ()
+    # The columns that the organiser has placed, or has said are not there.
+    answered: frozenset[str] = frozenset()
 
     @property
     def kind(self) -> Literal["results", "players"]:
         # A list of members may well have a date, a status or a reason beside each name.
         of_results = self.places.keys() & {*SEAT_COLUMNS, *TOTAL_COLUMNS, "winner"}
-        return "players" if "name" in self.places and not of_results else "results"
+        if "name" not in self.places or of_results:
+            return "results"
+        in_doubt = any(SPEAKS_OF_MATCHES.search(word_key(title)) for title in self.unused)
+        return "results" if in_doubt and "name" not in self.answered else "players"
 
     @property
     def missing(self) -> list[str]:
@@ -84,10 +92,23 @@ class Header:
             return []
         needed = ["date", "a1", "b1"]
         # With one partner's column and not the other's, every match would pass for one su Joneliu.
-        if self.places.keys() & {"a2", "b2"}:
+        if self.has_partners or self._may_have_partners:
             needed += ["a2", "b2"]
         needed += TOTAL_COLUMNS if self.places.keys() & TOTAL_COLUMNS else ["winner"]
         return [column for column in needed if column not in self.places]
+
+    @property
+    def has_partners(self) -> bool:
+        return "a2" in self.places or "b2" in self.places
+
+    @property
+    def _may_have_partners(self) -> bool:
+        """Whether two unknown columns stand where partners would: after each first player, or after both."""
+        if not self.places.keys() >= {"a1", "b1"} or self.answered >= {"a2", "b2"}:
+            return False
+        first, last = sorted((self.places["a1"], self.places["b1"]))
+        unknown = {place for place, title in enumerate(self.titles) if title} - set(self.places.values())
+        return unknown >= {last + 2 if last == first + 1 else first + 1, last + 1}
 
     @property
     def strength(self) -> tuple[bool, int, int]:
@@ -135,7 +156,7 @@ def with_chosen_columns(header: Header, chosen: Mapping[str, int]) -> Header:
     places = {column: place for column, place in places.items() if column not in chosen}
     places |= {column: number - 1 for column, number in chosen.items() if number}
     doubled = tuple(column for column in header.doubled if column not in chosen and column in places)
-    mapped = Header(header.row, header.rows_before_data, header.titles, places, doubled)
+    mapped = Header(header.row, header.rows_before_data, header.titles, places, doubled, frozenset(chosen))
     if "date" in places and _is_a_date(mapped.title("date")):
         # The file has no header at all: this row is its first match.
         return Header(header.row - 1, header.rows_before_data - 1, (), places, doubled)

@@ -31,6 +31,8 @@ MAX_XML_NAMES = 2_000
 MAX_TEXT = 2_000
 ESCAPED_LETTER = re.compile(r"_x([0-9A-Fa-f]{4})_")
 VALUE_END = re.compile(rb"[^>]</(?:\w+:)?[vt]>")
+MERGED = re.compile(rb"""mergeCell ref=["']([A-Z]{1,3})(\d{1,7}):[A-Z]{1,3}(\d{1,7})["']""")
+MAX_MERGED = 200_000
 DAMAGE = (zipfile.BadZipFile, zlib.error, expat.ExpatError, LookupError, ValueError, EOFError, RuntimeError)
 
 
@@ -224,6 +226,17 @@ class WorkbookSheet:
                 rest_holds = False
             rest_holds = rest_holds or bool(VALUE_END.search(rest))
         return count
+
+    def merged_down(self, place: int) -> dict[int, int]:
+        """The last row of each merged cell in a column (from 0), by its first row."""
+        spans: dict[int, int] = {}
+        chunk = b""
+        for more in _chunks(self.archive, self.path):
+            chunk = chunk[-50:] + more
+            for letters, first, last in MERGED.findall(chunk):
+                if _column_of(letters.decode()) == place + 1 and len(spans) < MAX_MERGED:
+                    spans[int(first)] = int(last)
+        return spans
 
 
 def visible_sheets(data: bytes, bounds: Bounds | None) -> list[WorkbookSheet]:

@@ -161,6 +161,13 @@ def test_likely_slips_are_warned_of(cast):
     assert (job["status"], faults(job["warnings"])) == ("done", expected)
 
 
+def test_what_is_unlike_a_name_is_warned_of(cast):
+    odd = ["-//-", "?", "0", "n/a", "Nėra", "K?stutis", "KÄ™stutis", "Ona ir Jonas", "Ona - Ieva"]
+    sound = ["Åke", "Änne", "Ona Šimkutė-Bielė", "O’Neil", "=1+1", "Irena", "Jonas 2"]
+    job = imported(cast, results(*(f"2026-03-14,Rokas,{name},Ieva,,a" for name in odd + sound)))
+    assert faults(job["warnings"]) == [(row, "a2", "doubtful_name") for row in range(2, len(odd) + 2)]
+
+
 def test_a_list_of_players_adds_those_that_are_missing(cast):
     cast.add_players("Ona", "Ona")
     job = imported(cast, "Vardas\nona\nŽygimantas\n".encode("cp1257"))

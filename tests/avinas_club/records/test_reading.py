@@ -1,7 +1,9 @@
+import io
 import unicodedata
 from datetime import date
 
 import pytest
+from openpyxl import load_workbook
 from openpyxl.utils.datetime import CALENDAR_MAC_1904
 
 from avinas_club.records.reading.cells import read_count
@@ -49,6 +51,9 @@ WAYS = {
     "lithuanian": lambda: csv_file([LITHUANIAN, *ROWS]),
     "header again": lambda: csv_file([HEADER, ROWS[0], HEADER, *ROWS[1:]]),
     "totals row": lambda: csv_file([*TABLE, ["Iš viso", "", "", "", "", "", 15, 17, 0, 2]]),
+    "months as headings": lambda: csv_file([HEADER, ["Kovas"], ROWS[0], ["2026 m. kovo mėn."], *ROWS[1:]]),
+    "an end-of-file mark": lambda: csv_file() + b"\x1a",
+    "winners by name": lambda: text().replace(",a,", ",ona,").replace(",b,", ",Šarūnas ir Rūta,").encode(),
     "decimal commas": lambda: text(separator=";").replace(";12;", ";12,0;").encode(),
     "decimal points": lambda: text().replace(",12,", ",12.0,").encode(),
     "decomposed": lambda: unicodedata.normalize("NFD", text()).encode(),
@@ -173,6 +178,57 @@ def test_columns_that_are_unknown_or_doubled_are_asked_and_can_be_chosen():
     assert meaning(data, columns={"date": 1, "a2": 3, "winner": 6}) == CLEAN
 
 
+@pytest.mark.parametrize(("a2", "b1"), [(3, 4), (4, 3)])
+def test_unknown_columns_where_partners_would_stand_are_asked(a2, b1):
+    table = [["date", "a1", "Partneris", "b1", "Jo partneris", *HEADER[5:]], *ROWS]
+    data = csv_file([[*row[:2], row[a2 - 1], row[b1 - 1], *row[4:]] for row in table])
+    assert places(read(data).errors) == [(1, "a2", "missing_column"), (1, "b2", "missing_column")]
+    assert meaning(data, columns={"a2": a2, "b2": 5}) == CLEAN
+    assert meaning(data, columns={"a2": 0, "b2": 0})[0][1:3] == (["Jonas Žukas"], ["Rūta"])
+
+
+@pytest.mark.parametrize("joint", [" ir ", " AND ", "/", " / ", " & ", " + "])
+def test_a_pair_in_one_cell(joint):
+    rows = [[row[0], joint.join(filter(None, row[1:3])), joint.join(row[3:5]), *row[5:]] for row in ROWS]
+    assert meaning(csv_file([["date", "a1", "b1", *HEADER[5:]], *rows])) == CLEAN
+
+
+def test_a_winner_who_did_not_play_or_is_of_both_sides_is_refused():
+    rows = [[*ROWS[2][:5], winner] for winner in ("Ieva", "Ona ir Rūta")]
+    assert places(read(csv_file([HEADER, *rows])).errors) == [(n, "winner", "invalid") for n in (2, 3)]
+
+
+def test_results_with_a_column_headed_player_are_not_taken_for_a_list_of_players():
+    data = csv_file([["Kada", "Žaidėjas", "Partneris", "Varžovas 1", "Varžovas 2", "Kas"], ROWS[2][:6]])
+    assert {error.code for error in read(data).errors} == {"missing_column"}
+    assert meaning(data, columns={column: n for n, column in enumerate(HEADER[:6], 1)}) == CLEAN[2:]
+    assert list(read(data, columns={"name": 2}).names) == ["ona"]
+
+
+def test_a_merged_date_holds_for_its_own_rows_only():
+    book = load_workbook(io.BytesIO(xlsx_file([HEADER, ROWS[0], *[["", *ROWS[1][1:]]] * 3])))
+    book.active.merge_cells("A2:A4")
+    book.save(data := io.BytesIO())
+    contents = read(data.getvalue())
+    assert [str(contents.day_of(match)) for match in contents.matches] == ["2026-03-14"] * 3
+    assert places(contents.errors) == [(5, "date", "required")]
+
+
+def test_dates_that_a_spreadsheet_may_have_swapped_are_pointed_out():
+    def warnings(*days):
+        return places(read(xlsx_file([HEADER, *([day, *ROWS[0][1:]] for day in days)])).warnings)
+
+    assert warnings(date(2026, 7, 3), "14/03/2026", date(2026, 4, 4)) == [(2, "date", "doubtful_date")]
+    assert warnings(date(2026, 7, 3), "14/03/2026", date(2026, 4, 13)) == []
+    assert warnings(date(2026, 7, 3), "14/03/2026", "07/03/2026") == []
+    assert warnings(date(2026, 7, 3)) == []
+
+
+def test_a_whole_hour_in_lithuanian():
+    (match,) = read(dated("2026 m. kovo 14 d. 19 val.")).matches
+    assert (str(match.when.dmy), str(match.when.clock)) == ("2026-03-14", "19:00:00")
+
+
 def test_a_file_without_a_header_keeps_its_first_match():
     columns = {column: number for number, column in enumerate(HEADER, 1)}
     assert meaning(csv_file(ROWS), columns=columns) == CLEAN
@@ -190,6 +246,7 @@ def test_two_sheets_of_results_are_asked():
         "name\nOna Žukienė\nJonas, jaunesnysis\n",
         "Ona Žukienė\r\nJonas, jaunesnysis\r\n",
         'Žaidėjai\n\nNr.;Vardas;Pavardė;Data\n1;Ona;Žukienė;2020\n2;"Jonas,";jaunesnysis;\n',
+        "Vardas\nOna Žukienė\nJonas, jaunesnysis\nIš viso: 2\n",
         "Nariai 2026\nŽaidėjas\nOna Žukienė\nJonas, jaunesnysis\nONA ŽUKIENĖ\n",
     ],
 )
