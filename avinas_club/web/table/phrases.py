@@ -35,6 +35,9 @@ ENTERING: dict[str, words.Phrase] = {
     "cancel": gettext_noop("Cancel"),
     "undo": gettext_noop("Undo"),
     "undone": gettext_noop("Hand %(number)s is undone"),
+    "saved_add": gettext_noop("Hand %(number)s is inserted"),
+    "saved_correct": gettext_noop("Hand %(number)s is corrected"),
+    "saved_remove": gettext_noop("Hand %(number)s is removed"),
     "put_back": gettext_noop("Put it back"),
     "stay_awake": gettext_noop("Keep the screen on"),
     "no_hands_yet": gettext_noop("No hands yet"),
@@ -153,7 +156,9 @@ SENDING: dict[str, words.Phrase] = {
     "entry_confirm": gettext_noop("Agreed by %(names)s."),
     "entry_dispute": gettext_noop("Disputed by %(names)s."),
     "not_taken": gettext_noop("Not accepted."),
-    "kept_here": gettext_noop("It is kept on this phone and will be tried again. Show it to the organiser."),
+    "kept_here": gettext_noop(
+        "It is kept on this phone and will be tried again. Ask the organiser to check if the sheet has it already."
+    ),
     "try_again": gettext_noop("Try again"),
     "understood": gettext_noop("Understood"),
     "discard": gettext_noop("Discard"),

@@ -30,7 +30,7 @@ def test_the_server_ends_with_the_sheet_that_was_meant(new_phone, on_server, see
         return route.abort()
 
     phone.page.context.route("**/api/**", flaky)
-    meant = []
+    meant, before_change = [], None
     for _ in range(40):
         count = random.randint(1, 4)
         hand, taps = f"b {count} rams", ["Ona", str(count), "Declarers won"]
@@ -39,10 +39,11 @@ def test_the_server_ends_with_the_sheet_that_was_meant(new_phone, on_server, see
         )
         place = random.randrange(max(0, len(meant) - 3), len(meant)) if meant else 0
         change = f"Change {place + 1}"
+        earlier = list(meant)
         if action == "add":
             meant.append(hand)
         elif action == "undo":
-            meant.pop()
+            meant = meant[:-1] if before_change is None else before_change
             taps = ["Undo"]
         elif action == "correct":
             meant[place] = hand
@@ -53,6 +54,7 @@ def test_the_server_ends_with_the_sheet_that_was_meant(new_phone, on_server, see
         else:
             del meant[place]
             taps = [change, "Remove", "Save"]
+        before_change = earlier if taps[-1] == "Save" else None
         assert phone.page.evaluate(PRESS, taps), (action, phone.page.inner_text("#table"))
         phone.page.wait_for_timeout(random.choice([0, 60]))
     phone.regain_signal()

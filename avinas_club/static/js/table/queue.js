@@ -121,6 +121,15 @@ export function clash(state, entry) {
   return Object.assign(entry, { facts: latest.facts, label: latest.label, question: { kind: "conflict" } });
 }
 
+/** Another phone's equal hand in this entry's place. A match that takes no more hands does not point it out. */
+export function twinOf(state, entry) {
+  const match = state.matches[entry.match];
+  if (!match || entry.type !== "add" || entry.before || entry.undone) return null;
+  const place = match.hands.findIndex((hand) => hand.id === entry.after);
+  const next = (place >= 0 || !entry.after) && match.hands[place + 1];
+  return next && !state.own.includes(next.id) && sameEntry(next, entry.facts, valuesFor(state, match)) ? next : null;
+}
+
 /** The hands that the server has where this entry wanted to go. */
 export function rivalsOf(state, entry) {
   const { hands } = state.matches[entry.match];

@@ -3,16 +3,23 @@
 import { update } from "./store.js";
 import { wake } from "./sync.js";
 
-/** `draft` is the hand being entered, `change` an earlier one being changed, `setup` the seats being filled. */
-export const screen = { render: null, draft: null, change: null, setup: null, asking: null, dispute: null, undone: null };
+const CLOSED = { draft: null, change: null, setup: null, asking: null, dispute: null, undone: [], saved: null };
 
-const DOUBLE_TAP_MS = 350;
+/**
+ * `draft` is the hand being entered, `change` an earlier one being changed, `setup` the seats being filled.
+ * `undone` are the hands that can be put back, and `saved` is the change that Undo would take back.
+ */
+export const screen = { render: null, ...CLOSED };
+
+const DOUBLE_TAP_MS = 500;
+// An unsteady hand taps twice slowly. That is waited out where the second tap could add or remove a hand.
+const SLOW_DOUBLE_TAP_MS = 1000;
 
 let lastClick = null;
 document.addEventListener("click", (event) => { lastClick = event; }, true);
 
 /** The second half of a double tap would land on whatever has just appeared there, so it lands on this. */
-function shield(event) {
+function shield(event, duration) {
   // A form's submit event does not say where its button was tapped. A key press has no place at all.
   if (!lastClick || !lastClick.detail || event.timeStamp - lastClick.timeStamp > DOUBLE_TAP_MS) return;
   const node = document.createElement("div");
@@ -21,7 +28,7 @@ function shield(event) {
   node.style.top = `${lastClick.clientY}px`;
   node.onmousedown = (second) => second.preventDefault();
   document.body.append(node);
-  setTimeout(() => node.remove(), DOUBLE_TAP_MS);
+  setTimeout(() => node.remove(), duration);
 }
 
 /** A handler that changes the screen in place: a toggle, a counter, a letter typed. */
@@ -37,12 +44,13 @@ export function does(change) {
   return (event) => {
     event.preventDefault();
     if (!event.currentTarget.isConnected) return;
-    shield(event);
+    const inBar = event.currentTarget.closest(".bar");
     let waiting = false;
-    update((state) => {
+    const wrote = update((state) => {
       change(state);
       waiting = state.queue.length > 0;
     });
+    shield(event, wrote || inBar ? SLOW_DOUBLE_TAP_MS : DOUBLE_TAP_MS);
     screen.render(true);
     // The sheet is painted first.
     if (waiting) requestAnimationFrame(() => setTimeout(wake));
@@ -50,5 +58,5 @@ export function does(change) {
 }
 
 export function closePanels() {
-  Object.assign(screen, { draft: null, change: null, setup: null, asking: null, dispute: null, undone: null });
+  Object.assign(screen, CLOSED);
 }

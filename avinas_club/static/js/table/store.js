@@ -24,10 +24,12 @@ export function stored() {
   return state;
 }
 
+/** Returns whether anything changed. */
 export function update(change) {
   change(stored());
   const latest = JSON.stringify(state);
-  if (latest === text && !unsaved) return;
+  const changed = latest !== text;
+  if (!changed && !unsaved) return false;
   text = latest;
   try {
     localStorage.setItem(NAME, text);
@@ -35,6 +37,7 @@ export function update(change) {
   } catch (error) {
     unsaved = true;
   }
+  return changed;
 }
 
 export const storageFails = () => unsaved;

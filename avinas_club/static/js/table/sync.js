@@ -2,7 +2,7 @@
 
 import { given } from "./given.js";
 import { isOver, tidy, valuesFor, valuesKey, waitingFor } from "./matches.js";
-import { accept, clash, drop, giveWay } from "./queue.js";
+import { accept, clash, drop, giveWay, twinOf } from "./queue.js";
 import { call, serverNow, stopReading } from "./server.js";
 import { stored, update } from "./store.js";
 
@@ -126,7 +126,7 @@ async function send(entry) {
   if (status < 300) return settle(id, (state, sent) => taken(state, sent, body));
   const { code, detail } = body.errors[0];
   if (code === "table_busy") await readTable();
-  else if (status === 409 && entry.match) await readMatch(entry.match);
+  else if ((status === 403 || status === 409) && entry.match) await readMatch(entry.match);
   refusedAt = Date.now();
   return settle(id, (state, sent) => refused(state, sent, { status, code, detail }));
 }
@@ -135,10 +135,12 @@ function refused(state, entry, refusal) {
   const { status, code, detail } = refusal;
   // An ending or an agreement was meant for the sheet as it stood, and must not be tried on a later one.
   const outdated = !LASTING.includes(entry.type) && (status === 400 || status === 409);
+  const twin = twinOf(state, entry);
   entry.refusal = null;
   // After a 409 the server is known not to have the hand, so its undoing is complete.
   if (entry.undone && status === 409) drop(state, entry);
   else if (code === "hand_conflict" && entry.facts) clash(state, entry);
+  else if (twin) entry.question = { kind: "duplicate", twin: twin.id };
   else if (code === "table_busy" && waitingFor(state, entry.match).length > 1) entry.question = { kind: "busy" };
   else if (code === "table_busy" || outdated) {
     giveWay(state, entry);

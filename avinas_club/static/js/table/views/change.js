@@ -46,6 +46,7 @@ export function changeView(state, match) {
     else if (type === "correct") correctHand(latest, match, hand, facts);
     else removeHand(latest, match, hand);
     closePanels();
+    screen.saved = { type, hand, facts, count: after.hands.length };
   };
   return panel({ key: "effect", note: say("hand_number", { number }), title: say("sheet_would_be"), back: choose(null) },
     el("dl.versions", null,

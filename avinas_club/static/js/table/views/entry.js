@@ -54,10 +54,11 @@ function dealerName(match, seat) {
 function declarerStep(task) {
   const { match, number, place } = task;
   const dealer = dealerOf(match, number);
+  const nameAt = (seat) => seatName(briefly(match), seat);
   const note = `${say("hand_number", { number })} · ${dealerName(briefly(match), dealer)}`;
   return panel({ key: `declarer ${number}`, note, title: say("who_declared"), back: task.cancel },
     el("div.pair", null, seatsOf(match).map((declarer) => button(".large.seat",
-      does(() => { screen.draft = { declarer, knock: "none", place }; }), el("span", null, seatName(match, declarer))))),
+      does(() => { screen.draft = { declarer, knock: "none", place }; }), el("span", null, nameAt(declarer))))),
     el("div.others", null, button(".quiet", finish(task, { kind: "passed" }), say("passed"))));
 }
 

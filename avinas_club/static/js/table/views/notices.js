@@ -43,7 +43,9 @@ function refusalNotice(state, entry) {
 }
 
 export function noticesView(state, match) {
-  const offered = offeredMatch(state);
+  // That question is about the very match that would be offered.
+  const asking = state.queue.some(({ question }) => question && question.kind === "busy");
+  const offered = !asking && offeredMatch(state);
   const notice = (kind, phrase) => el(`p.notice.${kind}`, null, say(phrase));
   return el("div.notices", { "aria-live": "polite" },
     storageFails() && notice("error", "storage_fails"),

@@ -8,7 +8,7 @@ import { adjusts, closePanels, does, screen } from "../screen.js";
 import { SIDES, isDummy, seatsOf } from "../sheet.js";
 import { newId } from "../store.js";
 import { readRoster } from "../sync.js";
-import { matchName, say, seatName } from "../words.js";
+import { briefly, matchName, say, seatName } from "../words.js";
 import { panel } from "./panel.js";
 
 const SEATS = ["a1", "b1", "a2", "b2"];
@@ -110,7 +110,8 @@ function dealerView(setup, table) {
   const dealers = seatsOf(table).filter((seat) => mending || !isDummy(table, seat));
   const dealer = dealers.includes(setup.dealer) ? setup.dealer : "a1";
   const choice = (seat) => (
-    toggle(".seat", seat === dealer, adjusts(() => { setup.dealer = seat; }), el("span", null, seatName(table, seat)))
+    toggle(".seat", seat === dealer, adjusts(() => { setup.dealer = seat; }),
+      el("span", null, seatName(briefly(table), seat)))
   );
   const onsubmit = does((state) => {
     const label = say("entry_mend", { match: matchName(table) });
