@@ -206,8 +206,8 @@ def test_anyone_can_keep_a_sheet_and_it_stays_legible_at_60_rams(new_phone):
     phone.page.get_by_label("Marks that end the match").fill("3")
     check_page(phone.page)
     phone.tap("Start the match")
-    phone.sevens("Ona Kazlauskienė", 4, won=False, knock="Counter-knocked")
-    phone.sevens("Ona Kazlauskienė", 4, won=False, knock="Counter-knocked")
+    phone.sevens("Ona", 4, won=False, knock="Counter-knocked")
+    phone.sevens("Ona", 4, won=False, knock="Counter-knocked")
     phone.reload()
     phone.sees("64 rams", ".sheet")
     phone.sees("32 rams to Ona", ".bar")
@@ -218,7 +218,7 @@ def test_anyone_can_keep_a_sheet_and_it_stays_legible_at_60_rams(new_phone):
     assert drawn.bounding_box()["width"] / 10 >= 12
     phone.page.set_viewport_size({"width": 180, "height": 320})
     assert phone.page.evaluate("document.documentElement.scrollWidth") == 180, "a phone at 200% zoom"
-    phone.auction("Ona Kazlauskienė", margin="No points")
+    phone.auction("Ona", margin="No points")
     phone.sees("Ona won!")
 
 
