@@ -13,6 +13,14 @@ from avinas_club.records.reading.headers import COLUMNS
 from games.documents import Document
 from players.models import Club
 
+HOW_TO_ANSWER = {
+    "ambiguous_date_order": "Add --date-order dmy if the day comes first, or --date-order mdy.",
+    "ambiguous_name": "Add --player NAME=ID, or --player NAME=new.",
+    "ambiguous_sheet": "Add --sheet NAME.",
+    "missing_column": "Add --column NAME=N, counting columns from 1; 0 means that there is none.",
+    "ambiguous_column": "Add --column NAME=N for the one that you mean, counting columns from 1.",
+}
+
 
 def column(text: str) -> tuple[str, int]:
     name, _, number = text.partition("=")
@@ -64,7 +72,9 @@ class Command(AvinasCommand):
         for error in job["errors"]:
             self.stderr.write(_line(error))
         if job["errors"]:
-            raise CommandError(f"Nothing was imported. Errors: {job['error_count']}.")
+            codes = {error["code"] for error in job["errors"]}
+            advice = [how for code, how in HOW_TO_ANSWER.items() if code in codes]
+            raise CommandError(" ".join([f"Nothing was imported. Errors: {job['error_count']}.", *advice]))
         created, verb = job["created"], "Would add" if job["dry_run"] else "Added"
         self.stdout.write(
             f"{verb} players: {created['players']}, matches: {created['matches']}. "

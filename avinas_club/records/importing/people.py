@@ -66,7 +66,7 @@ def find_people(club: Club, names: Mapping[str, Name], answers: Mapping[str, str
                 report.warnings.add(
                     Problem("dummy_as_player", message, {"name": name.text}, name.row, name.column)
                 )
-            elif UNLIKE_A_NAME.search(name.text):
+            elif name.may_be_two or UNLIKE_A_NAME.search(name.text):
                 message = gettext_noop(
                     "“%(name)s” becomes a player, though it does not look like one person’s name."
                 )

@@ -42,6 +42,8 @@ class Name(NamedTuple):
     row: int
     column: str
     id: str = ""
+    # “Ona, Jonas” as a whole side may be a pair, or a surname and a first name.
+    may_be_two: bool = False
 
 
 class MatchRow(NamedTuple):
@@ -270,7 +272,9 @@ class _Reader:
         key = f"{key}\0{id}" if key and id else key
         known = self.contents.names.get(key)
         if key and not known:
-            self.contents.names[key] = Name(name, number, self.header.title(column), id)
+            whole_side = not self.of_players and not self.has_partners
+            may_be_two = whole_side and any(mark in text.strip() for mark in ",;\n")
+            self.contents.names[key] = Name(name, number, self.header.title(column), id, may_be_two)
             if self.encoding == BALTIC and NOT_LITHUANIAN.search(name):
                 message = gettext_noop(
                     "The file was read as Windows-1257. If “%(name)s” looks wrong, save it as “CSV UTF-8”."

@@ -17,7 +17,7 @@ def test_importing_says_what_it_did_or_why_not(cast, tmp_path, capsys):
     season, file = season_of(cast), tmp_path / "old.csv"
     file.write_bytes(b"Kada;a1;b1;winner\n01/04/2026;Ona;Jonas;a\n")
     command = ["import_results", str(file), "--club=club", "--column=date=1", "--season=Spring"]
-    with pytest.raises(CommandError, match="Nothing was imported"):
+    with pytest.raises(CommandError, match=r"Errors: 1\. Add --date-order dmy"):
         call_command(*command)
     assert capsys.readouterr().err.startswith(
         "row 2, column Kada: This date is either 2026-04-01 or 2026-01-04"

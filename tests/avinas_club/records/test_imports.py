@@ -168,6 +168,11 @@ def test_what_is_unlike_a_name_is_warned_of(cast):
     assert faults(job["warnings"]) == [(row, "a2", "doubtful_name") for row in range(2, len(odd) + 2)]
 
 
+def test_a_whole_side_that_may_be_two_names_is_warned_of(cast):
+    job = imported(cast, b'date;a1;b1;winner\n2026-03-14;Ona, Jonas;"Ieva\nRokas";a\n')
+    assert faults(job["warnings"]) == [(2, "a1", "doubtful_name"), (2, "b1", "doubtful_name")]
+
+
 def test_a_list_of_players_adds_those_that_are_missing(cast):
     cast.add_players("Ona", "Ona")
     job = imported(cast, "Vardas\nona\nŽygimantas\n".encode("cp1257"))
