@@ -111,6 +111,11 @@ def test_a_double_tap_enters_one_hand_and_undo_takes_it_back(new_phone, on_serve
     assert on_server() == ["b 1 rams", "nothing"]
 
 
+def test_a_long_club_name_fits_the_narrowest_phone(cast, match, new_phone):
+    cast.organiser.patch(cast.path, {"name": "Kupiškio krašto senjorų avino mėgėjų klubas"})
+    check_page(new_phone().page)
+
+
 def test_points_are_counted_by_tapping_cards(cast, match, new_phone):
     phone = new_phone()
     phone.tap("Ona", exact=True)
