@@ -170,13 +170,16 @@ class _Cells(_Texts):
         self.rows: list[Row] = []
         self.cells: list[str] = []
         self.number = self.column = 0
-        self.type = ""
+        self.type = self.if_empty = ""
 
     def start(self, tag: str, attributes: dict[str, str]) -> None:
         if tag == "c":
             place = attributes.get("r")
             self.column = _column_of(place) if place else self.column + 1
-            self.type = attributes.get("t", "")
+            self.type, self.if_empty = attributes.get("t", ""), ""
+        elif tag == "f":
+            # A formula that was never computed must not pass for an empty cell. One that gave "" is typed "str".
+            self.if_empty = "" if self.type == "str" else "#N/A"
         elif tag == "row":
             self.number = int(attributes.get("r", self.number + 1))
             self.cells, self.column = [], 0
@@ -186,9 +189,9 @@ class _Cells(_Texts):
     def end(self, tag: str) -> None:
         if tag == "c":
             value = self.take()
-            if value and 0 < self.column <= MAX_COLUMNS:
+            if (value or self.if_empty) and 0 < self.column <= MAX_COLUMNS:
                 self.cells += [""] * (self.column - len(self.cells))
-                self.cells[self.column - 1] = self._shown(value)
+                self.cells[self.column - 1] = self._shown(value) if value else self.if_empty
         elif tag == "row":
             if any(cell.strip() for cell in self.cells):
                 self.rows.append((self.number, self.cells))

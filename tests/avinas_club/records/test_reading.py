@@ -262,3 +262,8 @@ def test_stray_quotes_never_swallow_rows(rows):
     with pytest.raises(Unreadable) as refusal:
         read(csv_file(table))
     assert places([refusal.value.problem]) == [(2, None, "open_quote")]
+
+
+def test_a_formula_that_was_never_computed_is_no_empty_cell():
+    data = xlsx_file([HEADER, [*ROWS[0][:2], "=Z9", *ROWS[0][3:]]])
+    assert places(read(data).errors) == [(2, "a2", "invalid_name")]
