@@ -238,6 +238,8 @@ def test_hands_are_entered_without_javascript(cast, new_page, transactional_db):
     for choice in ("Jonas", "3", "Declarers lost"):
         page.get_by_role("radio", name=choice, exact=True).check()
     page.get_by_role("button", name="Write the hand").click()
+    expect(page.locator(".hand strong")).to_have_text(["6 rams to Jonas"])
+    page.wait_for_load_state()
     page.go_back()
     expect(page.get_by_role("radio", name="Declarers lost")).not_to_be_checked()
     page.get_by_role("button", name="Everyone passed").click()
