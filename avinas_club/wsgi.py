@@ -1,6 +1,8 @@
 """What each web process loads."""
 
+import gc
 import os
+from importlib import import_module
 
 from django.conf import settings
 from django.core.wsgi import get_wsgi_application
@@ -24,4 +26,11 @@ def _start_background_work() -> None:
         start_sweeping()
 
 
+def _warm_up() -> None:
+    """Loads the routes now, and spares requests the collector's pauses over all that start-up has made."""
+    import_module(settings.ROOT_URLCONF)
+    gc.freeze()
+
+
+_warm_up()
 _start_background_work()

@@ -3,6 +3,7 @@
 import hashlib
 import json
 from collections.abc import Iterator
+from datetime import datetime, timedelta
 from functools import cache
 from pathlib import Path
 from uuid import UUID
@@ -17,6 +18,10 @@ from leagues.topics import TOPICS, compute
 
 # Every topic has this table, and stores it first: its row is where two runs queue.
 FIRST_TABLE = "players"
+
+CROWD = 3
+SLOW_RUN = timedelta(seconds=0.25)
+LONGEST_REST = timedelta(seconds=8)
 
 
 @cache
@@ -46,7 +51,7 @@ def publish(topic: str, scope: UUID) -> None:
     started = timezone.now()
     # The revision is read before the results: whatever changes after this raises it again.
     revision = due().select_related("club").filter(topic=topic, scope=scope).first()
-    if revision is None:
+    if revision is None or _resting(revision, started):
         return
     tables, number = rendered(revision), revision.number
     not_overtaken = Q(published__lt=number) | (Q(published=number) & ~Q(release=release()))
@@ -60,6 +65,15 @@ def publish(topic: str, scope: UUID) -> None:
             published=number, release=release(), computed_at=timezone.now(), due_since=still_due
         ):
             transaction.set_rollback(True)
+
+
+def _resting(revision: Revision, now: datetime) -> bool:
+    """When results come faster than a slow table can be computed, its runs leave the cores to the hands."""
+    if not (revision.computed_at and revision.due_since) or revision.number - revision.published < CROWD:
+        return False
+    # A run that was overtaken left its own start in `due_since`.
+    took = revision.computed_at - revision.due_since
+    return took > SLOW_RUN and now < revision.computed_at + min(3 * took, LONGEST_REST)
 
 
 def _store(revision: Revision, tables: dict[str, str]) -> None:

@@ -30,11 +30,15 @@ class Published(NamedTuple):
         return f"{self.computed_at.timestamp() if self.computed_at else 0}-{int(self.stale)}"
 
     def as_json(self, limit: int | None = None) -> bytes:
-        rows = (
-            self.rows.replace("\n", ",") if limit is None else ",".join(self.rows.split("\n", limit)[:limit])
-        )
-        computed_at = json.dumps(self.computed_at and timestamp(self.computed_at))
-        return f'{{"stale":{json.dumps(self.stale)},"computed_at":{computed_at},"results":[{rows}]}}'.encode()
+        return _as_json(self, limit)
+
+
+# Hundreds of viewers ask for the same bytes.
+@lru_cache(maxsize=8)
+def _as_json(table: Published, limit: int | None) -> bytes:
+    rows = ",".join(table.rows.split("\n")[:limit])
+    computed_at = json.dumps(table.computed_at and timestamp(table.computed_at))
+    return f'{{"stale":{json.dumps(table.stale)},"computed_at":{computed_at},"results":[{rows}]}}'.encode()
 
 
 def read_published(club_id: UUID, topic: str, name: str, scope: UUID | None = None) -> Published | None:
@@ -70,7 +74,7 @@ def read_by_slug(slug: str, topic: str, name: str, scope: UUID | None) -> tuple[
     return None
 
 
-@lru_cache(maxsize=32)
+@lru_cache(maxsize=16)
 def _rows(revision_id: int, name: str, computed_at: datetime) -> str:
     return "".join(Publication.objects.filter(revision=revision_id, name=name).values_list("rows", flat=True))
 

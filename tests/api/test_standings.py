@@ -1,5 +1,8 @@
+from datetime import timedelta
+
 import pytest
 from django.core.management import CommandError, call_command
+from django.utils import timezone
 
 from games.models import EnteredHand, Match
 from leagues import publishing
@@ -84,6 +87,20 @@ def test_a_change_during_a_run_leaves_the_table_due(cast, monkeypatch):
     publishing.publish("standings", cast.club.id)
     assert (read(cast)["stale"], read(cast)["results"]) == (True, [])
     assert len(cast.standings()) == 2
+
+
+@pytest.mark.parametrize(
+    ("took", "ago", "results", "rests"),
+    [(2, 1, 3, True), (2, 7, 3, False), (2, 1, 2, False), (0.1, 0, 3, False), (60, 9, 3, False)],
+)
+def test_a_slow_table_rests_between_runs_only_under_a_crowd_of_results(cast, took, ago, results, rests):
+    publish_all()
+    for _ in range(results):
+        cast.match(hands=CAT_FOR_B)
+    ended = timezone.now() - timedelta(seconds=ago)
+    Revision.objects.update(computed_at=ended, due_since=ended - timedelta(seconds=took))
+    publishing.publish("standings", cast.club.id)
+    assert read(cast)["stale"] == rests
 
 
 def test_a_late_task_does_not_overwrite_a_newer_table(cast, monkeypatch):

@@ -74,23 +74,26 @@ def _new_match(values: dict[str, Any]) -> NewMatch:
     return NewMatch(**values)
 
 
+def _read(request: HttpRequest, caller: Caller, id: UUID) -> HttpResponse:
+    match = find_match(caller, id)
+    inside = require_reading(caller, match)
+    return conditional(
+        request,
+        match_tag(caller, match, inside=inside),
+        lambda: to_json(shown_match(request, caller, scored_match(match), inside=inside)),
+    )
+
+
 class OneMatchRoute(MatchRoute, PolledRoute):
     @staticmethod
     def answer_ahead(request: HttpRequest, caller: Caller, id: UUID) -> HttpResponse | None:
         match = glance_at(id=id) if "HTTP_IF_NONE_MATCH" in request.META else None
-        if match is None:
-            return None
-        return unchanged(request, match_tag(caller, match, inside=require_reading(caller, match)))
+        tag = match_tag(caller, match, inside=require_reading(caller, match)) if match else None
+        return (unchanged(request, tag) if tag else None) or _read(request, caller, id)
 
     @route("get_match", shapes.Match, tagged=True)
     def get(self, request: Request, id: UUID) -> HttpResponse:
-        caller, match = self.caller, find_match(self.caller, id)
-        inside = require_reading(caller, match)
-        return conditional(
-            request,
-            match_tag(caller, match, inside=inside),
-            lambda: to_json(shown_match(request, caller, scored_match(match), inside=inside)),
-        )
+        return _read(request, self.caller, id)
 
     @route("mend_match", shapes.Match, body=shapes.MatchChanges, example={"dealer": "b1"})
     def patch(self, request: Request, id: UUID) -> Response:
