@@ -2,6 +2,7 @@
 
 import argparse
 import asyncio
+import gc
 import json
 import random
 import statistics
@@ -147,6 +148,8 @@ def main() -> None:
         server = Server(site, "--workers", "2")
         tables = seat_tables(server.port, options.tables)
         with server, Worker(site) as worker:
+            # The load generator's own pauses would count against the server.
+            gc.freeze()
             time.sleep(10)
             services = {"web": server, "worker": worker, "PostgreSQL": postgres, "Redis": redis}
             before = {name: cpu_of(service) for name, service in services.items()}
