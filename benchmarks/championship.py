@@ -15,6 +15,8 @@ from benchmarks.harness import cpu_of, installation
 from tests.services import Redis, Server, Service, Worker
 
 HAND_SECONDS, POLL_SECONDS = 5, 2
+# At the start every viewer connects at once, to processes that have only just begun.
+RUSH_SECONDS = 10
 
 
 class Connection:
@@ -55,7 +57,8 @@ class Table:
 
 @dataclass
 class Tally:
-    entries: list[float] = field(default_factory=list)
+    # How long each entry took, by when it was due.
+    entries: dict[float, float] = field(default_factory=dict)
     answers: Counter[object] = field(default_factory=Counter)
     matches_ended: int = 0
 
@@ -66,7 +69,7 @@ async def enter_hand(table: Table, tally: Tally, due: float) -> None:
 
     hand = {**table.chance.choice(USUAL_HANDS).as_dict(), "id": str(uuid4()), "after": table.last_hand}
     status, body = await table.connection.ask(f"matches/{table.match}/hands/", hand)
-    tally.entries.append(time.perf_counter() - due)
+    tally.entries[due] = time.perf_counter() - due
     tally.answers[status] += 1
     table.last_hand = hand["id"]
     if b'"status":"finished"' in body:
@@ -139,6 +142,20 @@ def memory(service: Service) -> str:
     return ", ".join(f"{member.memory_full_info().pss / 2**20:.0f}" for member in service.family())
 
 
+def report(idle: Tally, busy: Tally) -> None:
+    errors = sum(count for answer, count in busy.answers.items() if answer not in (200, 201, 304))
+    print(f"{len(busy.entries)} hands, {busy.matches_ended} matches ended; {errors} errors")
+    print(f"Answers: {dict(busy.answers)}")
+    median, start = statistics.median(idle.entries.values()), min(busy.entries)
+    print(f"Entry when idle: median {median * 1000:.1f} ms")
+    for name, skipped in (("whole run", 0), (f"after the first {RUSH_SECONDS} s", RUSH_SECONDS)):
+        cuts = statistics.quantiles(
+            (took for due, took in busy.entries.items() if due >= start + skipped), n=100
+        )
+        times = f"median {cuts[49] * 1000:.1f} ms, p99 {cuts[98] * 1000:.1f} ms"
+        print(f"Entry, {name}: {times}, {cuts[98] / median:.1f}× the idle median")
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     for name, default in {"tables": 250, "viewers": 500, "seconds": 60}.items():
@@ -158,13 +175,7 @@ def main() -> None:
                 print(
                     f"{name:11} CPU {cpu_of(service) - before[name]:5.1f} s; MB a process (PSS): {memory(service)}"
                 )
-    median, cuts = statistics.median(idle.entries), statistics.quantiles(busy.entries, n=100)
-    errors = sum(count for answer, count in busy.answers.items() if answer not in (200, 201, 304))
-    print(f"{len(busy.entries)} hands, {busy.matches_ended} matches ended; {errors} errors")
-    print(f"Answers: {dict(busy.answers)}")
-    print(f"Entry: idle median {median * 1000:.1f} ms")
-    print(f"Entry: busy median {cuts[49] * 1000:.1f} ms, p99 {cuts[98] * 1000:.1f} ms")
-    print(f"p99 is {cuts[98] / median:.1f}× the idle median")
+    report(idle, busy)
 
 
 if __name__ == "__main__":
