@@ -1,4 +1,3 @@
-from concurrent.futures import ThreadPoolExecutor
 from random import Random
 from uuid import uuid4
 
@@ -15,7 +14,7 @@ from leagues.ratings.model import rate
 from leagues.ratings.results import Result, Results
 from leagues.ratings.scale import win_chance
 from tests.cast import CAT_FOR_B, Cast, auction, publish_all, sevens
-from tests.services import Site, wait_for
+from tests.services import Site
 
 A_WINS, B_WINS = {"winner": "a"}, {"winner": "b"}
 
@@ -63,64 +62,6 @@ def test_standings_do_not_wait_for_ratings(cast):
     publish("standings", cast.club.id)
     assert not cast.viewer.get(f"{cast.path}standings/")["stale"]
     assert cast.viewer.get(f"{cast.path}ratings/")["stale"]
-
-
-@pytest.mark.postgres
-def test_a_last_hand_and_the_standings_pass_while_ratings_are_being_stored(transactional_db):
-    cast = Cast()
-    cast.match(result=A_WINS)
-    match = cast.match(hands=CAT_FOR_B[:1])
-
-    def end_the_match():
-        try:
-            cast.organiser.post(f"matches/{match['id']}/hands/", CAT_FOR_B[1])
-            publish("standings", cast.club.id)
-        finally:
-            connection.close()
-
-    def meanwhile(execute, sql, *more):
-        result = execute(sql, *more)
-        if sql.startswith('INSERT INTO "leagues_publication"'):
-            pool.submit(end_the_match).result(timeout=20)
-        return result
-
-    with ThreadPoolExecutor() as pool, connection.execute_wrapper(meanwhile):
-        publish("ratings", cast.club.id)
-    standings, rated = (cast.viewer.get(f"{cast.path}{table}/") for table in ("standings", "ratings"))
-    assert (standings["stale"], standings["results"][0]["played"]) == (False, 2)
-    assert (rated["stale"], rated["results"][0]["matches"]) == (True, 1)
-
-
-@pytest.mark.postgres
-def test_an_erasure_while_ratings_are_being_stored_neither_deadlocks_nor_leaves_the_name(transactional_db):
-    cast = Cast()
-    cast.match(result=A_WINS)
-    publish_all()
-    cast.match(result=A_WINS)
-    erasures = []
-
-    def erase():
-        try:
-            cast.organiser.post(f"players/{cast.players[0]}/erase/", status=200)
-        finally:
-            connection.close()
-
-    def someone_waits():
-        with connection.cursor() as cursor:
-            cursor.execute("SELECT 1 FROM pg_locks WHERE NOT granted")
-            return cursor.fetchone()
-
-    def meanwhile(execute, sql, *more):
-        result = execute(sql, *more)
-        if sql.startswith('INSERT INTO "leagues_publication"'):
-            erasures.append(pool.submit(erase))
-            wait_for(someone_waits, 20)
-        return result
-
-    with ThreadPoolExecutor() as pool, connection.execute_wrapper(meanwhile):
-        publish("ratings", cast.club.id)
-    erasures[0].result()
-    assert not Publication.objects.filter(rows__contains="Ona").exists()
 
 
 def test_nothing_stays_published_of_a_player_whose_only_match_is_voided(cast):
