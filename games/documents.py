@@ -13,6 +13,7 @@ from games.explanations import explain_hand, explain_reason
 from games.models import Match
 from games.queries import names_at, names_in, scored_matches
 from games.totals import ScoredMatch
+from scoring.cards.pack import RANK_POINTS
 from scoring.hands import LEAST_POINTS, POINTS_TO_WIN, Hand
 from scoring.penalties import Penalty, Valuation, possible_hands, value_of
 from scoring.rules import STAKE_RULES, HouseRules
@@ -20,7 +21,6 @@ from scoring.seats import Seating
 from scoring.sheet import Line, Sheet
 
 Document = dict[str, Any]
-CARD_POINTS = {"A": 11, "T": 10, "K": 4, "Q": 3, "J": 2}
 
 
 def timestamp(moment: datetime) -> str:
@@ -167,5 +167,5 @@ def penalties_document(seating: Seating, rules: HouseRules) -> Document:
         ],
         "points_to_win": POINTS_TO_WIN,
         "margins": LEAST_POINTS,
-        "card_points": CARD_POINTS,
+        "card_points": RANK_POINTS,
     }

@@ -52,10 +52,6 @@ def adjustments_of(club: Club, season: UUID | None = None, event: UUID | None = 
     return found.select_related(*NAMED).order_by("created_at", "id")
 
 
-def rounds_of(event: Event) -> list[DrawnRound]:
-    return drawn_rounds(event.rounds.order_by("number"))
-
-
 def drawn_rounds(rounds: Iterable[Round]) -> list[DrawnRound]:
     """Two queries, however many. Matches come with `round` and `table`, and byes with their named entrant."""
     rounds = list(rounds)

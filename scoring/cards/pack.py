@@ -16,7 +16,8 @@ TRUMPS: Final = "trumps"
 PACKS: dict[int, tuple[Card, ...]] = {
     size: tuple(rank + suit for suit in SUITS for rank in RANKS[: size // 4]) for size in (32, 36)
 }
-POINTS = {card: {"A": 11, "T": 10, "K": 4, "Q": 3, "J": 2}.get(card[0], 0) for card in PACKS[36]}
+RANK_POINTS = {"A": 11, "T": 10, "K": 4, "Q": 3, "J": 2}
+POINTS = {card: RANK_POINTS.get(card[0], 0) for card in PACKS[36]}
 SEVENS: dict[Card, Suit] = {"7" + suit: suit for suit in SUITS}
 
 _SPELLINGS = {
