@@ -9,7 +9,7 @@ from pathlib import Path
 from uuid import UUID
 
 from django.db import connection, transaction
-from django.db.models import Case, DateTimeField, Q, QuerySet, Value, When
+from django.db.models import Case, Q, QuerySet, Value, When
 from django.db.models.functions import Coalesce
 from django.utils import timezone
 
@@ -19,8 +19,11 @@ from leagues.topics import TOPICS, compute
 # Every topic has this table, and stores it first: its row is where two runs queue.
 FIRST_TABLE = "players"
 
+# A run that meets this many changes is followed by a rest, so that it takes a tenth of a worker's time.
 CROWD = 3
-SLOW_RUN = timedelta(seconds=0.25)
+REST_PER_RUN = 9
+# A rest may last until the next sweep, which a quicker run is not worth.
+QUICK_RUN = timedelta(seconds=0.05)
 LONGEST_REST = timedelta(seconds=8)
 
 
@@ -49,31 +52,37 @@ def rendered(revision: Revision) -> dict[str, str]:
 def publish(topic: str, scope: UUID) -> None:
     """Does nothing if the tables are fresh, so a burst of changes costs one run."""
     started = timezone.now()
+    # Bounded above, in case the clock has been put back.
+    resting = Q(rests_until__range=(started, started + LONGEST_REST))
     # The revision is read before the results: whatever changes after this raises it again.
-    revision = due().select_related("club").filter(topic=topic, scope=scope).first()
-    if revision is None or _resting(revision, started):
+    revision = due().select_related("club").filter(~resting, topic=topic, scope=scope).first()
+    if revision is None:
         return
     tables, number = rendered(revision), revision.number
     not_overtaken = Q(published__lt=number) | (Q(published=number) & ~Q(release=release()))
-    still_due = Case(When(number__gt=number, then=Value(started)), output_field=DateTimeField())
     with transaction.atomic():
         _store(revision, tables)
         if commit_promptly := getattr(connection, "commit_promptly", None):
             commit_promptly()
+        now = timezone.now()
         # The revision's row is taken last: a hand that ends a match needs it, and must not wait for the above.
         if not Revision.objects.filter(not_overtaken, pk=revision.pk).update(
-            published=number, release=release(), computed_at=timezone.now(), due_since=still_due
+            published=number,
+            release=release(),
+            computed_at=now,
+            due_since=_if_reached(number + 1, started),
+            rests_until=_if_reached(revision.published + CROWD, _rest(now, took=now - started)),
         ):
             transaction.set_rollback(True)
 
 
-def _resting(revision: Revision, now: datetime) -> bool:
-    """When results come faster than a slow table can be computed, its runs leave the cores to the hands."""
-    if not (revision.computed_at and revision.due_since) or revision.number - revision.published < CROWD:
-        return False
-    # A run that was overtaken left its own start in `due_since`.
-    took = revision.computed_at - revision.due_since
-    return took > SLOW_RUN and now < revision.computed_at + min(3 * took, LONGEST_REST)
+def _if_reached(number: int, moment: datetime | None) -> Case | None:
+    """Null unless the revision has been raised that far by the time that the run ends."""
+    return Case(When(number__gte=number, then=Value(moment))) if moment else None
+
+
+def _rest(now: datetime, took: timedelta) -> datetime | None:
+    return now + min(REST_PER_RUN * took, LONGEST_REST) if took > QUICK_RUN else None
 
 
 def _store(revision: Revision, tables: dict[str, str]) -> None:

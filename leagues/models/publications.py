@@ -16,6 +16,8 @@ class Revision(models.Model):
     # Null exactly when `published` has caught up with `number`.
     due_since = models.DateTimeField(null=True, default=timezone.now, db_index=True)
     computed_at = models.DateTimeField(null=True)
+    # Set while results crowd in, to leave the cores to the hands.
+    rests_until = models.DateTimeField(null=True)
     release = models.CharField(max_length=16, blank=True, db_index=True)
 
     class Meta:

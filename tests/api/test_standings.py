@@ -1,4 +1,5 @@
 from datetime import timedelta
+from types import SimpleNamespace
 
 import pytest
 from django.core.management import CommandError, call_command
@@ -89,16 +90,40 @@ def test_a_change_during_a_run_leaves_the_table_due(cast, monkeypatch):
     assert len(cast.standings()) == 2
 
 
+@pytest.fixture
+def clock(monkeypatch):
+    """The time of day, which moves only when told to."""
+    clock = SimpleNamespace(now=timezone.now())
+    monkeypatch.setattr(timezone, "now", lambda: clock.now)
+    return clock
+
+
 @pytest.mark.parametrize(
-    ("took", "ago", "results", "rests"),
-    [(2, 1, 3, True), (2, 7, 3, False), (2, 1, 2, False), (0.1, 0, 3, False), (60, 9, 3, False)],
+    ("results", "meanwhile", "took", "later", "rests"),
+    [
+        (3, 0, 0.5, 4.4, True),
+        (3, 0, 0.5, 4.6, False),
+        (1, 2, 0.5, 1, True),
+        (2, 0, 0.5, 0, False),
+        (3, 0, 0.04, 0, False),
+        (3, 0, 60, 7.9, True),
+        (3, 0, 60, 8.1, False),
+        (3, 0, 0.5, -3600, False),
+    ],
 )
-def test_a_slow_table_rests_between_runs_only_under_a_crowd_of_results(cast, took, ago, results, rests):
+def test_a_table_rests_after_a_run_only_under_a_crowd_of_results(
+    cast, monkeypatch, clock, results, meanwhile, took, later, rests
+):
+    def play(count, seconds=0):
+        for _ in range(count):
+            cast.match(hands=CAT_FOR_B)
+        clock.now += timedelta(seconds=seconds)
+
     publish_all()
-    for _ in range(results):
-        cast.match(hands=CAT_FOR_B)
-    ended = timezone.now() - timedelta(seconds=ago)
-    Revision.objects.update(computed_at=ended, due_since=ended - timedelta(seconds=took))
+    play(results)
+    during_computation(monkeypatch, lambda: play(meanwhile, took))
+    publishing.publish("standings", cast.club.id)
+    play(1, later)
     publishing.publish("standings", cast.club.id)
     assert read(cast)["stale"] == rests
 
