@@ -1,10 +1,11 @@
-"""Queries compiled once. For the hottest requests, building the SQL costs more than running it."""
+"""Statements compiled once. For the hottest requests, building and planning the SQL cost more than running it."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
+from functools import lru_cache
 from itertools import islice
 from typing import Any, Generic, TypeVar, cast
 
-from django.db import connections
+from django.db import connections, transaction
 from django.db.models import Expression, Field, Model, QuerySet, UUIDField
 
 Row = TypeVar("Row", bound=Model)
@@ -37,7 +38,7 @@ class Prepared:
             else each
             for each in parameters
         ]
-        with database.cursor() as cursor:
+        with _cursor(database) as cursor:
             cursor.execute(sql, filled)
             rows = cursor.fetchall()
         return list(compiler.apply_converters(rows, converters) if converters else rows)
@@ -91,3 +92,44 @@ class PreparedRow(Generic[Row]):
 
 def by_id(rows: QuerySet[Row]) -> QuerySet[Row]:
     return rows.filter(pk=Slot("id", UUIDField))
+
+
+def insert(row: Model) -> None:
+    """`save(force_insert=True)`, for a row that has its id and nothing for the database to fill in."""
+    sql, fields = _insertion(type(row))
+    _write(sql, row, fields)
+    row._state.adding, row._state.db = False, "default"
+
+
+def update(row: Model, columns: Iterable[str]) -> None:
+    """`save(update_fields=columns)`."""
+    sql, fields = _updating(type(row), tuple(columns))
+    _write(sql, row, fields)
+
+
+@lru_cache
+def _insertion(model: Any) -> tuple[str, Sequence[Any]]:
+    fields = model._meta.concrete_fields
+    names = ", ".join(f'"{field.column}"' for field in fields)
+    return (
+        f'INSERT INTO "{model._meta.db_table}" ({names}) VALUES ({", ".join(["%s"] * len(fields))})',
+        fields,
+    )
+
+
+@lru_cache(maxsize=256)
+def _updating(model: Any, columns: tuple[str, ...]) -> tuple[str, Sequence[Any]]:
+    fields, key = [model._meta.get_field(column) for column in columns], model._meta.pk
+    changes = ", ".join(f'"{field.column}" = %s' for field in fields)
+    return f'UPDATE "{model._meta.db_table}" SET {changes} WHERE "{key.column}" = %s', [*fields, key]
+
+
+def _write(sql: str, row: Model, fields: Sequence[Any]) -> None:
+    database = connections["default"]
+    values = [field.get_db_prep_save(getattr(row, field.attname), database) for field in fields]
+    with transaction.mark_for_rollback_on_error(), _cursor(database) as cursor:
+        cursor.execute(sql, values)
+
+
+def _cursor(database: Any) -> Any:
+    return getattr(database, "preparing_cursor", database.cursor)()

@@ -15,7 +15,7 @@ from games.hands import HandRow, hand_rows, on_the_sheet
 from games.models import Change, Match, Status
 from games.totals import ScoredMatch, replay, settle
 from players.models import Role
-from players.prepared import PreparedRow, by_id
+from players.prepared import PreparedRow, by_id, insert, update
 from players.refusals import Conflict
 from players.signals import announce_results
 
@@ -69,8 +69,8 @@ class HeldMatch:
         match.changed_at = timezone.now()
         sheet = settle(match, (row.hand for row in hands))
         self._stored = self._columns()
-        changed = {name: value for name, value in self._stored.items() if value != stored[name]}
-        Match.objects.filter(pk=match.pk).update(**changed)
+        changed = [name for name, value in self._stored.items() if value != stored[name]]
+        update(match, changed)
         note_change(self.caller, match, action, before, after)
         if Status.FINISHED in (stored["status"], match.status) and not SHOWN_IN_RESULTS.isdisjoint(changed):
             announce_results(match.club_id, [stored["season_id"], match.season_id, match.event_id])
@@ -81,7 +81,7 @@ class HeldMatch:
 
 
 def note_change(caller: Caller, match: Match, action: str, before: Any, after: Any) -> None:
-    Change.objects.create(
+    change = Change(
         match=match,
         version=match.version,
         action=action,
@@ -90,6 +90,7 @@ def note_change(caller: Caller, match: Match, action: str, before: Any, after: A
         before=before,
         after=after,
     )
+    insert(change)
 
 
 _locked_match = PreparedRow(

@@ -17,6 +17,7 @@ from games.hands import MAX_HANDS, HandRow, facts_of
 from games.models import EnteredHand, Match
 from games.operations.changing import HeldMatch, holding
 from games.totals import ScoredMatch
+from players.prepared import insert
 from players.refusals import Conflict, Invalid, NotFound, rules_apply
 from players.retries import fingerprint_of, id_reused
 from scoring.hands import Hand
@@ -196,7 +197,7 @@ def _store(
         "duplicate_of": duplicate_of,
     }
     try:
-        EnteredHand.objects.create(match=held.match, **values, record=judged.record)
+        insert(EnteredHand(match=held.match, **values, record=judged.record))
     except IntegrityError:
         # The match is locked, so only an id taken just now in another match can clash.
         raise id_reused() from None

@@ -21,6 +21,7 @@ from games.operations.seats import Sides, checked_sides, credit_pairs, reseat, s
 from games.queries import last_match_at, scored_match
 from games.totals import ScoredMatch, settle
 from players.models import Club, Role
+from players.prepared import insert
 from players.refusals import Conflict, Invalid, rules_apply
 from players.retries import create_once, id_reused
 from players.signals import announce_results
@@ -130,7 +131,7 @@ def _fill(match: Match, new: NewMatch) -> list[Judged]:
 
 
 def _store(caller: Caller, match: Match, entries: Sequence[Entry], judged: Sequence[Judged]) -> None:
-    match.save(force_insert=True)
+    insert(match)
     hands = [
         EnteredHand(
             id=entry.id or uuid4(),
