@@ -46,6 +46,8 @@ services:
   worker:
     <<: *avinas
     command: [avinas, worker, --heartbeat, /tmp/heartbeat]
+    # When the cores are full, a hand goes before any table.
+    cpu_shares: 256
     depends_on:
       # The server migrates.
       web: {condition: service_healthy}

@@ -10,7 +10,7 @@ from django.template.loader import render_to_string
 from django.utils import translation
 from django.utils.translation import gettext
 
-from avinas_club.security.door import MAX_REQUEST, stated_length
+from avinas_club.security.door import READS, too_large
 from avinas_club.security.rates import MOST_SOURCES, Rate, network_of
 from avinas_club.web.frame.language import use_language
 from avinas_club.web.frame.middleware import POLICY
@@ -25,7 +25,6 @@ UNCOUNTED = ("/static/", "/healthz", "/readyz")
 SECRET_IN_THE_PATH = ("/t/", "/m/", "/link/")
 # These never look at a token, so an invented one would go unnoticed there.
 TAKE_NO_TOKEN = ("/api/v1/schema/", "/api/v1/docs/")
-READS = ("GET", "HEAD", "OPTIONS")
 
 
 class LimitsMiddleware:
@@ -40,8 +39,8 @@ class LimitsMiddleware:
 
     def __call__(self, request: HttpRequest) -> HttpResponseBase:
         path = request.path_info
-        if (stated_length(request.META) or 0) > MAX_REQUEST:
-            return _too_large(request)
+        if too_large(request.META):
+            return _refuse_size(request)
         if not self.throttle or path.startswith(UNCOUNTED):
             return self.get_response(request)
         bearer = request.META.get("HTTP_AUTHORIZATION")
@@ -82,7 +81,7 @@ def _address(request: HttpRequest) -> str:
     return network_of(request.META.get("REMOTE_ADDR", ""))
 
 
-def _too_large(request: HttpRequest) -> HttpResponse:
+def _refuse_size(request: HttpRequest) -> HttpResponse:
     def detail() -> str:
         return gettext("A file may be at most 20 MB, and a JSON body 1 MB.")
 

@@ -14,8 +14,8 @@ from avinas_club.management.base import AvinasCommand
 from avinas_club.serving.database import disconnect, migrate
 from avinas_club.serving.first_run import first_run_lines
 from avinas_club.serving.lan import best_address, hall_lines, own_addresses, use_for_links, watch_address
+from avinas_club.serving.turns import THREADS
 
-THREADS = 4
 EVERYWHERE = "0.0.0.0"
 
 
