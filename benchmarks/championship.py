@@ -8,25 +8,35 @@ import random
 import statistics
 import time
 from collections import Counter
+from contextlib import ExitStack
 from dataclasses import dataclass, field
+from itertools import cycle, islice
 from uuid import uuid4
 
 from benchmarks.harness import cpu_of, installation
 from tests.services import Redis, Server, Service, Worker
 
-HAND_SECONDS, POLL_SECONDS = 5, 2
-# At the start every viewer connects at once, to processes that have only just begun.
-RUSH_SECONDS = 10
+HAND_SECONDS, POLL_SECONDS, PAGE_SECONDS = 5, 2, 5
+TARGET = 10
+EVENT = uuid4()
+PHASES = random.Random(1)
+# The viewers are dealt out among these.
+API = ["/api/v1/clubs/bench/standings/?by=pairs", "/api/v1/matches/{match}/"]
+PAGES = [
+    "/c/bench/standings/",
+    "/c/bench/matches/{match}/",
+    "/c/bench/events/{event}/",
+    "/c/bench/matches/{match}/",
+]
+FROM_A_PAGE = ("X-Live: 1", "Accept-Encoding: gzip")
 
 
 class Connection:
     """A kept-alive HTTP/1.1 connection, kept small: the load shares the cores with what it measures."""
 
-    def __init__(self, port: int, bearer: str = "") -> None:
+    def __init__(self, port: int, *headers: str) -> None:
         self.port = port
-        self.headers = (
-            f"Host: 127.0.0.1\r\n{f'Authorization: Bearer {bearer}' if bearer else 'Accept: */*'}\r\n"
-        )
+        self.headers = "".join(f"{header}\r\n" for header in ("Host: 127.0.0.1", *headers))
         self.streams: tuple[asyncio.StreamReader, asyncio.StreamWriter] | None = None
         self.tags: dict[str, str] = {}
 
@@ -36,8 +46,7 @@ class Connection:
         extra = f"Content-Type: application/json\r\nContent-Length: {len(data)}\r\n" if data else ""
         extra += f"If-None-Match: {self.tags[path]}\r\n" if not data and path in self.tags else ""
         writer.write(
-            f"{'POST' if data else 'GET'} /api/v1/{path} HTTP/1.1\r\n{self.headers}{extra}\r\n".encode()
-            + data
+            f"{'POST' if data else 'GET'} {path} HTTP/1.1\r\n{self.headers}{extra}\r\n".encode() + data
         )
         status, *lines = (await reader.readuntil(b"\r\n\r\n")).decode().strip().split("\r\n")
         headers = dict(line.split(": ", 1) for line in lines)
@@ -57,8 +66,8 @@ class Table:
 
 @dataclass
 class Tally:
-    # How long each entry took, by when it was due.
-    entries: dict[float, float] = field(default_factory=dict)
+    entries: list[float] = field(default_factory=list)
+    polls: list[float] = field(default_factory=list)
     answers: Counter[object] = field(default_factory=Counter)
     matches_ended: int = 0
 
@@ -68,13 +77,13 @@ async def enter_hand(table: Table, tally: Tally, due: float) -> None:
     from benchmarks.clubs import USUAL_HANDS
 
     hand = {**table.chance.choice(USUAL_HANDS).as_dict(), "id": str(uuid4()), "after": table.last_hand}
-    status, body = await table.connection.ask(f"matches/{table.match}/hands/", hand)
-    tally.entries[due] = time.perf_counter() - due
+    status, body = await table.connection.ask(f"/api/v1/matches/{table.match}/hands/", hand)
+    tally.entries.append(time.perf_counter() - due)
     tally.answers[status] += 1
     table.last_hand = hand["id"]
     if b'"status":"finished"' in body:
         following = {"id": str(uuid4()), "sides": table.sides, "after": table.match}
-        tally.answers[(await table.connection.ask("clubs/bench/matches/", following))[0]] += 1
+        tally.answers[(await table.connection.ask("/api/v1/clubs/bench/matches/", following))[0]] += 1
         table.match, table.last_hand = str(following["id"]), None
         tally.matches_ended += 1
 
@@ -90,38 +99,51 @@ async def play(table: Table, tally: Tally, start: float, seconds: int) -> None:
         await enter_hand(table, tally, await sleep_until(start + elapsed))
 
 
-async def watch(port: int, table: Table | None, tally: Tally, start: float, seconds: int) -> None:
-    connection = Connection(port)
-    for elapsed in range(0, seconds, POLL_SECONDS):
-        await sleep_until(start + elapsed)
-        path = f"matches/{table.match}/" if table else "clubs/bench/standings/?by=pairs"
-        tally.answers[(await connection.ask(path))[0]] += 1
+async def watch(port: int, address: str, table: Table, tally: Tally, start: float, seconds: int) -> None:
+    """As a page does, it skips a poll that falls due while the last is unanswered."""
+    is_page = address in PAGES
+    connection, every = (
+        Connection(port, *(FROM_A_PAGE if is_page else ())),
+        PAGE_SECONDS if is_page else POLL_SECONDS,
+    )
+    start += PHASES.uniform(0, every)
+    for elapsed in range(0, seconds, every):
+        if start + elapsed < time.perf_counter():
+            continue
+        due = await sleep_until(start + elapsed)
+        tally.answers[(await connection.ask(address.format(match=table.match, event=EVENT)))[0]] += 1
+        tally.polls.append(time.perf_counter() - due)
 
 
-async def championship(port: int, tables: list[Table], viewers: int, seconds: int) -> tuple[Tally, Tally]:
+async def championship(
+    port: int, tables: list[Table], viewers: list[str], seconds: int
+) -> tuple[Tally, Tally]:
     """First every table alone, one after another; then all of them at once, with the viewers."""
-    idle, busy, chance = Tally(), Tally(), random.Random(1)
+    idle, busy = Tally(), Tally()
     for table in tables:
-        await table.connection.ask(f"matches/{table.match}/")
+        await table.connection.ask(f"/api/v1/matches/{table.match}/")
         await enter_hand(table, idle, await sleep_until(time.perf_counter() + 0.04))
     start = time.perf_counter() + 1
-    # Half of the viewers follow a match, and half the standings.
-    watched = [tables[n // 2 % len(tables)] if n % 2 else None for n in range(viewers)]
     tasks = [play(table, busy, start, seconds) for table in tables]
-    tasks += [watch(port, table, busy, start + chance.uniform(0, POLL_SECONDS), seconds) for table in watched]
+    for number, address in enumerate(viewers):
+        table = tables[number // 2 % len(tables)]
+        tasks.append(watch(port, address, table, busy, start, seconds))
     for result in await asyncio.wait_for(asyncio.gather(*tasks, return_exceptions=True), seconds + 120):
         if result:
             busy.answers[repr(result)] += 1
     return idle, busy
 
 
-def seat_tables(port: int, count: int) -> list[Table]:
+def seat_tables(port: int, count: int, *, in_event: bool) -> list[Table]:
     """Each is some way into its match, so that matches end at their usual rate from the start."""
-    from benchmarks.clubs import club_of, match_of, publish_everything, store, whole_match
+    from django.db import connection
+
+    from benchmarks.clubs import club_of, first_round, match_of, publish_everything, store, whole_match
     from games.keys import key_of
     from games.operations.tables import add_table
 
     club, pairs = club_of("bench", 2 * count, 4 * count)
+    round = first_round(club, pairs, EVENT) if in_event else None
     tables = []
     for number in range(count):
         chance, table = random.Random(number), add_table(club, f"Table {number + 1}")[0]
@@ -129,12 +151,23 @@ def seat_tables(port: int, count: int) -> list[Table]:
         hands = whole[: chance.randrange(len(whole))]
         match = match_of(club, pairs[2 * number : 2 * number + 2], hands)
         match.table = table
+        if round:
+            match.event, match.round, match.slot = round.event, round, number
         last = store([(match, hands)]).get(match.id)
         sides = {str(side): [str(id) for id in ids] for side, ids in match.sides.items()}
         tables.append(
-            Table(Connection(port, key_of(table)), sides, str(match.id), str(last) if last else None, chance)
+            Table(
+                Connection(port, f"Authorization: Bearer {key_of(table)}"),
+                sides,
+                str(match.id),
+                str(last) if last else None,
+                chance,
+            )
         )
     publish_everything()
+    with connection.cursor() as cursor:
+        # As PostgreSQL does by itself within a minute.
+        cursor.execute("ANALYZE")
     return tables
 
 
@@ -146,35 +179,43 @@ def report(idle: Tally, busy: Tally) -> None:
     errors = sum(count for answer, count in busy.answers.items() if answer not in (200, 201, 304))
     print(f"{len(busy.entries)} hands, {busy.matches_ended} matches ended; {errors} errors")
     print(f"Answers: {dict(busy.answers)}")
-    median, start = statistics.median(idle.entries.values()), min(busy.entries)
+    median = statistics.median(idle.entries)
     print(f"Entry when idle: median {median * 1000:.1f} ms")
-    for name, skipped in (("whole run", 0), (f"after the first {RUSH_SECONDS} s", RUSH_SECONDS)):
-        cuts = statistics.quantiles(
-            (took for due, took in busy.entries.items() if due >= start + skipped), n=100
-        )
-        times = f"median {cuts[49] * 1000:.1f} ms, p99 {cuts[98] * 1000:.1f} ms"
-        print(f"Entry, {name}: {times}, {cuts[98] / median:.1f}× the idle median")
+    for name, times in (("Polls", busy.polls), ("Entry", busy.entries)):
+        cuts = statistics.quantiles(times, n=100)
+        print(f"{name}: median {cuts[49] * 1000:.1f} ms, p99 {cuts[98] * 1000:.1f} ms")
+    print(f"The p99 of entry is {cuts[98] / median:.1f}× its idle median (target {TARGET}×)")
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     for name, default in {"tables": 250, "viewers": 500, "seconds": 60}.items():
         parser.add_argument(f"--{name}", type=int, default=default)
+    parser.add_argument("--pages", action="store_true", help="the viewers poll pages, not the API")
+    parser.add_argument("--embedded", action="store_true", help="one process on SQLite, as on a laptop")
     options = parser.parse_args()
-    with Redis() as redis, installation(REDIS_URL=redis.url) as (site, postgres):
-        server = Server(site, "--workers", "2")
-        tables = seat_tables(server.port, options.tables)
-        with server, Worker(site) as worker:
-            # The load generator's own pauses would count against the server.
-            gc.freeze()
-            time.sleep(10)
-            services = {"web": server, "worker": worker, "PostgreSQL": postgres, "Redis": redis}
-            before = {name: cpu_of(service) for name, service in services.items()}
-            idle, busy = asyncio.run(championship(server.port, tables, options.viewers, options.seconds))
-            for name, service in services.items():
-                print(
-                    f"{name:11} CPU {cpu_of(service) - before[name]:5.1f} s; MB a process (PSS): {memory(service)}"
-                )
+    viewers = list(islice(cycle(PAGES if options.pages else API), options.viewers))
+    with ExitStack() as running:
+        services: dict[str, Service] = {}
+        if options.embedded:
+            site = running.enter_context(installation(DATABASE_URL="")).site
+        else:
+            services["Redis"] = redis = running.enter_context(Redis())
+            site, services["PostgreSQL"] = running.enter_context(installation(REDIS_URL=redis.url))
+        server = Server(site, "--workers", "1" if options.embedded else "2")
+        tables = seat_tables(server.port, options.tables, in_event=options.pages)
+        services["web"] = running.enter_context(server)
+        if not options.embedded:
+            services["worker"] = running.enter_context(Worker(site))
+        # The load generator's own pauses would count against the server.
+        gc.freeze()
+        time.sleep(10)
+        before = {name: cpu_of(service) for name, service in services.items()}
+        idle, busy = asyncio.run(championship(server.port, tables, viewers, options.seconds))
+        for name, service in services.items():
+            print(
+                f"{name:11} CPU {cpu_of(service) - before[name]:5.1f} s; MB a process (PSS): {memory(service)}"
+            )
     report(idle, busy)
 
 

@@ -8,9 +8,10 @@ from uuid import UUID
 from django.utils import timezone
 
 from games.hands import facts_of
-from games.models import EnteredHand, Match
+from games.models import EnteredHand, Event, Match, Round
 from games.operations.seats import seat
 from games.totals import settle
+from leagues.models import Entrant
 from leagues.publishing import due, publish
 from players.models import Club, Pair, Player
 from players.operations.clubs import create_club
@@ -44,6 +45,16 @@ def club_of(slug: str, pairs: int, matches: int, *, with_hands: bool = False) ->
         store(rows if with_hands else [(match, []) for match, _ in rows])
     announce_results(club.id)
     return club, made
+
+
+def first_round(club: Club, pairs: Sequence[Pair], id: UUID) -> Round:
+    """Of a new Swiss event that all the pairs have entered. It has no matches yet."""
+    event = Event.objects.create(
+        id=id, club=club, name="Championship", format="swiss", starts_on=timezone.localdate()
+    )
+    Entrant.objects.bulk_create(Entrant(event=event, pair=pair) for pair in pairs)
+    announce_results(club.id)
+    return Round.objects.create(event=event, number=1)
 
 
 def whole_match(chance: random.Random) -> list[Hand]:
