@@ -63,7 +63,7 @@ def database(folder: Path) -> dict[str, Any]:
     config: dict[str, Any] = environ.Env.db_url_config(url) if url else {"NAME": folder / "avinas.sqlite3"}
     if url.startswith("postgres"):
         # Left to itself, the pool would wait longer and longer between its attempts to reconnect.
-        pool = {"min_size": 1, "max_size": 12, "timeout": 3, "reconnect_timeout": 1}
+        pool = {"min_size": 1, "max_size": 13, "timeout": 3, "reconnect_timeout": 1}
         # These notice a host that has vanished without closing its connections.
         network = {
             "connect_timeout": 3,

@@ -2,6 +2,7 @@
 
 import gc
 import os
+import sys
 from importlib import import_module
 
 from django.conf import settings
@@ -32,5 +33,7 @@ def _warm_up() -> None:
     gc.freeze()
 
 
+# A hand waits this long after each of its statements for a thread that is rendering or computing to give way.
+sys.setswitchinterval(0.001)
 _warm_up()
 _start_background_work()

@@ -21,6 +21,7 @@ READS = ("GET", "HEAD", "OPTIONS")
 
 def at_the_door(application: WSGIApplication) -> WSGIApplication:
     https = settings.HTTPS
+    polls = turns.Turns(turns.POLLS_AT_ONCE)
     reads = turns.Turns(turns.READS_AT_ONCE)
     writes = turns.Turns(turns.WRITES_AT_ONCE)
     uploads = turns.Turns(turns.UPLOADS_AT_ONCE)
@@ -33,6 +34,12 @@ def at_the_door(application: WSGIApplication) -> WSGIApplication:
             # Unless a trusted proxy says otherwise. Asking for proof would make a wrong setting a redirect loop.
             environ["wsgi.url_scheme"] = "https"
         reading = environ["REQUEST_METHOD"] in READS
+        if reading and turns.is_poll(environ):
+            if polls.swamped:
+                # It will be asked again, and by waiting it would take the thread that a hand needs.
+                return turns.turn_away(start_response)
+            with polls.take():
+                return application(environ, start_response)
         if reading or not environ.get("wsgi.input_terminated") or too_large(environ):
             with (reads if reading else writes).take():
                 return application(environ, start_response)

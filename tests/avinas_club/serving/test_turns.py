@@ -1,14 +1,15 @@
 """What one request waits for must not hold up the others."""
 
 import socket
-from concurrent.futures import ThreadPoolExecutor
-from contextlib import ExitStack
+import time
+from concurrent.futures import ThreadPoolExecutor, wait
+from contextlib import ExitStack, contextmanager
 
 import psycopg
 import pytest
 import requests
 
-from avinas_club.serving.turns import READS_AT_ONCE
+from avinas_club.serving.turns import CROWD, PATIENCE, POLLS_AT_ONCE
 from tests.services import Server, Site, wait_for
 
 pytestmark = pytest.mark.once
@@ -38,16 +39,36 @@ def test_phones_that_lose_the_wifi_while_sending_hold_nobody_up(server, sent):
         assert add_player(server) == 201
 
 
-def test_a_write_does_not_queue_behind_reads(server):
+@contextmanager
+def stuck_readers(server, count, **headers):
+    """They wait for a table that is locked until the block ends. Gives their answers to come, and `read`."""
+
     def read():
-        url = f"{server.url}/api/v1/clubs/club/seasons/"
-        return requests.get(url, headers=server.headers, timeout=30).status_code
+        return requests.get(
+            f"{server.url}/api/v1/clubs/club/seasons/", headers=server.headers | headers, timeout=30
+        )
 
     waiting = "SELECT count(*) FROM pg_locks WHERE NOT granted AND relation = 'games_season'::regclass"
-    with ThreadPoolExecutor(12) as viewers, psycopg.connect(server.site.env["DATABASE_URL"]) as database:
+    with ThreadPoolExecutor(200) as viewers, psycopg.connect(server.site.env["DATABASE_URL"]) as database:
         database.execute("LOCK games_season")
-        reads = [viewers.submit(read) for _ in range(12)]
-        wait_for(lambda: database.execute(waiting).fetchone()[0] >= READS_AT_ONCE)
+        reads = [viewers.submit(read) for _ in range(count)]
+        wait_for(lambda: database.execute(waiting).fetchone()[0])
+        yield reads, lambda: viewers.submit(read)
+
+
+def test_a_write_does_not_queue_behind_reads(server):
+    with stuck_readers(server, 12) as (reads, _):
         assert add_player(server) == 201
         assert not any(read.done() for read in reads)
-    assert [read.result() for read in reads] == [200] * 12
+    assert [read.result().status_code for read in reads] == [200] * 12
+
+
+def test_polls_that_would_take_every_thread_are_turned_away(server):
+    with stuck_readers(server, CROWD + POLLS_AT_ONCE, **{"If-None-Match": '"old"'}) as (polls, poll):
+        time.sleep(PATIENCE)
+        refused = wait_for(lambda: wait([poll()], 0.2).done).pop().result()
+        assert add_player(server) == 201
+        assert requests.get(f"{server.url}/api/v1/clubs/club/", headers=server.headers, timeout=30).ok
+    assert (refused.status_code, refused.headers["Retry-After"]) == (503, "2")
+    assert refused.json()["errors"][0]["code"] == "overloaded"
+    assert 200 in {each.result().status_code for each in polls}
