@@ -3,7 +3,7 @@
 from datetime import timedelta
 from typing import TypeVar
 
-from django.db.models import Exists, OuterRef, Q, QuerySet
+from django.db.models import CharField, Exists, OuterRef, Q, QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext
 
@@ -11,11 +11,14 @@ from games.callers import Caller
 from games.models import Match, Table
 from games.models.matches import UNDECIDED
 from players.models import Club, Role
+from players.prepared import PreparedRow, Slot
 from players.refusals import Forbidden, NotFound, Refusal, Unidentified
 
 KEY_LIFE = timedelta(hours=48)
 
 Thing = TypeVar("Thing")
+
+_club = PreparedRow(Club, lambda clubs: clubs.filter(slug=Slot("slug", CharField)))
 
 
 def refusal_for(caller: Caller, club: Club | None) -> Refusal:
@@ -48,7 +51,7 @@ def require(caller: Caller, club: Club, role: Role | None = None, *, or_table: b
 
 
 def find_club(caller: Caller, slug: str, role: Role | None = None, *, or_table: bool = False) -> Club:
-    club = existing(caller, Club.objects.filter(slug=slug).first())
+    club = existing(caller, _club(slug=slug))
     require(caller, club, role, or_table=or_table)
     return club
 

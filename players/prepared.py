@@ -38,7 +38,7 @@ class Prepared:
             else each
             for each in parameters
         ]
-        with _cursor(database) as cursor:
+        with preparing_cursor() as cursor:
             cursor.execute(sql, filled)
             rows = cursor.fetchall()
         return list(compiler.apply_converters(rows, converters) if converters else rows)
@@ -127,9 +127,11 @@ def _updating(model: Any, columns: tuple[str, ...]) -> tuple[str, Sequence[Any]]
 def _write(sql: str, row: Model, fields: Sequence[Any]) -> None:
     database = connections["default"]
     values = [field.get_db_prep_save(getattr(row, field.attname), database) for field in fields]
-    with transaction.mark_for_rollback_on_error(), _cursor(database) as cursor:
+    with transaction.mark_for_rollback_on_error(), preparing_cursor() as cursor:
         cursor.execute(sql, values)
 
 
-def _cursor(database: Any) -> Any:
+def preparing_cursor() -> Any:
+    """For SQL that is run again and again, and whose best plan does not depend on its values."""
+    database = connections["default"]
     return getattr(database, "preparing_cursor", database.cursor)()

@@ -14,4 +14,4 @@ def live(context: template.Context, content: str, every: int = 5) -> str:
         return content
     zone = timezone.get_current_timezone_name()
     region = {"content": content, "tag": context["live_tag"], "every": every, "zone": zone}
-    return render_to_string("live/region.html", region)
+    return render_to_string("live/region.html", region | {"made": str(context.get("live_made", ""))})

@@ -1,6 +1,8 @@
 """Pages that refresh themselves. A hall of phones polls them, so an unchanged page is never rendered."""
 
+import gzip
 import hashlib
+import time
 from collections.abc import Callable, Mapping
 from functools import cache
 from pathlib import Path
@@ -8,17 +10,15 @@ from typing import Any
 
 from django.conf import settings
 from django.contrib.messages import get_messages
-from django.core.cache.backends.locmem import LocMemCache
 from django.http import HttpResponse, HttpResponseNotModified
 from django.template.loader import render_to_string
 from django.utils import timezone
 from django.utils.translation import get_language
 
 from avinas_club.web.club_pages import ClubRequest
+from avinas_club.web.copies import Copy, shared_page
 
 Context = Mapping[str, Any]
-# Everyone who is not signed in sees the same page, so a change is rendered once in each process.
-_rendered = LocMemCache("live-pages", {"TIMEOUT": 60, "OPTIONS": {"MAX_ENTRIES": 100}})
 
 
 @cache
@@ -31,11 +31,19 @@ def _release() -> str:
     return digest.hexdigest()
 
 
+def _address(request: ClubRequest) -> tuple[object, ...]:
+    club = request.club
+    return request.get_full_path(), get_language(), timezone.localdate(), club.id, club.version
+
+
 def _tag(request: ClubRequest, stamp: object) -> str:
-    club, caller = request.club, request.caller
-    reader = caller.user and (caller.actor, caller.roles.get(club.id), request.META.get("CSRF_COOKIE"))
-    page = (request.get_full_path(), get_language(), timezone.localdate(), _release())
-    state = repr((page, club.id, club.version, reader, stamp))
+    caller = request.caller
+    reader = caller.user and (
+        caller.actor,
+        caller.roles.get(request.club.id),
+        request.META.get("CSRF_COOKIE"),
+    )
+    state = repr((_address(request), _release(), reader, stamp))
     return f'W/"{hashlib.blake2b(state.encode(), digest_size=12).hexdigest()}"'
 
 
@@ -53,15 +61,33 @@ def live_page(
         return render_to_string(template, {**context(), "live_tag": tag, **more}, request)
 
     # A message is shown once, on a page that a person opened: a poll must not use it up.
-    if "X-Live" not in request.headers and get_messages(request):
+    if "HTTP_X_LIVE" not in request.META and get_messages(request):
         return HttpResponse(render(), headers={"Cache-Control": "no-store"})
-    headers = {"ETag": tag, "Cache-Control": "private, no-cache"}
-    if tag.removeprefix("W/") in request.headers.get("If-None-Match", ""):
+
+    def for_everyone() -> bytes:
+        # Django's word for leaving the token out, which must not be one visitor's.
+        html = render(messages=(), csrf_token="NOTPROVIDED", live_made=time.time_ns() // 10**6)
+        return gzip.compress(html.encode(), 6)
+
+    if _has(request, tag):
+        return HttpResponseNotModified(headers=_headers(tag))
+    if request.caller.user:
+        return HttpResponse(render(messages=()), headers=_headers(tag))
+    return _from_copy(request, shared_page(_address(request)).latest(tag, for_everyone))
+
+
+def _from_copy(request: ClubRequest, copy: Copy) -> HttpResponse:
+    headers = _headers(copy.tag) | {"Vary": "Accept-Encoding"}
+    if _has(request, copy.tag):
         return HttpResponseNotModified(headers=headers)
-    shared = request.caller.user is None
-    html = _rendered.get(tag) if shared else None
-    if html is None:
-        html = render(messages=())
-        if shared and not request.META.get("CSRF_COOKIE_NEEDS_UPDATE"):
-            _rendered.set(tag, html)
-    return HttpResponse(html, headers=headers)
+    if "gzip" in request.META.get("HTTP_ACCEPT_ENCODING", ""):
+        return HttpResponse(copy.gzipped, headers=headers | {"Content-Encoding": "gzip"})
+    return HttpResponse(gzip.decompress(copy.gzipped), headers=headers)
+
+
+def _has(request: ClubRequest, tag: str) -> bool:
+    return tag.removeprefix("W/") in request.META.get("HTTP_IF_NONE_MATCH", "")
+
+
+def _headers(tag: str) -> dict[str, str]:
+    return {"ETag": tag, "Cache-Control": "private, no-cache"}

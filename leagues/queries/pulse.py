@@ -7,6 +7,7 @@ from django.db import connection
 
 from games.models import Status
 from players.models import Club
+from players.prepared import preparing_cursor
 
 AWAITING = (Status.UNCONFIRMED, Status.DISPUTED)
 # A change to a finished match raises a revision, so the bulk of the matches is never read.
@@ -27,7 +28,7 @@ _PULSE = """
 def club_pulse(club_id: UUID, statuses: Sequence[Status] = NOT_FINISHED) -> tuple[object, ...]:
     """Follows the club's published tables, what is closed, and the matches that have one of `statuses`."""
     club = Club._meta.pk.get_db_prep_value(club_id, connection)
-    with connection.cursor() as cursor:
-        query = _PULSE.format(statuses=", ".join(["%s"] * len(statuses)))
-        cursor.execute(query, [*[club] * 4, *map(str, statuses)])
+    with preparing_cursor() as cursor:
+        # Written in, so that the plan allows for how few matches have them.
+        cursor.execute(_PULSE.format(statuses=", ".join(f"'{status}'" for status in statuses)), [club] * 4)
         return tuple(cursor.fetchone())

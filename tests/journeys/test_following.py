@@ -94,6 +94,19 @@ def test_a_page_refreshes_itself_without_disturbing_its_reader(cast, new_page):
     assert poll(page) == 304
 
 
+def test_a_page_does_not_go_back_to_an_older_copy(cast, new_page):
+    hall = Hall(cast)
+    match = hall.draw()[0]
+    page = opened(new_page, hall.page)
+    older = page.request.get(hall.page).text()
+    hall.hand(match, sevens())
+    assert poll(page) == 200
+    expect(page.locator("#round")).to_contain_text("1 ram")
+    page.route(f"**{hall.page}", lambda route: route.fulfill(body=older, content_type="text/html"), times=1)
+    assert (poll(page), poll(page)) == (200, 304)
+    expect(page.locator("#round")).to_contain_text("1 ram")
+
+
 def test_a_form_being_filled_in_is_left_alone_while_the_rest_changes(cast, new_page):
     hall = Hall(cast)
     page = new_page()

@@ -7,6 +7,7 @@
   const ownAddress = document.currentScript.getAttribute("src");
   const PATIENCE = 8000;
   const LONGEST_WAIT = 15000;
+  const FURTHEST_BEHIND = 30000;
   const edited = new WeakSet();
   let timer, request, failures = 0, paused = false, heardAt = new Date();
 
@@ -65,6 +66,12 @@
     }
   }
 
+  // Under a crowd, one server process may still have an older copy than another has given.
+  function isBehind(page) {
+    const by = region.dataset.made - page.getElementById("live").dataset.made;
+    return by > 0 && by < FURTHEST_BEHIND;
+  }
+
   function show(page) {
     const upgraded = page.getElementById("live-script").getAttribute("src") !== ownAddress;
     if (upgraded && !Array.from(document.forms).some(inUse)) return location.reload();
@@ -106,7 +113,7 @@
       failures = 0;
       heardAt = new Date();
       report("");
-      if (page && !paused) show(page);
+      if (page && !paused && !isBehind(page)) show(page);
     } else {
       failures += 1;
       const turnedAway = status === 403 || status === 404 || responseURL.includes("/sign-in/");

@@ -4,6 +4,7 @@ from typing import Any
 from uuid import UUID
 
 from django.core.paginator import Paginator
+from django.db.models import UUIDField
 from django.http import Http404, HttpResponse
 from django.shortcuts import get_object_or_404
 from django.utils.http import urlencode
@@ -14,14 +15,21 @@ from avinas_club.web.pair_titles import title_of
 from avinas_club.web.public.asking import choice, identifier
 from avinas_club.web.public.lines import IN_ORDER_DRAWN, lines_of
 from games.documents import match_document
-from games.models import Status
+from games.models import Match, Status
 from games.queries import filter_matches, scored_match
 from leagues.queries.pulse import club_pulse
 from players.models import Club
+from players.prepared import Prepared, Slot, by_id
 from players.queries import find_pair, find_player
 
 PAGE_SIZE = 48
 FILTERS = ("player", "pair", "season", "event")
+
+_stamp = Prepared(
+    lambda: by_id(Match.objects.filter(club=Slot("club", UUIDField))).values_list(
+        "version", "event__name", "season__name"
+    )
+)
 
 
 @club_page()
@@ -62,16 +70,15 @@ def _subject(club: Club, kind: str, id: UUID) -> str:
 
 @club_page()
 def match_page(request: ClubRequest, id: UUID) -> HttpResponse:
-    matches = request.club.matches.filter(pk=id)
-    stamp = list(matches.values_list("version", "event__name", "season__name"))
+    stamp = _stamp(id=id, club=request.club.id)
     if not stamp:
         raise Http404
 
     def context() -> Context:
-        match = get_object_or_404(matches.select_related("round"))
-        document = match_document(scored_match(match), inside=request.inside)
         # Taking back a draw can remove the match between the two reads.
-        for line in lines_of(matches):
+        for line in lines_of(request.club.matches.filter(pk=id).select_related("round")):
+            match, names = line.match, {id: name for side in line.sides for id, name in side.seats}
+            document = match_document(scored_match(match), inside=request.inside, names=names)
             stake = match.stake if request.inside and match.status != Status.VOID else None
             return {"match": document, "line": line, "season": stamp[0][-1], "stake": stake}
         raise Http404
