@@ -25,7 +25,12 @@ from players.refusals import Invalid
 
 class StandingsQuery(TableQuery):
     season = Id(required=False)
-    event = Id(required=False)
+    event = Id(required=False, help_text="Not together with `season`.")
+
+    def validate(self, attrs: dict[str, Any]) -> dict[str, Any]:
+        if "season" in attrs and "event" in attrs:
+            raise Invalid("invalid", gettext("Give “season” or “event”, not both."), "event")
+        return attrs
 
 
 class StandingsRow(Answer):

@@ -144,6 +144,11 @@ def test_a_doubled_task_does_nothing_and_another_release_republishes(cast):
     assert read(cast)["computed_at"] > first["computed_at"]
 
 
+def test_a_season_and_an_event_cannot_both_be_asked_for(cast):
+    refusal = cast.viewer.refused("GET", f"{cast.path}standings/?season={cast.club.id}&event={cast.club.id}")
+    assert refusal == (400, "invalid", "event")
+
+
 def test_another_clubs_season_is_refused(cast):
     refusal = cast.viewer.refused("GET", f"{cast.path}standings/?season={Cast('other').club.id}")
     assert refusal == (400, "does_not_exist", "season")
