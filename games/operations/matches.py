@@ -87,8 +87,8 @@ def _table(club: Club, id: UUID | None) -> Table | None:
 
 
 def open_season(club: Club, id: UUID | None) -> Season | None:
-    """The season that a request names, if matches may still be added to it."""
-    season = club.seasons.filter(pk=id).first() if id else None
+    """The season that a request names, if matches may still be added to it. It stays open until the commit."""
+    season = club.seasons.select_for_update(no_key=True).filter(pk=id).first() if id else None
     if id and season is None:
         raise Invalid("does_not_exist", gettext("This club has no such season."), "season")
     if season and season.closed:
@@ -109,8 +109,8 @@ def _fill(match: Match, new: NewMatch) -> list[Judged]:
         raise Invalid("invalid", gettext("Give the hands or a result, not both."), "result")
     if len(new.hands) > MAX_HANDS:
         raise Invalid("max_length", too_many_hands(), "hands")
-    seat(match, checked_sides(club, new.sides))
     match.season = open_season(club, new.season)
+    seat(match, checked_sides(club, new.sides))
     with rules_apply("rules"):
         rules = HouseRules.from_dict(club.rules, match.season.rules if match.season else {}, new.rules)
     match.rules = rules.as_dict()

@@ -85,8 +85,9 @@ def _require_format_free(event: Event, format: str) -> None:
 
 def _apply(event: Event, changes: dict[str, Any]) -> None:
     changes = dict(changes)
-    if "season" in changes:
-        changes["season"] = open_season(event.club, changes["season"])
+    # Not its own season: closing that takes the season and then the event, which is held here.
+    if (season := changes.pop("season", event.season_id)) != event.season_id:
+        event.season = open_season(event.club, season)
     if "seeded_from" in changes:
         id = changes.pop("seeded_from")
         scope = find_scope(event.club, id) if id else None

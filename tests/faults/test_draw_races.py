@@ -11,7 +11,7 @@ from django.db.models import QuerySet
 
 from games.models import EnteredHand, Match, Round
 from leagues.models import Bye, Entrant
-from leagues.operations import drawing
+from leagues.operations import competitions, drawing
 from tests.cast import CAT_FOR_B, Api, sevens
 from tests.leagues.nights import WINTER, Night
 
@@ -85,6 +85,28 @@ def test_a_first_hand_or_taking_the_draw_back_but_never_both(cast):
             ([201, 409], 1),
             ([404, 204], 0),
         )
+
+
+@pytest.mark.parametrize("way", ["new match", "moved match", "moved event"])
+def test_nothing_slips_into_a_season_while_it_is_being_closed(cast, monkeypatch, way):
+    night, season = Night(cast), cast.organiser.post(f"{cast.path}seasons/", WINTER)["id"]
+    request = {
+        "new match": ("POST", f"{cast.path}matches/", {"sides": cast.sides, "season": season}),
+        "moved match": ("PATCH", f"matches/{cast.match()['id']}/", {"season": season}),
+        "moved event": ("PATCH", night.path, {"season": season}),
+    }[way]
+    lock_matches, late = competitions.lock_matches, []
+    with ThreadPoolExecutor(1) as pool:
+
+        def lock_and_let_one_try(*args):
+            lock_matches(*args)
+            late.append(pool.submit(at_once, night, [request]))
+            with suppress(TimeoutError):
+                late[0].result(0.5)
+
+        monkeypatch.setattr(competitions, "lock_matches", lock_and_let_one_try)
+        cast.organiser.patch(f"seasons/{season}/", {"closed": True})
+    assert late[0].result() == [409]
 
 
 def test_pairs_that_share_a_player_enter_together(cast):

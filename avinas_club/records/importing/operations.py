@@ -109,6 +109,7 @@ def import_here(
     return job
 
 
+@transaction.atomic
 def _new_import(
     caller: Caller, club: Club, name: str, dry_run: bool, season: UUID | None, answers: Mapping[str, Any]
 ) -> Import:

@@ -149,9 +149,10 @@ class ResultsImport:
         return pairs
 
     def switch(self, stage: Stage) -> None:
-        hold_unchanged(self.club)
-        if self.season and not Season.objects.filter(pk=self.season.pk, closed=False).exists():
+        still_open = Season.objects.select_for_update(no_key=True).filter(closed=False)
+        if self.season and not still_open.filter(pk=self.season.pk).exists():
             raise ClubChanged
+        hold_unchanged(self.club)
         stage.move_to(self.club, Player)
         stage.move_to(self.club, Pair)
         # The season is set only now, since its standings find their matches by it alone.
