@@ -11,6 +11,7 @@ from uuid import uuid4
 
 import requests
 
+from tests.releases.waiting import left_waiting, sheet_once_sent
 from tests.services import Server, Site, wait_for
 
 FOLDER = Path(__file__).parent
@@ -111,12 +112,16 @@ def main(name):
             call = Caller(server, token)
             schema, retries, paths = fill(call)
             seen = {"token": token, "retries": retries, "answers": {path: call.fresh(path) for path in paths}}
+            card = f"/t/{call('GET', 'clubs/club/tables/')['results'][0]['key']}/"
+            phone = {"card": card, "storage": left_waiting(server, card)}
         site.run("export_club", "--club", "club", "--output", str(kept / "club.json"))
         site.run("backup", str(kept / "backup.zip"))
         with closing(sqlite3.connect(Path(folder) / "avinas.sqlite3")) as database:
             database.execute("VACUUM INTO ?", [f"{folder}/copy"])
         (kept / "avinas.sqlite3.gz").write_bytes(gzip.compress(Path(folder, "copy").read_bytes()))
-    for file, content in (("schema.json", schema), ("seen.json", seen)):
+        with Server(site) as server:
+            phone["sheet"] = sheet_once_sent(server, Caller(server, token), **phone)
+    for file, content in (("schema.json", schema), ("seen.json", seen), ("phone.json", phone)):
         (kept / file).write_text(
             json.dumps(content, ensure_ascii=False, separators=(",", ":")) + "\n", "utf-8"
         )

@@ -8,8 +8,11 @@ import shutil
 import pytest
 
 from tests.api.openapi import current_schema
+from tests.browser import missing
+from tests.chromium import chromium_path
 from tests.releases.breaking import breaking_changes
 from tests.releases.keep import FOLDER, Caller, site_in
+from tests.releases.waiting import sheet_once_sent
 from tests.services import Server
 
 pytestmark = pytest.mark.once
@@ -43,10 +46,24 @@ def check_whole(site, release):
     site.run("verify")
 
 
+def on_its_database(folder, release):
+    (folder / "avinas.sqlite3").write_bytes(gzip.decompress((release / "avinas.sqlite3.gz").read_bytes()))
+    return site_in(folder)
+
+
 @each_release
 def test_its_database_opens(tmp_path, release):
-    (tmp_path / "avinas.sqlite3").write_bytes(gzip.decompress((release / "avinas.sqlite3.gz").read_bytes()))
-    check_whole(site_in(tmp_path), release)
+    check_whole(on_its_database(tmp_path, release), release)
+
+
+@each_release
+def test_its_phones_send_their_waiting_hands(tmp_path, release):
+    if not chromium_path():
+        missing("Chromium is not on PATH")
+    phone = read(release / "phone.json")
+    with Server(on_its_database(tmp_path, release)) as server:
+        call = Caller(server, read(release / "seen.json")["token"])
+        assert sheet_once_sent(server, call, phone["card"], phone["storage"]) == phone["sheet"]
 
 
 @each_release
