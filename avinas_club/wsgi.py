@@ -9,9 +9,10 @@ from django.conf import settings
 from django.core.wsgi import get_wsgi_application
 
 from avinas_club.security.door import at_the_door
+from avinas_club.serving.turns import in_turn
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "avinas_club.settings")
-application = at_the_door(get_wsgi_application())
+application = at_the_door(in_turn(get_wsgi_application()))
 
 
 def _start_background_work() -> None:

@@ -1,5 +1,6 @@
 """Puts a request right before Django sees it: who sent it, over what, and whether its body is whole."""
 
+import errno
 import re
 from collections.abc import Iterable
 from contextlib import suppress
@@ -10,22 +11,20 @@ from wsgiref.types import StartResponse, WSGIApplication, WSGIEnvironment
 from django.conf import settings
 from granian.utils.proxies import wrap_wsgi_with_proxy_headers
 
-from avinas_club.serving import turns
+from avinas_club.serving.turns import READS
 
 # Above the largest upload with its wrapping, so that routes refuse the rest in their own words.
 MAX_REQUEST = 32 * 1024 * 1024
+# For all the bodies that one process is receiving. Anyone may send one, and they may be kept in memory.
+ROOM = 4 * MAX_REQUEST
 PIECE = 64 * 1024
 BOUNDARY = re.compile(r'boundary="?([^";]+)')
-READS = ("GET", "HEAD", "OPTIONS")
+
+_received: dict[IO[bytes], int] = {}
 
 
 def at_the_door(application: WSGIApplication) -> WSGIApplication:
     https = settings.HTTPS
-    polls = turns.Turns(turns.POLLS_AT_ONCE)
-    reads = turns.Turns(turns.READS_AT_ONCE)
-    writes = turns.Turns(turns.WRITES_AT_ONCE)
-    uploads = turns.Turns(turns.UPLOADS_AT_ONCE)
-    application = turns.done_before_sending(application)
     if settings.TRUSTED_PROXIES:
         application = wrap_wsgi_with_proxy_headers(application, settings.TRUSTED_PROXIES)
 
@@ -33,47 +32,54 @@ def at_the_door(application: WSGIApplication) -> WSGIApplication:
         if https:
             # Unless a trusted proxy says otherwise. Asking for proof would make a wrong setting a redirect loop.
             environ["wsgi.url_scheme"] = "https"
-        reading = environ["REQUEST_METHOD"] in READS
-        if reading and turns.is_poll(environ):
-            if polls.swamped:
-                # It will be asked again, and by waiting it would take the thread that a hand needs.
-                return turns.turn_away(start_response)
-            with polls.take():
-                return application(environ, start_response)
-        if reading or not environ.get("wsgi.input_terminated") or too_large(environ):
-            with (reads if reading else writes).take():
-                return application(environ, start_response)
-        # Ahead of the turn, which a phone that lost the wifi half-way would otherwise keep.
-        first = environ["wsgi.input"].read(PIECE)
-        with (writes if len(first) < PIECE else uploads).take():
-            return _with_whole_body(application, environ, start_response, first)
+        if (
+            environ["REQUEST_METHOD"] in READS
+            or not environ.get("wsgi.input_terminated")
+            or too_large(environ)
+        ):
+            return application(environ, start_response)
+        with SpooledTemporaryFile(max_size=16 * PIECE) as body:
+            try:
+                return _receive_or_refuse(environ, start_response, body) or application(
+                    environ, start_response
+                )
+            finally:
+                _received.pop(body, None)
 
     return door
 
 
-def _with_whole_body(
-    application: WSGIApplication, environ: WSGIEnvironment, start_response: StartResponse, piece: bytes
-) -> Iterable[bytes]:
-    """Django takes a body of no stated length for an empty one, and half a form or file for the whole."""
-    with SpooledTemporaryFile(max_size=16 * PIECE) as body:
-        try:
-            body.write(piece)
-            while len(piece) == PIECE and body.tell() <= MAX_REQUEST:
-                body.write(piece := environ["wsgi.input"].read(PIECE))
-            body.flush()
-        except OSError:
-            # Closing tries once more to write what is left.
-            with suppress(OSError):
-                body.close()
-            start_response("503 Service Unavailable", [("Content-Type", "text/plain"), ("Retry-After", "2")])
-            return [b"The server's disk has no room for this upload. Nothing was changed.\n"]
-        length = body.tell()
-        if length <= MAX_REQUEST and _broke_off(environ, body):
-            start_response("400 Bad Request", [("Content-Type", "text/plain")])
-            return [b"The request broke off before its end. Nothing was changed.\n"]
-        body.seek(0)
-        environ.update({"CONTENT_LENGTH": str(length), "wsgi.input": body})
-        return application(environ, start_response)
+def _receive_or_refuse(
+    environ: WSGIEnvironment, start_response: StartResponse, body: IO[bytes]
+) -> list[bytes] | None:
+    """Receives the body, ahead of the turn that a phone which lost the wifi half-way would otherwise keep.
+
+    Django would also take a body of no stated length for an empty one, and half a form or file for the whole.
+    """
+    try:
+        _receive(environ["wsgi.input"], body)
+    except OSError:
+        # Closing tries once more to write what is left.
+        with suppress(OSError):
+            body.close()
+        start_response("503 Service Unavailable", [("Content-Type", "text/plain"), ("Retry-After", "2")])
+        return [b"The server has no room for this upload just now. Nothing was changed.\n"]
+    length = body.tell()
+    if length <= MAX_REQUEST and _broke_off(environ, body):
+        start_response("400 Bad Request", [("Content-Type", "text/plain")])
+        return [b"The request broke off before its end. Nothing was changed.\n"]
+    body.seek(0)
+    environ.update({"CONTENT_LENGTH": str(length), "wsgi.input": body})
+    return None
+
+
+def _receive(source: IO[bytes], body: IO[bytes]) -> None:
+    """A hand is shorter than one piece, so there is always room for it."""
+    while body.write(source.read(PIECE)) == PIECE and body.tell() <= MAX_REQUEST:
+        _received[body] = body.tell()
+        if sum(_received.copy().values()) > ROOM:
+            raise OSError(errno.ENOSPC, "too many uploads at once")
+    body.flush()
 
 
 def too_large(environ: WSGIEnvironment) -> bool:

@@ -10,8 +10,9 @@ from django.template.loader import render_to_string
 from django.utils import translation
 from django.utils.translation import gettext
 
-from avinas_club.security.door import READS, too_large
+from avinas_club.security.door import too_large
 from avinas_club.security.rates import MOST_SOURCES, Rate, network_of
+from avinas_club.serving.turns import READS
 from avinas_club.web.frame.language import use_language
 from avinas_club.web.frame.middleware import POLICY
 

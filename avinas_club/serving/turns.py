@@ -1,10 +1,11 @@
-"""Polls, other reads, writes and uploads each take turns among themselves, so that viewers cannot hold up a hand.
+"""Polls, other reads, files and writes each take turns among themselves, so that viewers cannot hold up a hand.
 
 A web process has many threads, but most of them only wait: for a turn, or for a phone to finish sending.
 """
 
 import threading
 import time
+from collections import deque
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from queue import SimpleQueue
@@ -16,68 +17,93 @@ from django.http import HttpResponse
 
 from avinas_club.api.frame.cors import ON_READS
 
-THREADS = 64
-# The pool has a connection for each of these, and for the four threads that work in the background.
-POLLS_AT_ONCE, READS_AT_ONCE, WRITES_AT_ONCE, UPLOADS_AT_ONCE = 2, 2, 3, 2
-# A queue of so many, which has not been empty for so many seconds, is more than a passing stall.
-CROWD, PATIENCE = 16, 1
+THREADS = 256
+# The pool has a connection for each turn that needs one, and for the four threads that work in the background.
+AT_ONCE = {"polls": 2, "reads": 4, "writes": 3, "files": 2}
+# A queue this long, whose first has waited for so many seconds, takes no more: writes need threads too.
+CROWD, PATIENCE = 100, 1
+READS = ("GET", "HEAD", "OPTIONS")
 OVERLOADED = (
     b'{"type":"server_error","errors":[{"code":"overloaded",'
-    b'"detail":"The server is too busy to look for changes. Try again in a moment.","attr":null}]}'
+    b'"detail":"The server is too busy. Try again in a moment.","attr":null}]}'
 )
+OVERLOADED_PAGE = (
+    '<!doctype html><meta charset="utf-8"><meta name="viewport" content="width=device-width">'
+    '<meta http-equiv="refresh" content="3"><title>Avinas Club</title>'
+    '<h1 lang="lt">Serveris užimtas. Palaukite…</h1><h1 lang="en">The server is busy. Please wait…</h1>'
+).encode()
 
 
 class Turns:
-    """A turn brings its own way to the database: SQLite would otherwise be opened once for every thread."""
+    """First come, first served. A turn brings its way to the database, or every thread would open SQLite."""
 
     def __init__(self, at_once: int) -> None:
-        self.free: SimpleQueue[BaseDatabaseWrapper] = SimpleQueue()
-        for _ in range(at_once):
-            database = connections.create_connection(DEFAULT_DB_ALIAS)
+        self.free = [connections.create_connection(DEFAULT_DB_ALIAS) for _ in range(at_once)]
+        for database in self.free:
             database.inc_thread_sharing()
-            self.free.put(database)
-        self.waiting: set[int] = set()
-        self.queue_began = 0.0
+        self.waiting: deque[tuple[float, SimpleQueue[BaseDatabaseWrapper]]] = deque()
+        self.lock = threading.Lock()
 
-    @property
     def swamped(self) -> bool:
-        return len(self.waiting) >= CROWD and time.monotonic() > self.queue_began + PATIENCE
+        with self.lock:
+            return len(self.waiting) >= CROWD and time.monotonic() > self.waiting[0][0] + PATIENCE
 
     @contextmanager
     def take(self) -> Iterator[None]:
-        if not self.waiting:
-            self.queue_began = time.monotonic()
-        self.waiting.add(threading.get_ident())
-        connections[DEFAULT_DB_ALIAS] = database = self.free.get()
-        self.waiting.remove(threading.get_ident())
+        given: SimpleQueue[BaseDatabaseWrapper] = SimpleQueue()
+        with self.lock:
+            if self.free:
+                given.put(self.free.pop())
+            else:
+                self.waiting.append((time.monotonic(), given))
+        connections[DEFAULT_DB_ALIAS] = database = given.get()
         try:
             yield
         finally:
             del connections[DEFAULT_DB_ALIAS]
-            self.free.put(database)
+            with self.lock:
+                if self.waiting:
+                    self.waiting.popleft()[1].put(database)
+                else:
+                    self.free.append(database)
 
 
-def is_poll(environ: WSGIEnvironment) -> bool:
-    from_a_script = environ["PATH_INFO"].startswith("/api/") or "HTTP_X_LIVE" in environ
-    return from_a_script and "HTTP_IF_NONE_MATCH" in environ
+def in_turn(application: WSGIApplication) -> WSGIApplication:
+    turns = {kind: Turns(at_once) for kind, at_once in AT_ONCE.items()}
+
+    def served(environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:
+        kind = _kind_of(environ)
+        if kind in ("polls", "reads") and turns[kind].swamped():
+            return _turn_away(environ, start_response)
+        with turns[kind].take():
+            response = application(environ, start_response)
+            # The database is let go of within the turn. Only files are streamed, and they need none.
+            if isinstance(response, HttpResponse):
+                response.close()
+                return [response.content]
+            close_old_connections()
+            return response
+
+    return served
 
 
-def turn_away(start_response: StartResponse) -> Iterable[bytes]:
-    """Without Django, and so in English: refusing must cost far less than answering, or the queue never clears."""
-    headers = {"Content-Type": "application/json", "Retry-After": "2", **ON_READS}
+def _kind_of(environ: WSGIEnvironment) -> str:
+    if environ["REQUEST_METHOD"] not in READS:
+        return "writes"
+    if environ["PATH_INFO"].startswith(("/static/", "/healthz")):
+        return "files"
+    return "polls" if "HTTP_IF_NONE_MATCH" in environ and _from_a_script(environ) else "reads"
+
+
+def _from_a_script(environ: WSGIEnvironment) -> bool:
+    return "HTTP_X_LIVE" in environ or environ["PATH_INFO"].startswith("/api/")
+
+
+def _turn_away(environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:
+    """Without Django: refusing must cost far less than answering, or the queue never clears."""
+    kind, body = (
+        ("application/json", OVERLOADED) if _from_a_script(environ) else ("text/html", OVERLOADED_PAGE)
+    )
+    headers = {"Content-Type": kind, "Retry-After": "2", "Cache-Control": "no-store", **ON_READS}
     start_response("503 Service Unavailable", list(headers.items()))
-    return [OVERLOADED]
-
-
-def done_before_sending(application: WSGIApplication) -> WSGIApplication:
-    """Lets go of the database within the turn. Only files are streamed, and they need none."""
-
-    def whole(environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:
-        response = application(environ, start_response)
-        if isinstance(response, HttpResponse):
-            response.close()
-            return [response.content]
-        close_old_connections()
-        return response
-
-    return whole
+    return [body]

@@ -45,7 +45,7 @@ REFUSALS = {
     403: "The role or key is too weak.",
     404: "There is no such thing, or it is another private club's.",
     429: "Too many requests; see `Retry-After`.",
-    503: "The database is away, its disk is full, or polls are too many; see `Retry-After`.",
+    503: "The database is away, its disk is full, or readers are too many; see `Retry-After`.",
 }
 REFUSALS_OF_WRITES = {
     409: "The request clashes with what is stored.",

@@ -9,7 +9,8 @@ import psycopg
 import pytest
 import requests
 
-from avinas_club.serving.turns import CROWD, PATIENCE, POLLS_AT_ONCE
+from avinas_club.security.door import ROOM
+from avinas_club.serving.turns import CROWD, PATIENCE
 from tests.services import Server, Site, wait_for
 
 pytestmark = pytest.mark.once
@@ -17,7 +18,7 @@ pytestmark = pytest.mark.once
 
 @pytest.fixture(scope="module")
 def server(tmp_path_factory, postgres):
-    site = Site(tmp_path_factory.mktemp("turns"), DATABASE_URL=postgres.new_database())
+    site = Site(tmp_path_factory.mktemp("turns"), DATABASE_URL=postgres.new_database(), AVINAS_THROTTLE="off")
     with Server(site) as server:
         server.headers = {"Authorization": f"Bearer {site.found_club()}"}
         yield server
@@ -28,15 +29,33 @@ def add_player(server):
     return requests.post(url, json={"name": "Ona"}, headers=server.headers, timeout=30).status_code
 
 
-@pytest.mark.parametrize("sent", [1, 100_000], ids=["hands", "uploads"])
-def test_phones_that_lose_the_wifi_while_sending_hold_nobody_up(server, sent):
+@contextmanager
+def stalled_senders(server, count, sent):
     head = "POST /api/v1/score/ HTTP/1.1\r\nHost: hall\r\nContent-Type: application/json\r\n"
     with ExitStack() as lines:
-        for _ in range(20):
+        for _ in range(count):
             line = lines.enter_context(socket.create_connection(("127.0.0.1", server.port), 30))
             line.sendall(f"{head}Content-Length: {sent + 50}\r\n\r\n{' ' * sent}".encode())
             assert requests.get(f"{server.url}/readyz", timeout=30).status_code == 200
+        yield
+
+
+def upload(server):
+    body, headers = '{"hands": []}' + " " * 200_000, {"Content-Type": "application/json"}
+    return requests.post(f"{server.url}/api/v1/score/", body, headers=headers, timeout=30).status_code
+
+
+@pytest.mark.parametrize("sent", [1, 100_000], ids=["hands", "uploads"])
+def test_phones_that_lose_the_wifi_while_sending_hold_nobody_up(server, sent):
+    with stalled_senders(server, 20, sent):
+        assert (add_player(server), upload(server)) == (201, 200)
+
+
+def test_uploads_have_only_so_much_room_and_a_hand_needs_none(server):
+    with stalled_senders(server, 8, ROOM // 8):
+        wait_for(lambda: upload(server) == 503)
         assert add_player(server) == 201
+    wait_for(lambda: upload(server) == 200)
 
 
 @contextmanager
@@ -63,12 +82,13 @@ def test_a_write_does_not_queue_behind_reads(server):
     assert [read.result().status_code for read in reads] == [200] * 12
 
 
-def test_polls_that_would_take_every_thread_are_turned_away(server):
-    with stuck_readers(server, CROWD + POLLS_AT_ONCE, **{"If-None-Match": '"old"'}) as (polls, poll):
+@pytest.mark.parametrize("headers", [{"If-None-Match": '"old"'}, {}], ids=["polls", "reads"])
+def test_readers_who_would_take_every_thread_are_turned_away(server, headers):
+    with stuck_readers(server, CROWD + 4, **headers) as (reads, read):
         time.sleep(PATIENCE)
-        refused = wait_for(lambda: wait([poll()], 0.2).done).pop().result()
+        refused = wait_for(lambda: wait([read()], 0.2).done).pop().result()
         assert add_player(server) == 201
-        assert requests.get(f"{server.url}/api/v1/clubs/club/", headers=server.headers, timeout=30).ok
+        assert requests.get(f"{server.url}/healthz", timeout=30).status_code == 200
     assert (refused.status_code, refused.headers["Retry-After"]) == (503, "2")
     assert refused.json()["errors"][0]["code"] == "overloaded"
-    assert 200 in {each.result().status_code for each in polls}
+    assert 200 in {each.result().status_code for each in reads}
