@@ -12,6 +12,8 @@ ALLOWANCE = 0.5
 SHARE = 1 / 20
 # An older copy is never shown in place of a change.
 OLDEST = 10
+# Should a tag ever miss a change, a new visitor still sees it after this long.
+LIFE = 60
 
 
 class Copy(NamedTuple):
@@ -30,7 +32,7 @@ class SharedPage:
     def latest(self, tag: str, render: Callable[[], bytes]) -> Copy:
         """The copy for `tag`, or a recent one while the page is being rendered or has used up its share."""
         copy, now = self.copy, time.monotonic()
-        if copy and copy.tag == tag:
+        if copy and copy.tag == tag and now < copy.made + LIFE:
             return copy
         recent = copy if copy and now < copy.made + OLDEST else None
         if recent and (self.rendering.locked() or now < self.paid_at - ALLOWANCE / SHARE):

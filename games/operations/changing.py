@@ -20,9 +20,9 @@ from players.refusals import Conflict
 from players.signals import announce_results
 
 COLUMNS = [field.attname for field in Match._meta.concrete_fields]
-# What standings, ratings and statistics read of a finished match.
+# What standings, ratings, statistics and lists of results read of a finished match.
 SHOWN_IN_RESULTS = {
-    *("status", "winner", "reason", "played_at", "season_id", "tally"),
+    *("status", "winner", "reason", "played_at", "season_id", "table_id", "tally"),
     *("a1_id", "a2_id", "b1_id", "b2_id", "pair_a_id", "pair_b_id"),
     *("rams_a", "rams_b", "marks_a", "marks_b", "hands_played", "hands_won_a", "hands_won_b"),
 }

@@ -66,7 +66,7 @@ def change_event(caller: Caller, event: Event, **changes: Any) -> Event:
         if closed:
             set_closed(caller, event, True)
         event.save()
-        if changes:
+        if changes or closed is not None:
             announce_results(event.club_id, [event.id, event.season_id, old_season])
         return event
 

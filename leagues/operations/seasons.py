@@ -61,7 +61,7 @@ def change_season(caller: Caller, season: Season, **changes: Any) -> Season:
         if closed:
             set_closed(caller, season, True)
         season.save()
-        if changes:
+        if changes or closed is not None:
             announce_results(season.club_id, [season.id, *events])
         return season
 

@@ -10,7 +10,7 @@ from players.models import Club
 from players.prepared import preparing_cursor
 
 AWAITING = (Status.UNCONFIRMED, Status.DISPUTED)
-# A change to a finished match raises a revision, so the bulk of the matches is never read.
+# A change to a finished match, a season or an event raises a revision, so the bulk of the matches is never read.
 NOT_FINISHED = (Status.SCHEDULED, Status.PLAYING, *AWAITING, Status.VOID)
 
 # Sums as well as times, since transactions do not commit in the order of their clocks.
@@ -18,17 +18,15 @@ NOT_FINISHED = (Status.SCHEDULED, Status.PLAYING, *AWAITING, Status.VOID)
 _PULSE = """
     SELECT * FROM
     (SELECT SUM(number + published), MAX(computed_at) FROM leagues_revision WHERE club_id = %s) AS revisions,
-    (SELECT COUNT(*) FROM games_season WHERE club_id = %s AND closed) AS seasons,
-    (SELECT COUNT(*) FROM games_event WHERE club_id = %s AND closed) AS events,
     (SELECT COUNT(*), SUM(version), MAX(changed_at) FROM games_match
      WHERE club_id = %s AND status IN ({statuses})) AS matches
 """
 
 
 def club_pulse(club_id: UUID, statuses: Sequence[Status] = NOT_FINISHED) -> tuple[object, ...]:
-    """Follows the club's published tables, what is closed, and the matches that have one of `statuses`."""
+    """Follows the club's published tables, and the matches that have one of `statuses`."""
     club = Club._meta.pk.get_db_prep_value(club_id, connection)
     with preparing_cursor() as cursor:
         # Written in, so that the plan allows for how few matches have them.
-        cursor.execute(_PULSE.format(statuses=", ".join(f"'{status}'" for status in statuses)), [club] * 4)
+        cursor.execute(_PULSE.format(statuses=", ".join(f"'{status}'" for status in statuses)), [club] * 2)
         return tuple(cursor.fetchone())

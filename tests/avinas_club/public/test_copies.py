@@ -6,7 +6,7 @@ import pytest
 from django.test import Client
 
 from avinas_club.web import copies
-from avinas_club.web.copies import OLDEST, SHARE, SharedPage
+from avinas_club.web.copies import LIFE, OLDEST, SHARE, SharedPage
 from players.operations.people import rename_pair
 from tests.cast import sevens
 
@@ -46,6 +46,14 @@ def test_every_change_is_shown_while_there_is_time_for_it(clock, seconds, pause)
     for change in map(str, range(100)):
         assert page.latest(change, taking(clock, seconds)).tag == change
         clock.now += pause
+
+
+def test_no_copy_is_kept_for_ever(clock):
+    page = SharedPage()
+    page.latest("same", lambda: b"old")
+    assert page.latest("same", lambda: b"new").gzipped == b"old"
+    clock.now += LIFE + 1
+    assert page.latest("same", lambda: b"new").gzipped == b"new"
 
 
 def test_others_get_the_last_copy_while_one_renders():

@@ -8,7 +8,7 @@ from django.utils import timezone
 
 from games.operations.tables import change_table
 from leagues.operations.entrants import set_attendance
-from leagues.operations.events import change_event
+from leagues.operations.events import add_event, change_event
 from leagues.operations.rounds import call_time, reschedule, swap_tables, take_back
 from leagues.operations.seasons import change_season
 from players.operations.clubs import change_club
@@ -50,6 +50,7 @@ def test_no_page_answers_304_to_a_copy_that_has_gone_out_of_date(cast):
     cast.club = change_club(cast.club, require_confirmation=True)
     hall, viewer = Hall(cast, 4), cast.browser("viewer")
     one, two = hall.draw()
+    other = add_event(ORGANISER, cast.club, "Sunday", "swiss")[0]
     later = timezone.now() + timedelta(minutes=5)
     changes = {
         "tables swapped": lambda: swap_tables(ORGANISER, one.round, [one.id, two.id]),
@@ -63,12 +64,16 @@ def test_no_page_answers_304_to_a_copy_that_has_gone_out_of_date(cast):
         "void": lambda: cast.organiser.put(f"matches/{two.id}/ruling/", {"kind": "void"}),
         "corrected": lambda: cast.organiser.put(f"matches/{one.id}/result/", won_by_a(4)),
         "confirmed again": lambda: cast.organiser.post(f"matches/{one.id}/confirm/", {"winner": "a"}, 200),
+        "finished match moved": lambda: cast.organiser.patch(f"matches/{one.id}/", {"table": None}),
         "pair renamed": lambda: rename_pair(one.pair_a, "The Oaks"),
         "drawn": hall.draw,
         "taken back": lambda: take_back(ORGANISER, hall.matches[0].round),
         "left": lambda: set_attendance(ORGANISER, hall.event, hall.entrants[:3]),
         "event renamed": lambda: change_event(ORGANISER, hall.event, name="Saturday"),
         "event closed": lambda: change_event(ORGANISER, hall.event, closed=True),
+        "one reopened, another closed": lambda: [
+            change_event(ORGANISER, event, closed=event is other) for event in (hall.event, other)
+        ],
         "season closed": lambda: change_season(ORGANISER, hall.season, closed=True),
     }
     # A signed-in reader's pages are never shared, so each is rendered afresh.
