@@ -5,7 +5,6 @@ from dataclasses import dataclass, field
 from typing import Any
 
 LEAGUE_TIE_BREAKS = ("head_to_head", "ram_difference")
-SWISS_TIE_BREAKS = ("buchholz", "ram_difference")
 
 
 @dataclass(frozen=True, slots=True)

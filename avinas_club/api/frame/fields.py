@@ -12,9 +12,9 @@ from django.utils.translation import gettext_lazy
 from rest_framework import serializers
 from rest_framework.exceptions import ErrorDetail, ValidationError
 
+from avinas_club.records.reading.dates import YEARS
 from players.names import MAX_NAME
 
-YEARS = range(1900, 2200)
 MOST_UNKNOWN_NAMED = 10
 AN_ID = re.compile(r"[0-9a-fA-F]{8}(-[0-9a-fA-F]{4}){3}-[0-9a-fA-F]{12}")
 

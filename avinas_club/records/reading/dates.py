@@ -13,7 +13,7 @@ from scoring.errors import gettext_noop
 
 DateOrder = Literal["dmy", "mdy"]
 DATE_ORDERS: tuple[DateOrder, ...] = ("dmy", "mdy")
-FIRST_YEAR, LAST_YEAR = 1900, 2199
+YEARS = range(1900, 2200)
 # A smaller number is more likely a year or a score than a day of the 1920s.
 FIRST_SERIAL = 10_000
 
@@ -155,7 +155,7 @@ def _days(words: str) -> tuple[date | None, date | None]:
 
 def _day(year: int, month: int, day: int) -> date | None:
     try:
-        return date(year, month, day) if FIRST_YEAR <= year <= LAST_YEAR else None
+        return date(year, month, day) if year in YEARS else None
     except ValueError:
         return None
 

@@ -8,6 +8,7 @@ from django.http import HttpResponse
 from django.utils.translation import gettext, gettext_lazy
 
 from avinas_club.web.club_pages import ClubRequest, club_page
+from avinas_club.web.frame.parts import Address
 from avinas_club.web.live import live_page
 from avinas_club.web.night.board import cards_of, watched
 from avinas_club.web.night.choices import player_choices
@@ -25,7 +26,6 @@ from avinas_club.web.night.submitting import (
     show,
     way_back,
 )
-from avinas_club.web.setup.parts import Address
 from games.keys import path_of
 from games.models import Match, Status
 from games.operations.confirmation import confirm

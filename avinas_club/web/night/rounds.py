@@ -10,13 +10,13 @@ from django.utils import timezone
 from django.utils.translation import gettext, gettext_lazy, ngettext
 
 from avinas_club.web.club_pages import ClubRequest, club_page
+from avinas_club.web.frame.parts import Address
 from avinas_club.web.night.board import BY_TABLE, Card, cards_of, watched
 from avinas_club.web.night.choices import Choices
 from avinas_club.web.night.competitions import find_event, is_closed
 from avinas_club.web.night.live import places_in
 from avinas_club.web.night.submitting import Form, go_back, id_choice, moment_field, one_of, saved, sent, show
 from avinas_club.web.pair_titles import title_of
-from avinas_club.web.setup.parts import Address
 from games.keys import path_of
 from games.models import Event, Round, Status
 from leagues.operations.drawing import MAX_DAYS_APART, draw_fixtures

@@ -15,12 +15,12 @@ from django.shortcuts import render
 from django.utils.http import url_has_allowed_host_and_scheme, urlencode
 from django.utils.translation import gettext
 
+from avinas_club.records.reading.dates import YEARS
 from avinas_club.web.club_pages import ClubRequest, show_on_form
 from players.refusals import Invalid, NotFound, Refusal
 from players.retries import fingerprint_of
 
 Row = TypeVar("Row", bound=Model)
-YEARS = range(1900, 2200)
 
 
 class Form(forms.Form):

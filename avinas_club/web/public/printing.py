@@ -10,13 +10,13 @@ from django.utils import timezone
 from django.views.decorators.cache import never_cache
 
 from avinas_club.web.club_pages import ClubRequest, club_page
+from avinas_club.web.frame.parts import Address
 from avinas_club.web.live import Context, live_page
 from avinas_club.web.public.bracket import drawn_bracket
 from avinas_club.web.public.lines import Line, lines_of
 from avinas_club.web.public.ranking import Ranking, asked_by
 from avinas_club.web.public.rounds import ShownRound
 from avinas_club.web.public.scopes import event_named, scope_named
-from avinas_club.web.setup.parts import Address
 from avinas_club.web.sheet.words import seat_name
 from games.keys import path_of
 from games.models import Event, Season, Status

@@ -12,7 +12,7 @@ from django.utils.translation import gettext, gettext_lazy
 from avinas_club.records.downloads import club_download
 from avinas_club.records.tables import matches_download, table_download
 from avinas_club.web.club_pages import ClubRequest, club_page
-from avinas_club.web.setup.parts import form_page
+from avinas_club.web.frame.parts import form_page
 from leagues.queries.published import read_published
 from players.models import Club, Role
 

@@ -17,9 +17,9 @@ from avinas_club.records.importing.reports import import_document
 from avinas_club.records.models import Import, Upload
 from avinas_club.records.tables import TEMPLATES, download
 from avinas_club.web.club_pages import ClubRequest, club_page, show_on_form
+from avinas_club.web.frame.parts import form_page, paged, posted, refusals_on
 from avinas_club.web.live import live_page
 from avinas_club.web.records.questions import COLUMN_LABELS, QUESTIONS, QuestionsForm
-from avinas_club.web.setup.parts import form_page, paged, posted, refusals_on
 from players.models import Club, Role
 from players.refusals import Conflict, Refusal
 

@@ -15,8 +15,8 @@ from avinas_club.records.people.merging import merge_players, plan_merge
 from avinas_club.records.reading.cells import word_key
 from avinas_club.records.tables import matches_download
 from avinas_club.web.club_pages import ClubRequest, club_page
+from avinas_club.web.frame.parts import form_page, paged, posted, searched
 from avinas_club.web.records.questions import described
-from avinas_club.web.setup.parts import form_page, paged, posted, searched
 from games.queries import sat_by
 from players.models import Player, Role
 from players.queries import find_player, roster

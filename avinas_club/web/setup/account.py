@@ -15,8 +15,8 @@ from django.views.decorators.http import require_POST
 
 from avinas_club.security.guessing import user_with_password
 from avinas_club.web.club_pages import show_on_form, with_status
+from avinas_club.web.frame.parts import UserRequest, form_page, posted, refusals_on
 from avinas_club.web.setup.forms import NewPasswordForm, password_field
-from avinas_club.web.setup.parts import UserRequest, form_page, posted, refusals_on
 from players.names import MAX_NAME
 from players.operations.accounts import change_password
 from players.operations.tokens import issue_user_token

@@ -12,9 +12,9 @@ from django.utils.translation import get_language, gettext, gettext_lazy
 from django.views.decorators.http import require_POST
 
 from avinas_club.web.club_pages import ClubRequest, club_page, refused
+from avinas_club.web.frame.parts import UserRequest, form_page, paged, posted, refusals_on, searched
 from avinas_club.web.house_rules import HouseRulesForm
 from avinas_club.web.setup.forms import ClubForm, NewClubForm
-from avinas_club.web.setup.parts import UserRequest, form_page, paged, posted, refusals_on, searched
 from players.models import Club, Role, User
 from players.names import search_key, sort_key
 from players.operations.accounts import server_is_fresh

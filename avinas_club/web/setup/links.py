@@ -9,8 +9,8 @@ from django.utils.translation import get_language, gettext
 from django.views.decorators.cache import never_cache
 
 from avinas_club.web.frame.language import use_language
+from avinas_club.web.frame.parts import form_page, posted, refusals_on
 from avinas_club.web.setup.forms import NewAccountForm, NewClubForm, NewPasswordForm
-from avinas_club.web.setup.parts import form_page, posted, refusals_on
 from avinas_club.web.setup.signing_in import signed_in
 from players.models import Club, Link, Role, User
 from players.operations import links

@@ -12,8 +12,8 @@ from django.urls import path
 from django.utils.translation import gettext, gettext_lazy
 
 from avinas_club.web.club_pages import ClubRequest, club_page
+from avinas_club.web.frame.parts import form_page, paged, posted, refusals_on, searched
 from avinas_club.web.pair_titles import title_of
-from avinas_club.web.setup.parts import form_page, paged, posted, refusals_on, searched
 from players.models import Club, Role
 from players.names import MAX_NAME, search_key
 from players.operations.people import add_pair, rename_pair

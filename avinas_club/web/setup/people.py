@@ -12,7 +12,7 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
 from avinas_club.web.club_pages import ClubRequest, club_page
-from avinas_club.web.setup.parts import Address, form_page, posted, refusals_on
+from avinas_club.web.frame.parts import Address, form_page, posted, refusals_on
 from players.models import Membership, Role
 from players.operations import links
 from players.operations.accounts import may_reset_password

@@ -10,7 +10,7 @@ from django.urls import path
 from django.utils.translation import gettext, gettext_lazy, ngettext
 
 from avinas_club.web.club_pages import ClubRequest, club_page
-from avinas_club.web.setup.parts import form_page, once_field, paged, posted, refusals_on, searched
+from avinas_club.web.frame.parts import form_page, once_field, paged, posted, refusals_on, searched
 from players.models import Role
 from players.names import MAX_NAME
 from players.operations.people import add_players, change_player

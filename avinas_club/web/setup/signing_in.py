@@ -12,8 +12,8 @@ from django.views.decorators.cache import never_cache
 
 from avinas_club.security.guessing import remember_browser, user_with_password
 from avinas_club.web.club_pages import with_status
+from avinas_club.web.frame.parts import form_page, posted
 from avinas_club.web.setup.forms import password_field, username_field
-from avinas_club.web.setup.parts import form_page, posted
 from players.models import Role, User
 from players.refusals import Refusal
 

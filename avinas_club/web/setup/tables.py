@@ -14,7 +14,7 @@ from django.views.decorators.http import require_POST
 
 from avinas_club.serving.lan import address_on_cards, note_cards_printed
 from avinas_club.web.club_pages import ClubRequest, club_page
-from avinas_club.web.setup.parts import Address, form_page, once_field, posted, refusals_on
+from avinas_club.web.frame.parts import Address, form_page, once_field, posted, refusals_on
 from games import keys
 from games.models import Table
 from games.operations.tables import add_numbered_tables, change_table, replace_table_key

@@ -11,8 +11,8 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
 from avinas_club.web.club_pages import ClubRequest, club_page
+from avinas_club.web.frame.parts import form_page, posted, refusals_on
 from avinas_club.web.setup.account import AppTokenForm
-from avinas_club.web.setup.parts import form_page, posted, refusals_on
 from avinas_club.web.setup.people import RoleForm
 from players.models import Role
 from players.operations.tokens import issue_club_token

@@ -6,7 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from leagues.standings.results import ByeResult, MatchResult, PointsAdjustment
-from leagues.standings.scheme import SWISS_TIE_BREAKS, Points, Scheme
+from leagues.standings.scheme import Points, Scheme
 from leagues.standings.table import compute_table
 from leagues.standings.tie_breaks import TIE_BREAKS
 
@@ -76,7 +76,7 @@ def test_the_opponents_points():
 
 
 def test_a_players_buchholz_counts_both_opponents():
-    rows = table([match("AB")], "players", scheme=Scheme(tie_breaks=SWISS_TIE_BREAKS))
+    rows = table([match("AB")], "players", scheme=Scheme(tie_breaks=("buchholz", "ram_difference")))
     assert column(rows, "buchholz") == [("A1", 0), ("A2", 0), ("B1", 4), ("B2", 4)]
 
 

@@ -1,4 +1,4 @@
-"""What these pages share."""
+"""Small things that pages of every section use: forms, paging, search and addresses."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
