@@ -22,7 +22,7 @@ FIRST_TABLE = "players"
 # A run that meets this many changes is followed by a rest, so that it takes a tenth of a worker's time.
 CROWD = 3
 REST_PER_RUN = 9
-# A rest may last until the next sweep, which a quicker run is not worth.
+# A quicker run is not worth a rest.
 QUICK_RUN = timedelta(seconds=0.05)
 LONGEST_REST = timedelta(seconds=8)
 
@@ -49,15 +49,13 @@ def rendered(revision: Revision) -> dict[str, str]:
     return {name: "\n".join(map(encode, rows)) for name, rows in compute(revision).items()}
 
 
-def publish(topic: str, scope: UUID) -> None:
-    """Does nothing if the tables are fresh, so a burst of changes costs one run."""
+def publish(topic: str, scope: UUID) -> bool:
+    """Returns whether it ran. It does not if the tables are fresh, so a burst of changes costs one run."""
     started = timezone.now()
-    # Bounded above, in case the clock has been put back.
-    resting = Q(rests_until__range=(started, started + LONGEST_REST))
     # The revision is read before the results: whatever changes after this raises it again.
-    revision = due().select_related("club").filter(~resting, topic=topic, scope=scope).first()
+    revision = due().select_related("club").filter(~_resting(started), topic=topic, scope=scope).first()
     if revision is None:
-        return
+        return False
     tables, number = rendered(revision), revision.number
     not_overtaken = Q(published__lt=number) | (Q(published=number) & ~Q(release=release()))
     with transaction.atomic():
@@ -74,6 +72,20 @@ def publish(topic: str, scope: UUID) -> None:
             rests_until=_if_reached(revision.published + CROWD, _rest(now, took=now - started)),
         ):
             transaction.set_rollback(True)
+    return True
+
+
+def rest_left(topic: str, scope: UUID) -> timedelta | None:
+    now = timezone.now()
+    ends = Revision.objects.filter(_resting(now), topic=topic, scope=scope).values_list(
+        "rests_until", flat=True
+    )
+    return next((end - now for end in ends if end), None)
+
+
+def _resting(now: datetime) -> Q:
+    # Bounded above, in case the clock has been put back.
+    return Q(rests_until__range=(now, now + LONGEST_REST))
 
 
 def _if_reached(number: int, moment: datetime | None) -> Case | None:

@@ -1,10 +1,11 @@
 """The Celery task that publishes tables."""
 
+import threading
 from uuid import UUID
 
 from celery import shared_task
 
-from leagues.publishing import due, publish
+from leagues.publishing import due, publish, rest_left
 from leagues.queueing import enqueue
 from leagues.topics import TOPICS
 
@@ -14,7 +15,12 @@ SWEEP_SIZE = 200
 
 @shared_task(name="leagues.refresh")
 def refresh(topic: str, scope: str) -> None:
-    publish(topic, UUID(scope))
+    id = UUID(scope)
+    if publish(topic, id) and (rest := rest_left(topic, id)):
+        # Tasks do nothing during the rest, so one must follow it.
+        timer = threading.Timer(rest.total_seconds(), queue_refresh, [topic, id])
+        timer.daemon = True
+        timer.start()
 
 
 def queue_refresh(topic: str, scope: UUID) -> None:

@@ -1,4 +1,5 @@
 from datetime import timedelta
+from queue import SimpleQueue
 from types import SimpleNamespace
 
 import pytest
@@ -6,7 +7,7 @@ from django.core.management import CommandError, call_command
 from django.utils import timezone
 
 from games.models import EnteredHand, Match
-from leagues import publishing
+from leagues import publishing, tasks
 from leagues.models import Publication, Revision
 from tests.cast import CAT_FOR_B, PASSED, Cast, auction, publish_all, sevens
 
@@ -126,6 +127,18 @@ def test_a_table_rests_after_a_run_only_under_a_crowd_of_results(
     play(1, later)
     publishing.publish("standings", cast.club.id)
     assert read(cast)["stale"] == rests
+
+
+def test_a_task_follows_the_rest(cast, monkeypatch):
+    monkeypatch.setattr(publishing, "QUICK_RUN", timedelta())
+    queued = SimpleQueue()
+    for _ in range(3):
+        cast.match(hands=CAT_FOR_B)
+    monkeypatch.setattr(tasks, "queue_refresh", lambda *job: queued.put((job, timezone.now())))
+    tasks.refresh("standings", str(cast.club.id))
+    job, when = queued.get(timeout=30)
+    assert job == ("standings", cast.club.id)
+    assert when >= Revision.objects.get(topic="standings").rests_until
 
 
 def test_a_late_task_does_not_overwrite_a_newer_table(cast, monkeypatch):
