@@ -29,8 +29,9 @@ def main() -> None:
     except ImproperlyConfigured as error:
         sys.exit(f"avinas: {error}")
     from django.db import DatabaseError, OperationalError, connection
+    from psycopg.errors import UndefinedColumn, UndefinedTable
 
-    from avinas_club.serving.database import migrate
+    from avinas_club.serving.database import cause_of, migrate
     from avinas_club.serving.logs import redact
 
     command = sys.argv[1] if len(sys.argv) > 1 else "help"
@@ -40,7 +41,9 @@ def main() -> None:
             migrate()
         execute_from_command_line()
     except DatabaseError as error:
+        if isinstance(error.__cause__, UndefinedTable | UndefinedColumn):
+            sys.exit("avinas: the database's tables are missing or out of date. Run `avinas migrate` first.")
         # SQLite reports a damaged file with the base class. Any other kind is a fault of ours.
         if type(error) not in (DatabaseError, OperationalError):
             raise
-        sys.exit(redact(f"avinas: the database cannot be used: {error}"))
+        sys.exit(redact(f"avinas: the database cannot be used: {cause_of(error)}"))

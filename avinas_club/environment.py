@@ -2,6 +2,7 @@
 
 import ipaddress
 import os
+import re
 import secrets
 import tempfile
 from contextlib import suppress
@@ -89,6 +90,13 @@ def address(name: str, *schemes: str) -> str:
     url = os.environ.get(name, "").strip().rstrip("/")
     if url and urlsplit(url).scheme not in schemes:
         raise ImproperlyConfigured(f"{name} must begin with {' or '.join(f'{s}://' for s in schemes)}")
+    return url
+
+
+def public_url() -> str:
+    url = address("AVINAS_PUBLIC_URL", "https", "http")
+    if url and not re.fullmatch(r"\w+://[^/?#@\s]*[^/?#@\s:]", url):
+        raise ImproperlyConfigured(f"AVINAS_PUBLIC_URL must be like https://avinas.example, not {url}")
     return url
 
 

@@ -68,8 +68,8 @@ services:
   postgres:
     <<: *service
     image: postgres:17
-    # By default it logs a failed statement with its values.
-    command: [postgres, -c, log_min_error_statement=panic, -c, log_error_verbosity=terse]
+    # By default it logs a failed statement with its values. A web process may take 13 connections.
+    command: [postgres, -c, log_min_error_statement=panic, -c, log_error_verbosity=terse, -c, max_connections=300]
     shm_size: 256mb
     environment:
       POSTGRES_USER: avinas

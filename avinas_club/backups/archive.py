@@ -51,7 +51,9 @@ def read_archive(file: IO[bytes], folder: Path) -> Contents:
                 str(manifest["made_at"]), key, str(manifest["address_on_cards"]), folder / DATABASE
             )
     except (zipfile.BadZipFile, zlib.error, EOFError, KeyError, RuntimeError, ValueError) as error:
-        raise BackupError(f"This is no whole backup of Avinas Club: {error}.") from None
+        raise BackupError(
+            f"This file is cut off, damaged, or not a backup of Avinas Club ({error})."
+        ) from None
 
 
 def _checked(manifest: Any) -> dict[str, Any]:

@@ -4,10 +4,12 @@ import sqlite3
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 
+import psycopg
 from django.conf import settings
 from django.core.management import call_command
 from django.db import connection, connections
 from django.db.migrations.executor import MigrationExecutor
+from psycopg_pool import PoolTimeout
 
 from avinas_club.serving.postgres.base import DatabaseWrapper
 
@@ -43,6 +45,16 @@ def disconnect() -> None:
     connection.close()
     if close_pool := getattr(connection, "close_pool", None):
         close_pool()
+
+
+def cause_of(error: Exception) -> Exception:
+    """The pool says only that it gave up waiting. A connection of our own says why."""
+    if isinstance(error.__cause__, PoolTimeout):
+        try:
+            psycopg.connect(**connection.get_connection_params()).close()
+        except psycopg.Error as cause:
+            return cause
+    return error
 
 
 def watch_database() -> None:

@@ -171,10 +171,19 @@ def test_what_is_no_whole_backup_is_refused(backup, tmp_path):
     with zipfile.ZipFile(later, "w") as archive:
         archive.writestr("backup.json", '{"format": "avinas-backup", "version": 2}')
     for content in (b"", b"text", whole[:-500], whole[:2000] + bytes(50) + whole[2050:]):
-        with pytest.raises(BackupError, match="no whole backup"):
+        with pytest.raises(BackupError, match="cut off, damaged"):
             read_archive(io.BytesIO(content), tmp_path)
     with pytest.raises(BackupError, match="Upgrade first"):
         read_archive(later, tmp_path)
+
+
+def test_slips_are_named(tmp_path):
+    site, stick = Site(tmp_path / "data"), tmp_path / "stick"
+    assert f"There is no folder {stick}" in refusal(site, "backup", stick)
+    stick.mkdir()
+    assert "holds no club" in site.run("backup", str(stick)).stderr
+    assert "is a folder; name one" in refusal(site, "restore", stick)
+    assert "gone.zip: No such file" in refusal(site, "restore", stick / "gone.zip")
 
 
 def test_only_old_dated_backups_are_pruned(tmp_path):

@@ -92,12 +92,23 @@ def test_a_celery_worker_publishes_standings_and_its_sweep_repairs_a_lost_messag
     [
         ({"DATABASE_URL": "mysql://x"}, "verify", "DATABASE_URL must begin with postgres://"),
         ({"AVINAS_THROTTLE": "no"}, "verify", "AVINAS_THROTTLE must be"),
+        ({"AVINAS_PUBLIC_URL": "https://https://club.example"}, "verify", "AVINAS_PUBLIC_URL must be like"),
         ({}, "worker", "Set REDIS_URL"),
     ],
 )
 def test_a_wrong_setting_is_named_without_a_traceback(tmp_path, variables, command, cause):
     done = Site(tmp_path, **variables).run(command, check=False)
     assert (done.returncode, cause in done.stderr, "Traceback" in done.stderr) == (1, True, False)
+
+
+def test_a_postgresql_that_is_not_ready_is_named_without_a_traceback(tmp_path, postgres):
+    for url, cause in (
+        (postgres.new_database(), "Run `avinas migrate`"),
+        (postgres.url("other"), "does not exist"),
+    ):
+        done = Site(tmp_path, DATABASE_URL=url).run("invite", "--owner", check=False)
+        assert (done.returncode, cause in done.stderr.splitlines()[-1]) == (1, True)
+        assert "Traceback" not in done.stderr
 
 
 def test_first_commands_at_the_same_moment_share_one_database_and_one_key(tmp_path):

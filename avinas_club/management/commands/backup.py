@@ -41,9 +41,17 @@ class Command(AvinasCommand):
                     raise CommandError("A backup is not text. Send it to a file: avinas backup - > FILE")
                 self.stderr.write(f"Backed up ({write_backup(sys.stdout.buffer)}).", str)
                 return
+            if not dated and path.suffix.lower() != ".zip":
+                raise CommandError(
+                    f"There is no folder {path.absolute()}. For a file, end its name with .zip."
+                )
             self.save(path / dated_name() if dated else path, replace)
-            # Backups of an emptied database must not push the good ones out.
-            if keep and holds_data():
+            if not holds_data():
+                self.stderr.write(
+                    "Warning: it holds no club and no account. Are these the server's settings?"
+                )
+            elif keep:
+                # Backups of an emptied database must not push the good ones out.
                 prune(path, keep)
         except OSError as error:
             raise CommandError(
@@ -57,4 +65,6 @@ class Command(AvinasCommand):
             raise CommandError(f"{path} exists. Choose another name, or add --replace.")
         with written_whole(path) as file:
             held = write_backup(file)
-        self.stdout.write(f"Backed up to {path} ({held}). It holds the secret key, so keep it private.")
+        self.stdout.write(
+            f"Backed up to {path.absolute()} ({held}). It holds the secret key, so keep it private."
+        )

@@ -1,6 +1,7 @@
 import shutil
 import sqlite3
 import sys
+from pathlib import Path
 from tempfile import TemporaryFile
 from typing import Any
 
@@ -23,11 +24,17 @@ class Command(AvinasCommand):
         )
 
     def handle(self, *args: Any, file: str, replace: bool, **options: Any) -> None:
+        if file != "-" and Path(file).is_dir():
+            raise CommandError(f"Not restored. {file} is a folder; name one of the backups in it.")
         try:
             with TemporaryFile(dir=settings.DATA_DIR) if file == "-" else open(file, "rb") as source:
                 if file == "-":
                     # A ZIP is read from its end, which a pipe does not allow.
                     shutil.copyfileobj(sys.stdin.buffer, source)
                 restore_backup(source, replace=replace, say=self.stdout.write)
-        except (BackupError, DatabaseError, OSError, sqlite3.Error) as error:
+        except OSError as error:
+            raise CommandError(
+                f"Not restored. {error.filename or file}: {error.strerror or error}."
+            ) from None
+        except (BackupError, DatabaseError, sqlite3.Error) as error:
             raise CommandError(f"Not restored. {error}") from None
