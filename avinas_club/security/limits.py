@@ -107,6 +107,10 @@ def refuse(request: HttpRequest, status: int, code: str, detail: Callable[[], st
             kind = "server_error" if status >= 500 else "client_error"
             return JsonResponse({"type": kind, "errors": errors}, status=status)
         use_language(request)
-        context = {"heading": gettext("That could not be done"), "advice": detail()}
+        again = request.method == "GET" and status in (429, 503)
+        context = {"heading": gettext("That could not be done"), "advice": detail(), "again": again}
         headers = {"Content-Security-Policy": POLICY, "Referrer-Policy": "strict-origin"}
+        if again:
+            # A projector has nobody to press the button.
+            headers["Refresh"] = "10"
         return HttpResponse(render_to_string("error.html", context), status=status, headers=headers)

@@ -22,6 +22,8 @@ VIRTUAL = (
 )
 WIRELESS = ("wl", "wi-fi", "wifi", "en0")
 LOOK_EVERY = 10
+# How `serve --lan` tells its web processes which address to keep. It is no setting.
+HALL_ADDRESS = "_AVINAS_HALL_ADDRESS"
 
 
 def own_addresses() -> list[str]:
@@ -70,6 +72,15 @@ def note_cards_printed(url: str) -> None:
             _cards_file().write_text(url, encoding="utf-8")
 
 
+def trouble_with_cards() -> dict[str, str]:
+    """In a hall: the address that this computer has `lost`, or another that the cards were `printed_for`."""
+    if not (address := os.environ.get(HALL_ADDRESS)):
+        return {}
+    if address not in own_addresses():
+        return {"lost": address}
+    return {"printed_for": printed} if (printed := address_on_cards()) != settings.PUBLIC_URL else {}
+
+
 def qr_code(url: str, *, coloured: bool) -> str:
     """The blocks are the light squares, so on a terminal that takes colours they are made white on black."""
     drawing = io.StringIO()
@@ -89,9 +100,11 @@ def hall_lines(url: str, others: list[str], *, coloured: bool) -> list[str]:
     if (printed := address_on_cards()) not in ("", url):
         lines += [
             f"WARNING: the table cards were printed for {printed}, but the address is now {url}.",
-            "  Print them again, or give this computer its old address back.",
+            "  Give this computer its old address back, or print them again.",
+            "  With new cards, hands that still wait on a phone's old page must be entered anew.",
             f"DĖMESIO: stalų kortelės išspausdintos adresui {printed}, o dabar adresas yra {url}.",
-            "  Išspausdinkite jas iš naujo arba grąžinkite šiam kompiuteriui senąjį adresą.",
+            "  Grąžinkite šiam kompiuteriui senąjį adresą arba išspausdinkite korteles iš naujo.",
+            "  Su naujomis kortelėmis senajame puslapyje neišsiųstus padalijimus teks įvesti dar kartą.",
         ]
     return lines
 
@@ -111,5 +124,7 @@ def _address_news(address: str, has_it: bool) -> str:
         return f"This computer is at {address} again.\nŠio kompiuterio adresas vėl yra {address}."
     return (
         f"WARNING: this computer is no longer at {address}, so the cards do not work. Check its wifi.\n"
-        f"DĖMESIO: šio kompiuterio adresas nebėra {address}, todėl kortelės neveikia. Patikrinkite tinklą."
+        "  If it has a new address for good, start this program again, and then print new cards.\n"
+        f"DĖMESIO: šio kompiuterio adresas nebėra {address}, todėl kortelės neveikia. Patikrinkite tinklą.\n"
+        "  Jei adresas pasikeitė visam laikui, paleiskite programą iš naujo ir išspausdinkite naujas korteles."
     )

@@ -121,6 +121,7 @@ def test_with_postgres_away_everything_is_503_until_it_is_back(running, fault):
     assert {(answer.status_code, answer.headers["Retry-After"]) for answer in [hand, *others]} == {(503, "2")}
     assert hand.json()["errors"][0]["code"] == "database_unavailable"
     assert "cannot use its database" in others[1].text
+    assert ('href="">Try again' in others[1].text, others[1].headers["Refresh"]) == (True, "10")
     wait_for(lambda: running.call("/readyz").ok)
     assert running.many_at_once() == {200}
     running.new_match(hands=CAT_FOR_B)

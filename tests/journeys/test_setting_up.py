@@ -53,7 +53,9 @@ def test_an_organiser_sets_a_club_up_without_a_terminal(new_page):
     check_page(page, dark=True)
     code = page.locator(".table-code").nth(2).inner_text()
     for paper in ("A4", "Letter"):
-        printed = page.pdf(format=paper, margin=dict.fromkeys(("top", "bottom"), "13mm"))
+        with page.expect_response("**/cards/") as noted:
+            printed = page.pdf(format=paper, margin=dict.fromkeys(("top", "bottom"), "13mm"))
+        assert noted.value.status == 204
         assert len(re.findall(rb"/Type /Page\b", printed)) == 2
 
     go("People")

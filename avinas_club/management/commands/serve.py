@@ -1,3 +1,4 @@
+import os
 import socket
 import threading
 from typing import Any
@@ -13,7 +14,14 @@ from avinas_club.demo.club import ensure_demo
 from avinas_club.management.base import AvinasCommand
 from avinas_club.serving.database import disconnect, migrate
 from avinas_club.serving.first_run import first_run_lines
-from avinas_club.serving.lan import best_address, hall_lines, own_addresses, use_for_links, watch_address
+from avinas_club.serving.lan import (
+    HALL_ADDRESS,
+    best_address,
+    hall_lines,
+    own_addresses,
+    use_for_links,
+    watch_address,
+)
 from avinas_club.serving.turns import THREADS
 
 EVERYWHERE = "0.0.0.0"
@@ -39,7 +47,11 @@ class Command(AvinasCommand):
         for_the_hall = self.open_to_the_hall(host, port) if lan else []
         migrate()
         url = settings.PUBLIC_URL or _url(host, port)
-        lines = [f"Avinas Club is at {url}/", f"  API manual   {url}/api/v1/docs/"]
+        lines = [
+            f"Avinas Club is at {url}/",
+            f"  API manual   {url}/api/v1/docs/",
+            f"  Data folder  {settings.DATA_DIR}",
+        ]
         if demo:
             lines += ensure_demo(url)
         lines += first_run_lines(url)
@@ -82,6 +94,7 @@ class Command(AvinasCommand):
                 host = best_address(addresses)
                 others = [address for address in addresses if address != host]
             if host in addresses:
+                os.environ[HALL_ADDRESS] = host
                 threading.Thread(target=watch_address, args=[host, self.say], daemon=True).start()
             use_for_links(_url(host, port))
         return hall_lines(settings.PUBLIC_URL, others, coloured=supports_color())

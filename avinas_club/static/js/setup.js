@@ -9,7 +9,16 @@ document.querySelectorAll("[data-copy]").forEach((button) => {
   });
 });
 
+// So that the server can warn when its address is no longer the one on the printed cards.
+function notePrinting() {
+  const form = document.getElementById("when-printed");
+  if (form) fetch(location.pathname, { method: "POST", body: new FormData(form), credentials: "same-origin" });
+}
+window.addEventListener("beforeprint", notePrinting);
+
 document.querySelectorAll("[data-print]").forEach((button) => {
   button.hidden = false;
+  // Old browsers have no "beforeprint".
+  button.addEventListener("click", notePrinting);
   button.addEventListener("click", () => window.print());
 });

@@ -100,9 +100,12 @@ def cards(request: ClubRequest, id: UUID | None = None) -> HttpResponse:
     chosen = [get_object_or_404(request.club.tables, pk=id)] if id else tables_of(request.club)
     every = [_card(request, table) for table in chosen]
     site = Address.of(request, "/")
-    # One new card leaves the others as they were printed.
-    if every and not site.local and not (id and address_on_cards()):
+    # The page posts when it is printed. A look, or one new card, leaves the others as they were printed.
+    all_printed = request.method == "POST" and not id
+    if every and not site.local and (all_printed or not address_on_cards()):
         note_cards_printed(site.url.rstrip("/"))
+    if request.method == "POST":
+        return HttpResponse(status=204)
     sheets = [every[start : start + CARDS_ON_A_SHEET] for start in range(0, len(every), CARDS_ON_A_SHEET)]
     return render(request, "manage/cards.html", {"sheets": sheets, **_typing(request)})
 

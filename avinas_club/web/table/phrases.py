@@ -139,6 +139,7 @@ ENDING: dict[str, words.Phrase] = {
 SENDING: dict[str, words.Phrase] = {
     "all_sent": gettext_noop("Everything is sent"),
     "waiting": lambda n: ngettext("%(n)s waiting to be sent", "%(n)s waiting to be sent", n),
+    "server_failed": gettext_noop("Server trouble."),
     "no_signal": gettext_noop("No signal."),
     "not_sent": gettext_noop("not sent yet"),
     "kept_on_phone": gettext_noop("Kept on this phone only"),

@@ -55,12 +55,32 @@ def test_no_network_and_https_are_refused_by_name(monkeypatch, settings):
 def test_printing_cards_records_their_address(cast):
     browser, page = cast.browser(), "/c/club/manage/tables/"
     browser.get(f"{page}{cast.table.id}/card/", HTTP_HOST="10.0.0.5:8000")
-    browser.get(f"{page}cards/", HTTP_HOST="localhost:8000")
-    browser.get(f"{page}{cast.table.id}/card/", HTTP_HOST="10.0.0.6:8000")
+    browser.post(f"{page}cards/", HTTP_HOST="localhost:8000")
+    browser.post(f"{page}{cast.table.id}/card/", HTTP_HOST="10.0.0.6:8000")
+    browser.get(f"{page}cards/", HTTP_HOST="10.0.0.6:8000")
     assert lan.address_on_cards() == "http://10.0.0.5:8000"
     assert "WARNING" in "".join(lan.hall_lines("http://10.0.0.5:8001", [], coloured=False))
-    browser.get(f"{page}cards/", HTTP_HOST="10.0.0.5:8001")
+    browser.post(f"{page}cards/", HTTP_HOST="10.0.0.5:8001")
     assert "WARNING" not in "".join(lan.hall_lines("http://10.0.0.5:8001", [], coloured=False))
+
+
+@pytest.mark.parametrize("page", ["", "tables/", "tables/cards/"])
+def test_the_organisers_pages_warn_too(cast, monkeypatch, settings, page):
+    browser = cast.browser()
+
+    def text():
+        return browser.get(f"/c/club/manage/{page}?lang=en").text
+
+    settings.PUBLIC_URL = "http://10.0.0.6:8000"
+    connect(monkeypatch, {"Wi-Fi": "10.0.0.6"})
+    lan.note_cards_printed("http://10.0.0.5:8000")
+    assert "no longer" not in text()
+    monkeypatch.setenv(lan.HALL_ADDRESS, "10.0.0.6")
+    assert "were printed for http://10.0.0.5:8000" in text()
+    lan.note_cards_printed("http://10.0.0.6:8000")
+    assert "no longer" not in text()
+    connect(monkeypatch, {"Wi-Fi": "10.0.0.7"})
+    assert "no longer at 10.0.0.6" in text()
 
 
 def test_losing_the_address_during_a_night_is_said_once(monkeypatch):

@@ -195,3 +195,13 @@ def test_a_browser_that_saves_nothing_says_so_and_still_sends(cast, new_page, on
     phone.sevens("Ona", 2)
     phone.has_sent_everything()
     assert on_server() == ["b 2 rams"]
+
+
+def test_a_server_in_trouble_is_not_blamed_on_the_signal(new_phone, on_server):
+    phone = new_phone()
+    phone.page.context.route("**/api/**", lambda route: route.fulfill(status=503, body="away"))
+    phone.sevens("Ona", 2)
+    phone.sees("Server trouble. 1 waiting to be sent")
+    phone.regain_signal()
+    phone.has_sent_everything()
+    assert on_server() == ["b 2 rams"]

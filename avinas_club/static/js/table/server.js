@@ -44,6 +44,7 @@ export function stopReading() {
 function answerOf(request) {
   const { status, stopped } = request;
   if (status === 304) return { status };
+  if (status >= 500) return { status: 0, serverFailed: true };
   let body;
   try {
     body = JSON.parse(request.responseText);
@@ -52,7 +53,7 @@ function answerOf(request) {
     return { status: 0, stopped };
   }
   if (status === 429) return { status: 0, wait: 1000 * request.getResponseHeader("Retry-After") };
-  if (status >= 500 || !body || !(status < 400 ? body.id || body.results : body.errors)) return { status: 0 };
+  if (!body || !(status < 400 ? body.id || body.results : body.errors)) return { status: 0 };
   clockOffset = Date.parse(request.getResponseHeader("Date")) - Date.now() || 0;
   return { status, body, etag: request.getResponseHeader("ETag") };
 }

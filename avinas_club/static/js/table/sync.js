@@ -31,7 +31,7 @@ const REQUESTS = {
 };
 
 /** `shutOut` is set while the server no longer knows this key or sign-in. */
-export const link = { offline: false, shutOut: false };
+export const link = { offline: false, serverFailed: false, shutOut: false };
 
 const etags = new Map();
 let onChange = () => {};
@@ -42,8 +42,8 @@ let refusedAt = 0;
 let tableAt = 0;
 
 class NoAnswer {
-  constructor({ wait, stopped }) {
-    Object.assign(this, { wait, stopped });
+  constructor({ wait, stopped, serverFailed }) {
+    Object.assign(this, { wait, stopped, serverFailed });
   }
 }
 
@@ -195,7 +195,7 @@ async function run() {
     if (link.shutOut) pause = REFUSED_MS;
   } catch (error) {
     if (!(error instanceof NoAnswer)) throw error;
-    link.offline = link.offline || !error.stopped;
+    if (!error.stopped) Object.assign(link, { offline: true, serverFailed: Boolean(error.serverFailed) });
     pause = Math.max(OFFLINE_MS, error.wait || 0);
   } finally {
     running = false;

@@ -15,7 +15,8 @@ function sending({ queue }) {
   if (given.mode === "score") return el("span.sending", null, say("kept_on_phone"));
   const waiting = queue.length ? say("waiting", { n: queue.length }) : "";
   if (queue.some((entry) => entry.refusal)) return el("span.sending.behind", null, `${say("not_taken")} ${waiting}`);
-  if (link.offline) return el("span.sending.behind", null, `${say("no_signal")} ${waiting}`);
+  const trouble = link.serverFailed ? "server_failed" : "no_signal";
+  if (link.offline) return el("span.sending.behind", null, `${say(trouble)} ${waiting}`);
   return waiting ? el("span.sending.behind", null, waiting) : el("span.sending", null, `✓ ${say("all_sent")}`);
 }
 
