@@ -9,7 +9,7 @@ from django.conf import settings
 from django.core.wsgi import get_wsgi_application
 
 from avinas_club.security.door import at_the_door
-from avinas_club.serving.turns import in_turn
+from avinas_club.serving.turns import CONNECTIONS, in_turn
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "avinas_club.settings")
 application = at_the_door(in_turn(get_wsgi_application()))
@@ -22,7 +22,8 @@ def _start_background_work() -> None:
     from leagues.queueing import start_lanes
 
     end_with_parent()
-    watch_database()
+    # Opened only when a hall's rush came, the connections would cost the most just then.
+    watch_database(keep_open=CONNECTIONS)
     start_lanes()
     if not settings.REDIS_URL:
         start_sweeping()

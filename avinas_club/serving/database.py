@@ -57,7 +57,9 @@ def cause_of(error: Exception) -> Exception:
     return error
 
 
-def watch_database() -> None:
+def watch_database(keep_open: int = 1) -> None:
     """For processes that run for long: from here on, nothing waits for a PostgreSQL that is away."""
     if isinstance(database := connections["default"], DatabaseWrapper):
         database.start_watching()
+        database.pool.open()
+        database.pool.resize(keep_open, database.pool.max_size)

@@ -7,7 +7,7 @@ import threading
 import time
 from collections import deque
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from queue import SimpleQueue
 from wsgiref.types import StartResponse, WSGIApplication, WSGIEnvironment
 
@@ -16,10 +16,12 @@ from django.db.backends.base.base import BaseDatabaseWrapper
 from django.http import HttpResponse
 
 from avinas_club.api.frame.cors import ON_READS
+from avinas_club.serving.right_of_way import RightOfWay
 
 THREADS = 256
-# The pool has a connection for each turn that needs one, and for the four threads that work in the background.
 AT_ONCE = {"polls": 2, "reads": 4, "writes": 3, "files": 2}
+# The pool has four more, for the threads that work in the background.
+CONNECTIONS = sum(AT_ONCE.values()) - AT_ONCE["files"]
 # A queue this long, whose first has waited for so many seconds, takes no more: writes need threads too.
 CROWD, PATIENCE = 100, 1
 READS = ("GET", "HEAD", "OPTIONS")
@@ -70,12 +72,15 @@ class Turns:
 
 def in_turn(application: WSGIApplication) -> WSGIApplication:
     turns = {kind: Turns(at_once) for kind, at_once in AT_ONCE.items()}
+    right_of_way = RightOfWay()
 
     def served(environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:
         kind = _kind_of(environ)
         if kind in ("polls", "reads") and turns[kind].swamped():
             return _turn_away(environ, start_response)
-        with turns[kind].take():
+        with right_of_way.claim() if kind == "writes" else nullcontext(), turns[kind].take():
+            if kind != "writes":
+                right_of_way.give()
             response = application(environ, start_response)
             # The database is let go of within the turn. Only files are streamed, and they need none.
             if isinstance(response, HttpResponse):
