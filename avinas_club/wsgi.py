@@ -16,14 +16,14 @@ application = at_the_door(in_turn(get_wsgi_application()))
 
 
 def _start_background_work() -> None:
-    from avinas_club.serving.database import watch_database
+    from avinas_club.serving.database import keep_connections_open, watch_database
     from avinas_club.serving.sweep import start_sweeping
     from avinas_club.serving.workers import end_with_parent
     from leagues.queueing import start_lanes
 
     end_with_parent()
-    # Opened only when a hall's rush came, the connections would cost the most just then.
-    watch_database(keep_open=CONNECTIONS)
+    watch_database()
+    keep_connections_open(CONNECTIONS)
     start_lanes()
     if not settings.REDIS_URL:
         start_sweeping()

@@ -57,9 +57,14 @@ def cause_of(error: Exception) -> Exception:
     return error
 
 
-def watch_database(keep_open: int = 1) -> None:
+def watch_database() -> None:
     """For processes that run for long: from here on, nothing waits for a PostgreSQL that is away."""
     if isinstance(database := connections["default"], DatabaseWrapper):
         database.start_watching()
-        database.pool.open()
-        database.pool.resize(keep_open, database.pool.max_size)
+
+
+def keep_connections_open(count: int) -> None:
+    """Opened only when a hall's rush came, they would cost the most just then."""
+    if pool := getattr(connection, "pool", None):
+        pool.open()
+        pool.resize(count, pool.max_size)
