@@ -13,5 +13,6 @@ def live(context: template.Context, content: str, every: int = 5) -> str:
     if "live_tag" not in context:
         return content
     zone = timezone.get_current_timezone_name()
-    region = {"content": content, "tag": context["live_tag"], "every": every, "zone": zone}
-    return render_to_string("live/region.html", region | {"made": str(context.get("live_made", ""))})
+    made = str(context.get("live_made", ""))
+    region = {"content": content, "tag": context["live_tag"], "made": made, "every": every, "zone": zone}
+    return render_to_string("live/region.html", region)
