@@ -3,6 +3,9 @@ DB ?= sqlite
 BIN := .venv/bin
 CATALOGUE := avinas_club/locale/lt/LC_MESSAGES/django
 
+# The tests start many processes, which would each compile the source anew.
+unexport PYTHONDONTWRITEBYTECODE
+
 .PHONY: run test chaos lint messages lock bench bench-ratings screenshot
 
 run: .venv/installed $(CATALOGUE).mo

@@ -31,8 +31,8 @@ def main() -> None:
     from django.db import DatabaseError, OperationalError, connection
     from psycopg.errors import UndefinedColumn, UndefinedTable
 
-    from avinas_club.serving.database import cause_of, migrate
-    from avinas_club.serving.logs import redact
+    from avinas_club.server.database import cause_of, migrate
+    from avinas_club.server.logs import redact
 
     command = sys.argv[1] if len(sys.argv) > 1 else "help"
     idle = command in NEED_NO_TABLES or command.startswith("-") or {"-h", "--help"} & set(sys.argv)

@@ -74,7 +74,7 @@ def database(folder: Path) -> dict[str, Any]:
         }
         given = config.get("OPTIONS", {})
         return config | {
-            "ENGINE": "avinas_club.serving.postgres",
+            "ENGINE": "avinas_club.server.postgres",
             "OPTIONS": {"pool": pool, **network, **given},
         }
     options = {

@@ -4,7 +4,7 @@ import sys
 from pathlib import Path
 
 from avinas_club import environment
-from avinas_club.web.frame.assets import static_url
+from avinas_club.pages.assets import static_url
 
 DATA_DIR = environment.data_folder()
 SECRET_KEY = environment.secret_key(DATA_DIR)
@@ -34,7 +34,8 @@ SESSION_COOKIE_AGE = 90 * 24 * 3600
 
 INSTALLED_APPS = [
     "avinas_club",
-    "avinas_club.records",
+    "avinas_club.pages",
+    "records",
     "leagues",
     "games",
     "players",
@@ -49,13 +50,13 @@ INSTALLED_APPS = [
     "rest_framework",
 ]
 MIDDLEWARE = [
-    "avinas_club.serving.logs.RequestLogMiddleware",
+    "avinas_club.server.logs.RequestLogMiddleware",
     "django.middleware.security.SecurityMiddleware",
-    "avinas_club.api.frame.cors.PublicReadsMiddleware",
-    "avinas_club.security.limits.LimitsMiddleware",
+    "avinas_club.api.base.cors.PublicReadsMiddleware",
+    "avinas_club.server.limits.LimitsMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.locale.LocaleMiddleware",
-    "avinas_club.web.frame.middleware.PageMiddleware",
+    "avinas_club.pages.middleware.PageMiddleware",
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
@@ -91,7 +92,7 @@ TEMPLATES = [
         },
     }
 ]
-FORM_RENDERER = "avinas_club.web.frame.forms.FormRenderer"
+FORM_RENDERER = "avinas_club.pages.forms.FormRenderer"
 STATIC_URL = static_url()
 WHITENOISE_USE_FINDERS = True
 WHITENOISE_AUTOREFRESH = False
@@ -99,16 +100,16 @@ WHITENOISE_MAX_AGE = 365 * 24 * 3600
 
 REST_FRAMEWORK = {
     "DEFAULT_AUTHENTICATION_CLASSES": [
-        "avinas_club.api.frame.authentication.BearerAuthentication",
-        "avinas_club.api.frame.authentication.BrowserAuthentication",
+        "avinas_club.api.base.authentication.BearerAuthentication",
+        "avinas_club.api.base.authentication.BrowserAuthentication",
     ],
     "DEFAULT_PERMISSION_CLASSES": [],
-    "DEFAULT_PARSER_CLASSES": ["avinas_club.api.frame.bodies.JSONParser"],
-    "DEFAULT_RENDERER_CLASSES": ["avinas_club.api.frame.bodies.JSONRenderer"],
-    "DEFAULT_SCHEMA_CLASS": "avinas_club.api.frame.schema.Schema",
+    "DEFAULT_PARSER_CLASSES": ["avinas_club.api.base.bodies.JSONParser"],
+    "DEFAULT_RENDERER_CLASSES": ["avinas_club.api.base.bodies.JSONRenderer"],
+    "DEFAULT_SCHEMA_CLASS": "avinas_club.api.base.schema.Schema",
     "EXCEPTION_HANDLER": "drf_standardized_errors.handler.exception_handler",
 }
-DRF_STANDARDIZED_ERRORS = {"EXCEPTION_HANDLER_CLASS": "avinas_club.api.frame.errors.Handler"}
+DRF_STANDARDIZED_ERRORS = {"EXCEPTION_HANDLER_CLASS": "avinas_club.api.base.errors.Handler"}
 SPECTACULAR_SETTINGS = {
     "TITLE": "Avinas Club",
     "DESCRIPTION": "Score sheets, standings and ratings for clubs that play Avinas.",
@@ -125,7 +126,7 @@ SPECTACULAR_SETTINGS = {
     "SWAGGER_UI_SETTINGS": {"deepLinking": True, "validatorUrl": None},
 }
 
-# Messages only make things quicker (see leagues/queueing.py), so nothing here retries or waits long.
+# Messages only make things quicker (see common/queueing.py), so nothing here retries or waits long.
 CELERY_BROKER_URL = REDIS_URL or "memory://"
 CELERY_BROKER_TRANSPORT_OPTIONS = {"max_retries": 0, "socket_connect_timeout": 1, "socket_timeout": 3}
 CELERY_BROKER_CONNECTION_MAX_RETRIES = None
@@ -138,8 +139,8 @@ CELERY_WORKER_ENABLE_REMOTE_CONTROL = False
 LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
-    "formatters": {"redacted": {"()": "avinas_club.serving.logs.Formatter", "layout": LOG_FORMAT}},
-    "filters": {"unrepeated": {"()": "avinas_club.serving.logs.Unrepeated"}},
+    "formatters": {"redacted": {"()": "avinas_club.server.logs.Formatter", "layout": LOG_FORMAT}},
+    "filters": {"unrepeated": {"()": "avinas_club.server.logs.Unrepeated"}},
     "handlers": {
         "console": {"class": "logging.StreamHandler", "formatter": "redacted", "filters": ["unrepeated"]}
     },

@@ -1,12 +1,12 @@
 from django.urls import include, path
 
-from avinas_club.serving import health, outages
+from avinas_club.server import health, outages
 
 urlpatterns = [
     path("api/v1/", include("avinas_club.api.urls")),
     path("healthz", health.alive),
     path("readyz", health.ready),
-    path("", include("avinas_club.web.urls")),
+    path("", include("avinas_club.pages.urls")),
 ]
 
 handler400 = outages.bad_request

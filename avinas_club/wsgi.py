@@ -8,18 +8,18 @@ from importlib import import_module
 from django.conf import settings
 from django.core.wsgi import get_wsgi_application
 
-from avinas_club.security.door import at_the_door
-from avinas_club.serving.turns import CONNECTIONS, in_turn
+from avinas_club.server.door import at_the_door
+from avinas_club.server.turns import CONNECTIONS, in_turn
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "avinas_club.settings")
 application = at_the_door(in_turn(get_wsgi_application()))
 
 
 def _start_background_work() -> None:
-    from avinas_club.serving.database import keep_connections_open, watch_database
-    from avinas_club.serving.sweep import start_sweeping
-    from avinas_club.serving.workers import end_with_parent
-    from leagues.queueing import start_lanes
+    from avinas_club.server.database import keep_connections_open, watch_database
+    from avinas_club.server.sweep import start_sweeping
+    from avinas_club.server.workers import end_with_parent
+    from common.queueing import start_lanes
 
     end_with_parent()
     watch_database()

@@ -49,7 +49,7 @@ def installation(**variables: str) -> Iterator[Installation]:
         try:
             yield Installation(site, postgres)
         finally:
-            from avinas_club.serving.database import disconnect
+            from avinas_club.server.database import disconnect
 
             disconnect()
 

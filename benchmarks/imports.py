@@ -20,8 +20,8 @@ from pathlib import Path
 from random import Random
 from typing import NamedTuple
 
-from avinas_club.records.spreadsheets import Value, write_table
 from benchmarks.harness import Line
+from records.spreadsheets import Value, write_table
 from tests.services import Postgres, Redis, Server, Service, Site, Worker
 
 PLAYERS = 400

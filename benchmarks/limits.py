@@ -15,8 +15,8 @@ def main() -> None:
     from django.http import HttpResponse
     from django.test import RequestFactory
 
-    from avinas_club.security.limits import LimitsMiddleware
-    from avinas_club.security.rates import Rate
+    from avinas_club.server.limits import LimitsMiddleware
+    from common.rates import Rate
 
     response = HttpResponse()
     middleware = LimitsMiddleware(lambda request: response)

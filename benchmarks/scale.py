@@ -62,7 +62,7 @@ def main() -> None:
     parser.add_argument("--clubs", type=int, default=1000)
     options = parser.parse_args()
     with installation() as (site, postgres):
-        from avinas_club.serving.database import disconnect
+        from avinas_club.server.database import disconnect
         from benchmarks.clubs import club_of
 
         # The small club's server gets a copy of the database as it is before the others are added.

@@ -6,9 +6,11 @@ COPY requirements.txt ./
 RUN /opt/avinas/bin/pip install --no-cache-dir -r requirements.txt
 COPY pyproject.toml hatch_build.py README.md ./
 COPY avinas_club avinas_club
+COPY common common
 COPY games games
 COPY leagues leagues
 COPY players players
+COPY records records
 COPY scoring scoring
 RUN /opt/avinas/bin/pip install --no-cache-dir --no-deps .
 

@@ -7,12 +7,12 @@ from django.db.models import CharField, Exists, OuterRef, Q, QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext
 
+from common.prepared import PreparedRow, Slot
+from common.refusals import Forbidden, NotFound, Refusal, Unidentified
 from games.callers import Caller
 from games.models import Match, Table
 from games.models.matches import UNDECIDED
 from players.models import Club, Role
-from players.prepared import PreparedRow, Slot
-from players.refusals import Forbidden, NotFound, Refusal, Unidentified
 
 KEY_LIFE = timedelta(hours=48)
 

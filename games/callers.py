@@ -7,12 +7,12 @@ from uuid import UUID
 from django.db.models import CharField
 from django.utils.translation import gettext
 
+from common.prepared import PreparedRow, Slot, by_id
+from common.refusals import Unidentified
 from games import keys
 from games.models import Match, Table
 from players.models import Membership, Role, Token, User
 from players.operations.tokens import TOKEN_PREFIX, digest_of
-from players.prepared import PreparedRow, Slot, by_id
-from players.refusals import Unidentified
 
 ROLES = Role.values
 

@@ -7,10 +7,10 @@ from uuid import UUID
 
 from django.utils.translation import gettext
 
+from common.refusals import Invalid, NotFound, rules_apply
 from games.hands import facts_of
 from games.models import EnteredHand, Match
 from games.totals import ScoredMatch
-from players.refusals import Invalid, NotFound, rules_apply
 from scoring.cards import Game, Record, referee
 from scoring.hands import Hand, result_of
 from scoring.seats import side_of

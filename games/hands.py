@@ -9,8 +9,8 @@ from uuid import UUID
 
 from django.db.models import BooleanField, ExpressionWrapper, Q, QuerySet, UUIDField
 
+from common.prepared import Prepared, Slot
 from games.models import EnteredHand
-from players.prepared import Prepared, Slot
 from scoring.hands import Hand
 
 MAX_HANDS = 500

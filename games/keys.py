@@ -4,14 +4,19 @@ import base64
 import secrets
 from uuid import UUID
 
+from django.http import HttpRequest
 from django.utils.crypto import constant_time_compare, salted_hmac
 
+from common.rates import network_of
 from games.models import Match, Table
+from players.guessing import AT_ONE_THING, counted
 
 TABLE_PREFIX = "avk_"
 MATCH_PREFIX = "avm_"
 # Without 0, 1, I and O, which are misread on a card.
 CODE_LETTERS = "23456789ABCDEFGHJKLMNPQRSTUVWXYZ"
+# Wrong tries in one window of `players.guessing`.
+CODES_FROM_AN_ADDRESS = 300
 
 
 def _signature(purpose: str, holder: Table | Match) -> bytes:
@@ -57,3 +62,11 @@ def table_by_code(typed: str) -> Table | None:
         if constant_time_compare(code, code_of(table).replace("-", "")):
             return table
     return None
+
+
+def table_with_code(request: HttpRequest, typed: str) -> Table | None:
+    """Counted by the code's start, so that one table's slips do not stop the next table."""
+    address = network_of(request.META.get("REMOTE_ADDR", ""))
+    start = "".join(letter for letter in typed.upper() if letter in CODE_LETTERS)[:4]
+    limits = {f"code {start} at {address}": AT_ONE_THING, f"codes {address}": CODES_FROM_AN_ADDRESS}
+    return counted(limits, lambda: table_by_code(typed))

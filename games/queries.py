@@ -6,13 +6,13 @@ from uuid import UUID
 
 from django.db.models import OuterRef, Q, QuerySet, Subquery, UUIDField
 
+from common.prepared import Prepared, PreparedRow, Slot, by_id
 from games.access import existing
 from games.callers import Caller
 from games.hands import hand_rows, hands_of, on_the_sheet
 from games.models import Match, Status, Table
 from games.totals import ScoredMatch, settle
 from players.models import Club, Player
-from players.prepared import Prepared, PreparedRow, Slot, by_id
 from players.queries import find_pair, find_player
 from scoring.seats import SEATS
 

@@ -5,8 +5,8 @@ from uuid import UUID
 
 from celery import shared_task
 
+from common.queueing import enqueue
 from leagues.publishing import due, publish, rest_left
-from leagues.queueing import enqueue
 from leagues.topics import TOPICS
 
 # After an upgrade everything is due; this keeps the queues short enough for a live club to be served.

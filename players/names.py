@@ -6,9 +6,9 @@ from itertools import chain, islice, repeat
 
 from django.utils.translation import gettext
 
-from players.refusals import Invalid
+from common.limits import MAX_NAME
+from common.refusals import Invalid
 
-MAX_NAME = 100
 JOINER = " & "
 ALPHABETS = {"en": "abcdefghijklmnopqrstuvwxyz", "lt": "aąbcčdeęėfghiįyjklmnopqrsštuųūvwxzž"}
 # Strokes are not combining marks, so decomposition leaves them on.

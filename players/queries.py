@@ -7,9 +7,9 @@ from django.db import connection
 from django.db.models import QuerySet
 from django.utils.translation import gettext
 
+from common.refusals import Invalid
 from players.models import Club, Pair, Player
 from players.names import joined, search_key, sort_key
-from players.refusals import Invalid
 
 
 def roster(club: Club, search: str = "") -> QuerySet[Player]:

@@ -6,7 +6,7 @@ from django.utils import translation
 from hypothesis import HealthCheck
 from hypothesis import settings as hypothesis_settings
 
-from leagues.queueing import start_lanes, stop_lanes
+from common.queueing import start_lanes, stop_lanes
 from tests.cast import Cast
 from tests.services import Postgres, Redis
 

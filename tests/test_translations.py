@@ -22,7 +22,7 @@ def forms(text):
 
 @pytest.mark.skipif(not shutil.which("xgettext"), reason="gettext is not installed")
 def test_every_message_in_the_source_is_translated(tmp_path):
-    for package in ("avinas_club", "games", "leagues", "players", "scoring"):
+    for package in ("avinas_club", "common", "games", "leagues", "players", "records", "scoring"):
         shutil.copytree(ROOT / package, tmp_path / package, ignore=shutil.ignore_patterns("__pycache__"))
     subprocess.run(
         [sys.executable, "-m", "avinas_club", "makemessages"],

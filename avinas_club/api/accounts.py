@@ -8,25 +8,25 @@ from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from avinas_club.api.frame.fields import Choice, Shape, Text
-from avinas_club.api.frame.paging import PageQuery, page
-from avinas_club.api.frame.schema import Answer, page_of, route
-from avinas_club.api.frame.views import Route
-from avinas_club.security.guessing import user_with_password
+from avinas_club.api.base.paging import PageQuery, page
+from avinas_club.api.base.schema import Answer, page_of, route
+from avinas_club.api.base.views import ApiView
+from common.fields import Choice, StrictSerializer, Text
+from common.refusals import Forbidden
 from games.access import existing, find_club, refusal_for, require
 from players import models
+from players.guessing import user_with_password
 from players.models import Club, Role
 from players.operations.tokens import issue_club_token, issue_user_token
-from players.refusals import Forbidden
 
 
-class Credentials(Shape):
+class Credentials(StrictSerializer):
     username = Text(150)
     password = Text(1000, trim_whitespace=False)
     name = Text(default="", allow_blank=True, help_text="To tell the token from others.")
 
 
-class NewToken(Shape):
+class NewToken(StrictSerializer):
     role = Choice(Role.values)
     name = Text(default="", allow_blank=True, help_text="What history calls its holder.")
 
@@ -61,7 +61,7 @@ def _issued(token: models.Token, secret: str, status: int) -> Response:
     return Response({**Token(token).data, "token": secret}, status, headers={"Cache-Control": "no-store"})
 
 
-class SignInRoute(Route):
+class SignInView(ApiView):
     @route("sign_in", IssuedToken, body=Credentials, example={"username": "organiser", "password": "…"})
     def post(self, request: Request) -> Response:
         """Gives an app a token that stands for the user."""
@@ -80,7 +80,7 @@ class SignInRoute(Route):
         return Response(status=204)
 
 
-class MeRoute(Route):
+class MeView(ApiView):
     @route("get_bearer", Bearer)
     def get(self, request: Request) -> Response:
         """The bearer's clubs and roles, or the key's table or match."""
@@ -100,7 +100,7 @@ class MeRoute(Route):
         )
 
 
-class TokensRoute(Route):
+class TokensView(ApiView):
     @route("list_tokens", page_of(Token), query=PageQuery)
     def get(self, request: Request, club: str) -> Response:
         tokens = find_club(self.caller, club, Role.ORGANISER).tokens.order_by("created_at", "id")
@@ -112,7 +112,7 @@ class TokensRoute(Route):
         return _issued(*issue_club_token(found, **self.body(NewToken)), status=201)
 
 
-class TokenRoute(Route):
+class TokenView(ApiView):
     @route("revoke_token", None)
     def delete(self, request: Request, id: UUID) -> Response:
         """An organiser may revoke the club's tokens, and a user their own."""
@@ -124,8 +124,8 @@ class TokenRoute(Route):
 
 
 urlpatterns = [
-    path("auth/token/", SignInRoute.as_view()),
-    path("me/", MeRoute.as_view()),
-    path("clubs/<slug:club>/tokens/", TokensRoute.as_view()),
-    path("tokens/<uuid:id>/", TokenRoute.as_view()),
+    path("auth/token/", SignInView.as_view()),
+    path("me/", MeView.as_view()),
+    path("clubs/<slug:club>/tokens/", TokensView.as_view()),
+    path("tokens/<uuid:id>/", TokenView.as_view()),
 ]

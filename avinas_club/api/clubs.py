@@ -7,10 +7,10 @@ from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from avinas_club.api.frame.fields import Choice, Flag, Shape, Text
-from avinas_club.api.frame.schema import Answer, route
-from avinas_club.api.frame.views import Route
+from avinas_club.api.base.schema import Answer, route
+from avinas_club.api.base.views import ApiView
 from avinas_club.api.sheets import HouseRules
+from common.fields import Choice, Flag, StrictSerializer, Text
 from games.access import allows, find_club
 from games.documents import shown_rules
 from players import models
@@ -19,7 +19,7 @@ from players.operations.clubs import change_club
 from scoring import rules
 
 
-class ClubChanges(Shape):
+class ClubChanges(StrictSerializer):
     name = Text(required=False)
     public = Flag(required=False)
     time_zone = Text(required=False)
@@ -38,7 +38,7 @@ class Club(Answer):
     require_confirmation = serializers.BooleanField()
 
 
-class ClubRoute(Route):
+class ClubView(ApiView):
     @route("get_club", Club)
     def get(self, request: Request, club: str) -> Response:
         return Response(self._shown(find_club(self.caller, club, or_table=True)))
@@ -54,4 +54,4 @@ class ClubRoute(Route):
         return {**Club(club).data, "rules": shown_rules(every_rule, inside=inside)}
 
 
-urlpatterns = [path("clubs/<slug:club>/", ClubRoute.as_view())]
+urlpatterns = [path("clubs/<slug:club>/", ClubView.as_view())]

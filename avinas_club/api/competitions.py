@@ -6,10 +6,10 @@ from uuid import UUID
 
 from rest_framework import serializers
 
-from avinas_club.api.frame.fields import Choice, Day, Flag, Several, Shape, Text, Whole
-from avinas_club.api.frame.schema import Answer
-from avinas_club.api.frame.views import Route
+from avinas_club.api.base.schema import Answer
+from avinas_club.api.base.views import ApiView
 from avinas_club.api.sheets import HouseRules
+from common.fields import Choice, Day, Flag, Several, StrictSerializer, Text, Whole
 from games.access import allows, existing, require
 from games.documents import shown_rules
 from games.models import Event, Season
@@ -19,7 +19,7 @@ from leagues.standings.tie_breaks import TIE_BREAKS
 from players.models import Role
 
 
-class Points(Shape):
+class Points(StrictSerializer):
     win = Whole(0, MAX_POINTS, required=False, help_text="2 unless given.")
     draw = Whole(0, MAX_POINTS, required=False, help_text="1 unless given.")
     loss = Whole(0, MAX_POINTS, required=False, help_text="0 unless given. A forfeit never earns it.")
@@ -29,7 +29,7 @@ class Points(Shape):
     )
 
 
-class CompetitionSettings(Shape):
+class CompetitionSettings(StrictSerializer):
     """`rules`, `points` and `tie_breaks` each replace what was set before."""
 
     name = Text(required=False)
@@ -45,7 +45,7 @@ class CompetitionSettings(Shape):
     )
 
 
-class Closing(Shape):
+class Closing(StrictSerializer):
     closed = Flag(required=False, help_text="Closing locks its matches, and reopening unlocks those again.")
 
 
@@ -61,7 +61,7 @@ class Competition(Answer):
     closed = serializers.BooleanField()
 
 
-class CompetitionRoute(Route):
+class CompetitionView(ApiView):
     def season(self, id: UUID, role: Role | None = None) -> Season:
         season = existing(self.caller, Season.objects.select_related("club").filter(pk=id).first())
         require(self.caller, season.club, role)

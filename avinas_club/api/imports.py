@@ -14,28 +14,28 @@ from rest_framework import parsers, serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from avinas_club.api.frame.fields import Choice, Flag, Id, Shape, Text, Whole, Worded
-from avinas_club.api.frame.paging import PageQuery, page
-from avinas_club.api.frame.schema import Answer, page_of, route
-from avinas_club.api.frame.views import Route
-from avinas_club.records import models
-from avinas_club.records.importing.operations import (
+from avinas_club.api.base.paging import PageQuery, page
+from avinas_club.api.base.schema import Answer, page_of, route
+from avinas_club.api.base.views import ApiView
+from common.fields import Choice, Flag, Id, StrictSerializer, Text, Whole, Worded
+from common.refusals import Invalid
+from games.access import existing, find_club, require
+from players.models import Role
+from records import models
+from records.importing.operations import (
     run_again,
     start_import,
     undo_import,
 )
-from avinas_club.records.importing.reports import import_document, import_row
-from avinas_club.records.reading.dates import DATE_ORDERS
-from avinas_club.records.reading.headers import COLUMNS
-from avinas_club.records.reading.sheets import MAX_COLUMNS
-from avinas_club.records.reading.tables import MAX_UPLOAD_ROWS
-from games.access import existing, find_club, require
-from players.models import Role
-from players.refusals import Invalid
+from records.importing.reports import import_document, import_row
+from records.reading.dates import DATE_ORDERS
+from records.reading.files import MAX_UPLOAD_ROWS
+from records.reading.headers import COLUMNS
+from records.reading.sheets import MAX_COLUMNS
 
 FORM_FLAGS = {"true": True, "1": True, "on": True, "false": False, "0": False}
 ChosenColumns = type(
-    "ChosenColumns", (Shape,), {name: Whole(0, MAX_COLUMNS, required=False) for name in COLUMNS}
+    "ChosenColumns", (StrictSerializer,), {name: Whole(0, MAX_COLUMNS, required=False) for name in COLUMNS}
 )
 
 
@@ -48,14 +48,14 @@ class File(Worded, serializers.FileField):
 
 
 class ChosenPlayers(Worded, serializers.DictField):
-    default_error_messages = {"not_a_dict": Shape.default_error_messages["invalid"]}
+    default_error_messages = {"not_a_dict": StrictSerializer.default_error_messages["invalid"]}
 
     def to_internal_value(self, data: Any) -> Any:
         chosen = super().to_internal_value(data)
         return {Text().run_validation(name): choice for name, choice in chosen.items()}
 
 
-class ImportAnswers(Shape):
+class ImportAnswers(StrictSerializer):
     dry_run = Flag(required=False, help_text="Only report what would happen.")
     date_order = Choice(DATE_ORDERS, required=False, help_text="For dates such as 01/02/2026.")
     sheet = Text(required=False, trim_whitespace=False, help_text="Of a workbook with several tables.")
@@ -74,7 +74,7 @@ class NewImport(ImportAnswers):
     season = Id(required=False)
 
 
-class Undoing(Shape):
+class Undoing(StrictSerializer):
     force = Flag(required=False, help_text="Even if some of its matches have been changed since.")
 
 
@@ -128,7 +128,7 @@ class Import(ImportRow):
     table = serializers.DictField(allow_null=True, help_text="The header and columns, as they were read.")
 
 
-class ImportsRoute(Route):
+class ImportsView(ApiView):
     parser_classes = [parsers.MultiPartParser]
 
     @route("list_imports", page_of(ImportRow), query=PageQuery)
@@ -165,20 +165,20 @@ def _form_values(request: Request) -> dict[str, Any]:
     return values
 
 
-class ImportRoute(Route):
+class ImportView(ApiView):
     def job(self, id: UUID) -> models.Import:
         job = existing(self.caller, models.Import.objects.select_related("club").filter(pk=id).first())
         require(self.caller, job.club, Role.ORGANISER)
         return job
 
 
-class OneImportRoute(ImportRoute):
+class OneImportView(ImportView):
     @route("get_import", Import)
     def get(self, request: Request, id: UUID) -> Response:
         return Response(import_document(self.job(id)))
 
 
-class RunImportRoute(ImportRoute):
+class RunImportView(ImportView):
     @extend_schema(responses={202: Import})
     @route("run_import", Import, body=ImportAnswers, example={"date_order": "dmy"})
     def post(self, request: Request, id: UUID) -> Response:
@@ -186,7 +186,7 @@ class RunImportRoute(ImportRoute):
         return Response(import_document(run_again(self.job(id), **self.body(ImportAnswers))), status=202)
 
 
-class UndoImportRoute(ImportRoute):
+class UndoImportView(ImportView):
     @route("undo_import", Import, body=Undoing, example={"force": False})
     def post(self, request: Request, id: UUID) -> Response:
         """Takes out the matches that it added, and those of its players that nothing else needs."""
@@ -194,8 +194,8 @@ class UndoImportRoute(ImportRoute):
 
 
 urlpatterns = [
-    path("clubs/<slug:club>/imports/", ImportsRoute.as_view()),
-    path("imports/<uuid:id>/", OneImportRoute.as_view()),
-    path("imports/<uuid:id>/run/", RunImportRoute.as_view()),
-    path("imports/<uuid:id>/undo/", UndoImportRoute.as_view()),
+    path("clubs/<slug:club>/imports/", ImportsView.as_view()),
+    path("imports/<uuid:id>/", OneImportView.as_view()),
+    path("imports/<uuid:id>/run/", RunImportView.as_view()),
+    path("imports/<uuid:id>/undo/", UndoImportView.as_view()),
 ]

@@ -8,10 +8,10 @@ from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from avinas_club.api.frame.fields import Flag, Id, Several, Shape, Text
-from avinas_club.api.frame.paging import PageQuery, page
-from avinas_club.api.frame.schema import Answer, page_of, route
-from avinas_club.api.frame.views import Route, answer
+from avinas_club.api.base.paging import PageQuery, page
+from avinas_club.api.base.schema import Answer, page_of, route
+from avinas_club.api.base.views import ApiView, answer
+from common.fields import Flag, Id, Several, StrictSerializer, Text
 from games.access import existing, find_club, require, require_open
 from players import models
 from players.models import Role
@@ -25,7 +25,7 @@ class PlayerQuery(PageQuery):
     search = Text(required=False, allow_blank=True, help_text="Ignores case and accents.")
 
 
-class PlayerChanges(Shape):
+class PlayerChanges(StrictSerializer):
     name = Text(required=False)
     guest = Flag(required=False)
 
@@ -42,7 +42,7 @@ class Player(Answer):
     erased = serializers.BooleanField()
 
 
-class PairChanges(Shape):
+class PairChanges(StrictSerializer):
     name = Text(required=False, allow_blank=True)
 
 
@@ -66,7 +66,7 @@ class Pair(Answer):
         return [player.name for player in pair.players]
 
 
-class PlayersRoute(Route):
+class PlayersView(ApiView):
     @route("list_players", page_of(Player), query=PlayerQuery)
     def get(self, request: Request, club: str) -> Response:
         """In the alphabet of the club's language."""
@@ -88,7 +88,7 @@ class PlayersRoute(Route):
         return answer(Player(player).data, created)
 
 
-class PlayerRoute(Route):
+class PlayerView(ApiView):
     @route("get_player", Player)
     def get(self, request: Request, id: UUID) -> Response:
         player = existing(self.caller, find_player(id))
@@ -102,7 +102,7 @@ class PlayerRoute(Route):
         return Response(Player(change_player(player, **self.body(PlayerChanges))).data)
 
 
-class PairsRoute(Route):
+class PairsView(ApiView):
     @route("list_pairs", page_of(Pair), query=PageQuery)
     def get(self, request: Request, club: str) -> Response:
         pairs = pairs_of(find_club(self.caller, club, or_table=True))
@@ -115,7 +115,7 @@ class PairsRoute(Route):
         return answer(Pair(pair).data, created)
 
 
-class PairRoute(Route):
+class PairView(ApiView):
     @route("get_pair", Pair)
     def get(self, request: Request, id: UUID) -> Response:
         pair = existing(self.caller, find_pair(id))
@@ -130,8 +130,8 @@ class PairRoute(Route):
 
 
 urlpatterns = [
-    path("clubs/<slug:club>/players/", PlayersRoute.as_view()),
-    path("players/<uuid:id>/", PlayerRoute.as_view()),
-    path("clubs/<slug:club>/pairs/", PairsRoute.as_view()),
-    path("pairs/<uuid:id>/", PairRoute.as_view()),
+    path("clubs/<slug:club>/players/", PlayersView.as_view()),
+    path("players/<uuid:id>/", PlayerView.as_view()),
+    path("clubs/<slug:club>/pairs/", PairsView.as_view()),
+    path("pairs/<uuid:id>/", PairView.as_view()),
 ]

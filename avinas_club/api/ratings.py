@@ -10,16 +10,16 @@ from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from avinas_club.api.frame.fields import Choice, Id, Shape, Text
-from avinas_club.api.frame.formats import OrSpreadsheet, spreadsheet_format
-from avinas_club.api.frame.published import PublishedTable, TableQuery, published_answer
-from avinas_club.api.frame.schema import Answer, route
-from avinas_club.api.frame.views import Route
-from avinas_club.records.tables import table_download
+from avinas_club.api.base.formats import OrSpreadsheet, spreadsheet_format
+from avinas_club.api.base.published import PublishedTable, TableQuery, published_answer
+from avinas_club.api.base.schema import Answer, route
+from avinas_club.api.base.views import ApiView
+from common.fields import Choice, Id, StrictSerializer, Text
 from games.access import existing, find_club, require
 from leagues.queries.ratings import forecast, pair_statistics, player_statistics, read_ratings
 from leagues.statistics.records import KINDS
 from players.queries import find_pair, find_player
+from records.exports import table_download
 
 
 class RatingsQuery(TableQuery):
@@ -36,7 +36,7 @@ class SideIds(Text):
         return [Id().to_internal_value(id.strip()) for id in data.split(",")]
 
 
-class ForecastQuery(Shape):
+class ForecastQuery(StrictSerializer):
     a = SideIds()
     b = SideIds()
 
@@ -149,7 +149,7 @@ class PairStatistics(Statistics):
     players = PairMember(many=True)
 
 
-class RatingsRoute(Route):
+class RatingsView(ApiView):
     content_negotiation_class = OrSpreadsheet
 
     @route("get_ratings", Ratings, query=RatingsQuery, tagged=True, spreadsheet=True)
@@ -162,21 +162,21 @@ class RatingsRoute(Route):
         return published_answer(request, table, query["by"], query.get("limit"))
 
 
-class RecordsRoute(Route):
+class RecordsView(ApiView):
     @route("get_records", ClubRecords, tagged=True)
     def get(self, request: Request, club: str) -> HttpResponse:
         """A record that nobody has set is left out."""
         return published_answer(request, read_ratings(find_club(self.caller, club), "records"), "records")
 
 
-class ForecastRoute(Route):
+class ForecastView(ApiView):
     @route("get_forecast", Forecast, query=ForecastQuery)
     def get(self, request: Request, club: str) -> Response:
         """For any sides, whether or not they have played."""
         return Response(forecast(find_club(self.caller, club), **self.query(ForecastQuery)))
 
 
-class PlayerStatisticsRoute(Route):
+class PlayerStatisticsView(ApiView):
     @route("get_player_statistics", PlayerStatistics)
     def get(self, request: Request, id: UUID) -> Response:
         """Forfeits are not counted. `stale` speaks of the rating and the nights; the counts are current."""
@@ -185,7 +185,7 @@ class PlayerStatisticsRoute(Route):
         return Response(player_statistics(player))
 
 
-class PairStatisticsRoute(Route):
+class PairStatisticsView(ApiView):
     @route("get_pair_statistics", PairStatistics)
     def get(self, request: Request, id: UUID) -> Response:
         """As for a player, over the matches in which the two sat together."""
@@ -195,9 +195,9 @@ class PairStatisticsRoute(Route):
 
 
 urlpatterns = [
-    path("clubs/<slug:club>/ratings/", RatingsRoute.as_view()),
-    path("clubs/<slug:club>/records/", RecordsRoute.as_view()),
-    path("clubs/<slug:club>/forecast/", ForecastRoute.as_view()),
-    path("players/<uuid:id>/statistics/", PlayerStatisticsRoute.as_view()),
-    path("pairs/<uuid:id>/statistics/", PairStatisticsRoute.as_view()),
+    path("clubs/<slug:club>/ratings/", RatingsView.as_view()),
+    path("clubs/<slug:club>/records/", RecordsView.as_view()),
+    path("clubs/<slug:club>/forecast/", ForecastView.as_view()),
+    path("players/<uuid:id>/statistics/", PlayerStatisticsView.as_view()),
+    path("pairs/<uuid:id>/statistics/", PairStatisticsView.as_view()),
 ]

@@ -9,19 +9,19 @@ from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from avinas_club.api.frame.fields import Id, Shape
-from avinas_club.api.frame.schema import Answer, route
-from avinas_club.api.frame.views import Route
+from avinas_club.api.base.schema import Answer, route
+from avinas_club.api.base.views import ApiView
 from avinas_club.api.players import PLAYER_IDS, Player
-from avinas_club.records.downloads import club_download, own_data_download
-from avinas_club.records.people.erasing import erase_player
-from avinas_club.records.people.merging import Merge, merge_players, plan_merge
+from common.fields import Id, StrictSerializer
 from games.access import existing, find_club, require
 from players import models
 from players.models import Role
+from records.downloads import club_download, own_data_download
+from records.people.erasing import erase_player
+from records.people.merging import Merge, merge_players, plan_merge
 
 
-class MergeInto(Shape):
+class MergeInto(StrictSerializer):
     into = Id(help_text="The record that stays.")
 
 
@@ -36,14 +36,14 @@ class MergePreview(Answer):
         return len(merge.pairs)
 
 
-class ExportRoute(Route):
+class ExportView(ApiView):
     @route("export_club", OpenApiTypes.OBJECT)
     def get(self, request: Request, club: str) -> FileResponse:
         """One versioned file without accounts, tokens or keys. An empty club's `imports/` accepts it."""
         return club_download(find_club(self.caller, club, Role.ORGANISER))
 
 
-class PersonRoute(Route):
+class PersonView(ApiView):
     def record(self, id: UUID) -> models.Player:
         """As named, merged or not, so that a repeated merge can be told from a wrong one."""
         player = existing(self.caller, models.Player.objects.select_related("club").filter(pk=id).first())
@@ -51,7 +51,7 @@ class PersonRoute(Route):
         return player
 
 
-class MergeRoute(PersonRoute):
+class MergeView(PersonView):
     @route("preview_merge", MergePreview, query=MergeInto)
     def get(self, request: Request, id: UUID) -> Response:
         """What would move."""
@@ -66,14 +66,14 @@ class MergeRoute(PersonRoute):
         return Response(Player(merge_players(self.record(id), self.body(MergeInto)["into"])).data)
 
 
-class EraseRoute(PersonRoute):
+class EraseView(PersonView):
     @route("erase_player", Player)
     def post(self, request: Request, id: UUID) -> Response:
         """The name goes from everywhere, for good. The results stay."""
         return Response(Player(erase_player(self.record(id))).data)
 
 
-class OwnDataRoute(PersonRoute):
+class OwnDataView(PersonView):
     @route("export_player", OpenApiTypes.OBJECT)
     def get(self, request: Request, id: UUID) -> FileResponse:
         """All that the club keeps about this person."""
@@ -82,8 +82,8 @@ class OwnDataRoute(PersonRoute):
 
 
 urlpatterns = [
-    path("clubs/<slug:club>/export/", ExportRoute.as_view()),
-    path("players/<uuid:id>/merge/", MergeRoute.as_view()),
-    path("players/<uuid:id>/erase/", EraseRoute.as_view()),
-    path("players/<uuid:id>/export/", OwnDataRoute.as_view()),
+    path("clubs/<slug:club>/export/", ExportView.as_view()),
+    path("players/<uuid:id>/merge/", MergeView.as_view()),
+    path("players/<uuid:id>/erase/", EraseView.as_view()),
+    path("players/<uuid:id>/export/", OwnDataView.as_view()),
 ]

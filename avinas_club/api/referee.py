@@ -12,14 +12,14 @@ from rest_framework.exceptions import ErrorDetail, ValidationError
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from avinas_club.api.frame.fields import Choice, Several, Shape, Worded
-from avinas_club.api.frame.schema import Answer, route
-from avinas_club.api.frame.views import Route
+from avinas_club.api.base.schema import Answer, route
+from avinas_club.api.base.views import ApiView
 from avinas_club.api.sheets import HandFacts, TableAndRules, hand_in
+from common.fields import Choice, Several, StrictSerializer, Worded
+from common.refusals import rules_apply
 from games.access import require_reading
 from games.cards import Report, recorded_hand
 from games.queries import find_match, scored_match
-from players.refusals import rules_apply
 from scoring.cards import Game, Record, referee
 from scoring.hands import HAND_FIELDS, KINDS, KNOCKS, SUITS
 from scoring.seats import SEATS
@@ -59,7 +59,7 @@ class Call(Worded, serializers.Field[Any, Any, Any, Any]):
         return data if type(data) is int or data == "pass" else self.fail("invalid")
 
 
-class DealtCards(Shape):
+class DealtCards(StrictSerializer):
     """Each seat's cards in the order dealt. Two players: both batches in one list."""
 
     a1 = Several(child=Card(), max_length=LONGEST_LIST)
@@ -132,7 +132,7 @@ def _refereed(game: Game) -> dict[str, Any]:
     }
 
 
-class RefereeRoute(Route):
+class RefereeView(ApiView):
     authentication_classes = ()
 
     @route(
@@ -150,7 +150,7 @@ class RefereeRoute(Route):
         return Response(_refereed(game))
 
 
-class RecordRoute(Route):
+class RecordView(ApiView):
     @route("get_hand_record", KeptRecord)
     def get(self, request: Request, id: UUID, hand_id: UUID) -> Response:
         """The cards of a hand that was entered as a record; 404 for any other hand."""
@@ -161,6 +161,6 @@ class RecordRoute(Route):
 
 
 urlpatterns = [
-    path("referee/", RefereeRoute.as_view()),
-    path("matches/<uuid:id>/hands/<uuid:hand_id>/record/", RecordRoute.as_view()),
+    path("referee/", RefereeView.as_view()),
+    path("matches/<uuid:id>/hands/<uuid:hand_id>/record/", RecordView.as_view()),
 ]

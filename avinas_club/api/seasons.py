@@ -9,12 +9,13 @@ from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from avinas_club.api.competitions import Closing, Competition, CompetitionRoute, CompetitionSettings
-from avinas_club.api.frame.fields import Day, Id, Shape, Text, Whole
-from avinas_club.api.frame.paging import PageQuery, page
-from avinas_club.api.frame.schema import Answer, page_of, route
-from avinas_club.api.frame.views import Route, answer
+from avinas_club.api.base.paging import PageQuery, page
+from avinas_club.api.base.schema import Answer, page_of, route
+from avinas_club.api.base.views import ApiView, answer
+from avinas_club.api.competitions import Closing, Competition, CompetitionSettings, CompetitionView
 from avinas_club.api.players import PLAYER_IDS
+from common.fields import Day, Id, StrictSerializer, Text, Whole
+from common.refusals import Invalid
 from games.access import allows, existing, find_club
 from leagues import models
 from leagues.operations.adjustments import MAX_ADJUSTMENT, MAX_REASON, adjust, remove_adjustment
@@ -22,7 +23,6 @@ from leagues.operations.competitions import MAX_ROUNDS
 from leagues.operations.seasons import add_season, change_season, remove_season
 from leagues.queries.events import adjustments_of, seasons_of
 from players.models import Role
-from players.refusals import Invalid
 
 OWN_FIELDS = ("ends_on", "best_nights")
 SEASON_ID = "7d2f4c1a-90b3-4e6f-a1c8-3b5d7e9f0a03"
@@ -58,7 +58,7 @@ class AdjustmentQuery(PageQuery):
     event = Id(required=False)
 
 
-class NewAdjustment(Shape):
+class NewAdjustment(StrictSerializer):
     """In a season or an event, for a pair or a player."""
 
     id = Id(required=False)
@@ -83,7 +83,7 @@ class Adjustment(Answer):
     actor = serializers.CharField(required=False, help_text="Not shown outside the club.")
 
 
-class SeasonsRoute(CompetitionRoute):
+class SeasonsView(CompetitionView):
     @route("list_seasons", page_of(Season), query=PageQuery)
     def get(self, request: Request, club: str) -> Response:
         """The latest first."""
@@ -97,7 +97,7 @@ class SeasonsRoute(CompetitionRoute):
         return answer(self.shown(season, *OWN_FIELDS), created)
 
 
-class SeasonRoute(CompetitionRoute):
+class SeasonView(CompetitionView):
     @route("get_season", Season)
     def get(self, request: Request, id: UUID) -> Response:
         return Response(self.shown(self.season(id), *OWN_FIELDS))
@@ -115,7 +115,7 @@ class SeasonRoute(CompetitionRoute):
         return Response(status=204)
 
 
-class AdjustmentsRoute(Route):
+class AdjustmentsView(ApiView):
     @route("list_adjustments", page_of(Adjustment), query=AdjustmentQuery)
     def get(self, request: Request, club: str) -> Response:
         found = find_club(self.caller, club)
@@ -142,7 +142,7 @@ class AdjustmentsRoute(Route):
         return answer(Adjustment(adjustment).data, created)
 
 
-class AdjustmentRoute(Route):
+class AdjustmentView(ApiView):
     @route("remove_adjustment", None)
     def delete(self, request: Request, id: UUID) -> Response:
         remove_adjustment(self.caller, existing(self.caller, models.Adjustment.objects.filter(pk=id).first()))
@@ -150,8 +150,8 @@ class AdjustmentRoute(Route):
 
 
 urlpatterns = [
-    path("clubs/<slug:club>/seasons/", SeasonsRoute.as_view()),
-    path("seasons/<uuid:id>/", SeasonRoute.as_view()),
-    path("clubs/<slug:club>/adjustments/", AdjustmentsRoute.as_view()),
-    path("adjustments/<uuid:id>/", AdjustmentRoute.as_view()),
+    path("clubs/<slug:club>/seasons/", SeasonsView.as_view()),
+    path("seasons/<uuid:id>/", SeasonView.as_view()),
+    path("clubs/<slug:club>/adjustments/", AdjustmentsView.as_view()),
+    path("adjustments/<uuid:id>/", AdjustmentView.as_view()),
 ]

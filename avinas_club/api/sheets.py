@@ -9,12 +9,12 @@ from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from avinas_club.api.frame.fields import Choice, Flag, Money, Several, Shape, Whole
-from avinas_club.api.frame.schema import Answer, route
-from avinas_club.api.frame.views import Route
+from avinas_club.api.base.schema import Answer, route
+from avinas_club.api.base.views import ApiView
+from common.fields import Choice, Flag, Money, Several, StrictSerializer, Whole
+from common.refusals import rules_apply
 from games.documents import penalties_document, sheet_document
 from games.hands import MAX_HANDS
-from players.refusals import rules_apply
 from scoring import rules
 from scoring.hands import HAND_FIELDS, KINDS, KNOCKS, MARGINS, PACK_POINTS, SUITS, Hand
 from scoring.outcomes import REASONS
@@ -24,7 +24,7 @@ from scoring.sheet import score
 HAND_EXAMPLE = {"kind": "sevens", "declarer": "a2", "sevens": 2, "declarer_points": 74}
 
 
-class HandFacts(Shape):
+class HandFacts(StrictSerializer):
     """The result in words, in points, or in both if they agree."""
 
     kind = Choice(KINDS)
@@ -44,7 +44,7 @@ def hand_in(values: Mapping[str, Any]) -> Hand:
     return Hand(**{name: values[name] for name in HAND_FIELDS if name in values})
 
 
-class HouseRules(Shape):
+class HouseRules(StrictSerializer):
     target_marks = Whole(1, rules.MAX_TARGET_MARKS, required=False)
     hand_limit = Whole(1, rules.MAX_HAND_LIMIT, required=False, allow_null=True)
     false_bid = Choice(rules.FALSE_BID_RULES, required=False)
@@ -54,12 +54,12 @@ class HouseRules(Shape):
     pack = Choice(rules.PACKS, required=False)
 
 
-class PlayerCounts(Shape):
+class PlayerCounts(StrictSerializer):
     a = Whole(1, 2)
     b = Whole(1, 2)
 
 
-class TableAndRules(Shape):
+class TableAndRules(StrictSerializer):
     players = PlayerCounts(required=False)
     rules = HouseRules(required=False)
 
@@ -145,7 +145,7 @@ def _example_sheet() -> dict[str, Any]:
     return sheet_document(score([hand_in(HAND_EXAMPLE)]))
 
 
-class ScoreRoute(Route):
+class ScoreView(ApiView):
     authentication_classes = ()
 
     @route(
@@ -164,7 +164,7 @@ class ScoreRoute(Route):
         return Response(sheet_document(sheet))
 
 
-class PenaltiesRoute(Route):
+class PenaltiesView(ApiView):
     authentication_classes = ()
 
     @route("list_penalties", Penalties, body=TableAndRules, example={"players": {"a": 1, "b": 2}})
@@ -173,4 +173,4 @@ class PenaltiesRoute(Route):
         return Response(penalties_document(*table_and_rules(self.body(TableAndRules))))
 
 
-urlpatterns = [path("score/", ScoreRoute.as_view()), path("penalties/", PenaltiesRoute.as_view())]
+urlpatterns = [path("score/", ScoreView.as_view()), path("penalties/", PenaltiesView.as_view())]

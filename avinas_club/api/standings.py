@@ -9,18 +9,18 @@ from django.utils.translation import gettext
 from rest_framework import serializers
 from rest_framework.request import Request
 
-from avinas_club.api.frame.fields import Id
-from avinas_club.api.frame.formats import OrSpreadsheet, spreadsheet_format
-from avinas_club.api.frame.published import PublishedTable, TableQuery, published_answer
-from avinas_club.api.frame.schema import Answer, route
-from avinas_club.api.frame.views import PolledRoute, query_in
-from avinas_club.records.tables import table_download
+from avinas_club.api.base.formats import OrSpreadsheet, spreadsheet_format
+from avinas_club.api.base.published import PublishedTable, TableQuery, published_answer
+from avinas_club.api.base.schema import Answer, route
+from avinas_club.api.base.views import PolledView, query_in
+from common.fields import Id
+from common.refusals import Invalid
 from games.access import find_club, require
 from games.callers import Caller
 from leagues.queries.published import read_by_slug, read_published
 from leagues.standings.tie_breaks import TIE_BREAKS
 from leagues.topics import STANDINGS
-from players.refusals import Invalid
+from records.exports import table_download
 
 
 class StandingsQuery(TableQuery):
@@ -77,7 +77,7 @@ def _asked_for(query_string: str) -> dict[str, Any] | None:
     return None if "format" in given else query_in(given, StandingsQuery)
 
 
-class StandingsRoute(PolledRoute):
+class StandingsView(PolledView):
     content_negotiation_class = OrSpreadsheet
 
     @staticmethod
@@ -104,4 +104,4 @@ class StandingsRoute(PolledRoute):
         return published_answer(request, table, query["by"], query.get("limit"))
 
 
-urlpatterns = [path("clubs/<slug:club>/standings/", StandingsRoute.as_view())]
+urlpatterns = [path("clubs/<slug:club>/standings/", StandingsView.as_view())]

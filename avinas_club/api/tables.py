@@ -9,11 +9,11 @@ from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from avinas_club.api.frame.fields import Flag, Id, Shape, Text
-from avinas_club.api.frame.paging import PageQuery, page
-from avinas_club.api.frame.schema import Answer, page_of, route
-from avinas_club.api.frame.views import Route, answer
-from avinas_club.links import public_url
+from avinas_club.api.base.paging import PageQuery, page
+from avinas_club.api.base.schema import Answer, page_of, route
+from avinas_club.api.base.views import ApiView, answer
+from common.addresses import public_url
+from common.fields import Flag, Id, StrictSerializer, Text
 from games import keys, models
 from games.access import existing, find_club, require
 from games.operations.tables import add_table, change_table, replace_table_key
@@ -21,7 +21,7 @@ from games.queries import offered_match, tables_of
 from players.models import Role
 
 
-class TableChanges(Shape):
+class TableChanges(StrictSerializer):
     name = Text(required=False)
     open = Flag(required=False, help_text="A closed table's key writes nothing.")
 
@@ -55,7 +55,7 @@ def key_and_url(request: HttpRequest, holder: models.Table | models.Match) -> di
     return {"key": keys.key_of(holder), "url": public_url(request, keys.path_of(holder))}
 
 
-class TableBase(Route):
+class TableBase(ApiView):
     def find(self, id: UUID, role: Role) -> models.Table:
         table = existing(self.caller, models.Table.objects.select_related("club").filter(pk=id).first())
         if not (role == Role.VIEWER and table == self.caller.table):
@@ -73,7 +73,7 @@ class TableBase(Route):
         return row
 
 
-class TablesRoute(TableBase):
+class TablesView(TableBase):
     @route("list_tables", page_of(Table), query=PageQuery)
     def get(self, request: Request, club: str) -> Response:
         tables = tables_of(find_club(self.caller, club, Role.VIEWER))
@@ -85,7 +85,7 @@ class TablesRoute(TableBase):
         return answer(self.shown(table), created)
 
 
-class TableRoute(TableBase):
+class TableView(TableBase):
     @route("get_table", Table)
     def get(self, request: Request, id: UUID) -> Response:
         return Response(self.shown(self.find(id, Role.VIEWER)))
@@ -95,7 +95,7 @@ class TableRoute(TableBase):
         return Response(self.shown(change_table(self.find(id, Role.ORGANISER), **self.body(TableChanges))))
 
 
-class TableKeyRoute(TableBase):
+class TableKeyView(TableBase):
     @route("rotate_table_key", Table)
     def post(self, request: Request, id: UUID) -> Response:
         """The old key, and the old code, are dead at once."""
@@ -103,7 +103,7 @@ class TableKeyRoute(TableBase):
 
 
 urlpatterns = [
-    path("clubs/<slug:club>/tables/", TablesRoute.as_view()),
-    path("tables/<uuid:id>/", TableRoute.as_view()),
-    path("tables/<uuid:id>/rotate-key/", TableKeyRoute.as_view()),
+    path("clubs/<slug:club>/tables/", TablesView.as_view()),
+    path("tables/<uuid:id>/", TableView.as_view()),
+    path("tables/<uuid:id>/rotate-key/", TableKeyView.as_view()),
 ]

@@ -9,9 +9,9 @@ from django.urls import re_path, resolve
 from django.utils.translation import gettext
 from rest_framework.request import Request
 
-from avinas_club.api.frame.fields import AN_ID
-from avinas_club.api.frame.views import Route
-from players.refusals import NotFound
+from avinas_club.api.base.views import ApiView
+from common.fields import AN_ID
+from common.refusals import NotFound
 
 # The busiest first: routes are tried in order.
 MODULES = [
@@ -32,7 +32,7 @@ MODULES = [
 ]
 
 
-class Nowhere(Route):
+class Nowhere(ApiView):
     schema = None
 
     def dispatch(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponseBase:

@@ -5,9 +5,9 @@ from typing import Any
 from django.conf import settings
 from django.core.management import BaseCommand, CommandError
 
+from common.refusals import Refusal
 from players.models import Club, Link
 from players.operations.links import link_path
-from players.refusals import Refusal
 
 
 class AvinasCommand(BaseCommand):

@@ -8,10 +8,10 @@ from django.db.models import F, Q
 from django.utils import timezone
 from django.utils.translation import gettext_lazy
 
+from common.retries import Retryable
 from games.models.seasons import Event, Round, Season
 from games.models.tables import Table
 from players.models import Club, Pair, Player
-from players.retries import Retryable
 from scoring.rules import HouseRules
 from scoring.seats import Seat, Seating, Side
 

@@ -3,8 +3,8 @@ from django.db.models import F, Q
 from django.utils import timezone
 from django.utils.translation import gettext_lazy
 
+from common.retries import Retryable
 from players.models import Club
-from players.retries import Retryable
 
 
 class Competition(Retryable):

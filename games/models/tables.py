@@ -1,8 +1,8 @@
 from django.db import models
 from django.utils import timezone
 
+from common.retries import Retryable
 from players.models import Club
-from players.retries import Retryable
 
 
 class Table(Retryable):

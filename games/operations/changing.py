@@ -9,14 +9,14 @@ from django.db import transaction
 from django.utils import timezone
 from django.utils.translation import gettext
 
+from common.prepared import PreparedRow, by_id, insert, update
+from common.refusals import Conflict
 from games.access import existing, require, require_scoring
 from games.callers import Caller
 from games.hands import HandRow, hand_rows, on_the_sheet
 from games.models import Change, Match, Status
 from games.totals import ScoredMatch, replay, settle
 from players.models import Role
-from players.prepared import PreparedRow, by_id, insert, update
-from players.refusals import Conflict
 from players.signals import announce_results
 
 COLUMNS = [field.attname for field in Match._meta.concrete_fields]

@@ -4,11 +4,11 @@ from uuid import UUID
 
 from django.utils.translation import gettext
 
+from common.refusals import Conflict, Invalid
 from games.callers import Caller
 from games.operations.changing import HeldMatch, holding
 from games.totals import ScoredMatch
 from players.models import Role
-from players.refusals import Conflict, Invalid
 from scoring.seats import Side
 
 

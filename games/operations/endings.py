@@ -5,6 +5,7 @@ from uuid import UUID
 
 from django.utils.translation import gettext
 
+from common.refusals import Forbidden, Invalid, rules_apply
 from games.callers import Caller
 from games.models import Status
 from games.operations.changing import HeldMatch, holding
@@ -12,7 +13,6 @@ from games.operations.hands import following, hand_conflict
 from games.operations.matches import is_friendly
 from games.totals import ScoredMatch
 from players.models import Role
-from players.refusals import Forbidden, Invalid, rules_apply
 from scoring.paper import PaperResult, outcome_of
 from scoring.seats import Side
 

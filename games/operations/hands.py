@@ -10,6 +10,9 @@ from django.db.models import F
 from django.utils import timezone
 from django.utils.translation import gettext
 
+from common.prepared import insert
+from common.refusals import Conflict, Invalid, NotFound, rules_apply
+from common.retries import fingerprint_of, id_reused
 from games.access import require_open
 from games.callers import Caller
 from games.cards import Judged, Report, as_sent, bears_out, judge, record_of, replayed, require_dealer
@@ -17,9 +20,6 @@ from games.hands import MAX_HANDS, HandRow, facts_of
 from games.models import EnteredHand, Match
 from games.operations.changing import HeldMatch, holding
 from games.totals import ScoredMatch
-from players.prepared import insert
-from players.refusals import Conflict, Invalid, NotFound, rules_apply
-from players.retries import fingerprint_of, id_reused
 from scoring.hands import Hand
 from scoring.penalties import Valuation, value_of
 

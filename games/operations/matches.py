@@ -10,6 +10,9 @@ from django.db import IntegrityError
 from django.utils import timezone
 from django.utils.translation import gettext
 
+from common.prepared import insert
+from common.refusals import Conflict, Invalid, rules_apply
+from common.retries import create_once, id_reused
 from games.access import key_reaches, require, require_open
 from games.callers import Caller
 from games.cards import Judged, as_sent, judge, require_dealer
@@ -21,9 +24,6 @@ from games.operations.seats import Sides, checked_sides, credit_pairs, reseat, s
 from games.queries import last_match_at, scored_match
 from games.totals import ScoredMatch, settle
 from players.models import Club, Role
-from players.prepared import insert
-from players.refusals import Conflict, Invalid, rules_apply
-from players.retries import create_once, id_reused
 from players.signals import announce_results
 from scoring.hands import Hand
 from scoring.paper import PaperResult, outcome_of

@@ -5,11 +5,11 @@ from uuid import UUID
 
 from django.utils.translation import gettext
 
+from common.refusals import Invalid
 from games.models import Event, Match
 from players.models import Club
 from players.operations.people import pair_of
 from players.queries import players_named
-from players.refusals import Invalid
 from scoring.seats import SIDES, Side
 
 Sides = Mapping[Side, Sequence[UUID]]

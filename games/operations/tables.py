@@ -7,12 +7,12 @@ from django.db.models import F
 from django.utils import translation
 from django.utils.translation import gettext
 
+from common.retries import create_once
 from games.keys import new_code_start
 from games.models import Table
 from players.models import Club
 from players.names import clean_name
 from players.operations.clubs import hold_names
-from players.retries import create_once
 
 
 def add_table(club: Club, name: str, *, open: bool = True, id: UUID | None = None) -> tuple[Table, bool]:

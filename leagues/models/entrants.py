@@ -5,9 +5,9 @@ from django.db import models
 from django.db.models import Q
 from django.utils import timezone
 
+from common.retries import Retryable
 from games.models import Event, Round, Season
 from players.models import Pair, Player
-from players.retries import Retryable
 
 PAIR_OR_PLAYER = Q(pair=None, player__isnull=False) | Q(pair__isnull=False, player=None)
 

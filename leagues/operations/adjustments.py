@@ -5,14 +5,14 @@ from uuid import UUID
 
 from django.utils.translation import gettext
 
+from common.refusals import Invalid
+from common.retries import create_once
 from games.callers import Caller
 from games.models import Event, Season
 from leagues.models import Adjustment
 from leagues.operations.competitions import require_within
 from leagues.operations.entrants import pair_or_player
 from leagues.operations.holding import holding_event, holding_season, require_not_closed
-from players.refusals import Invalid
-from players.retries import create_once
 from players.signals import announce_results
 
 MAX_ADJUSTMENT = 1000

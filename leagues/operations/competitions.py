@@ -6,13 +6,13 @@ from typing import Any
 
 from django.utils.translation import gettext, ngettext
 
+from common.refusals import Conflict, Invalid, rules_apply
 from games.callers import Caller
 from games.models import Event, Season, Status
 from leagues.operations.holding import change_matches, hold_matches, lock_matches, unlock_matches
 from leagues.standings.scheme import Points
 from leagues.standings.tie_breaks import TIE_BREAKS
 from players.names import clean_name
-from players.refusals import Conflict, Invalid, rules_apply
 from scoring.rules import HouseRules
 
 MAX_POINTS = 100

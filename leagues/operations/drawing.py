@@ -12,6 +12,8 @@ from django.db.models import Exists, OuterRef, Q
 from django.utils import timezone
 from django.utils.translation import gettext
 
+from common.refusals import Conflict
+from common.retries import create_once, earlier_try, fingerprint_of
 from games.callers import Caller
 from games.models import Change, Event, Match, Round, Status
 from games.operations.matches import as_created
@@ -30,8 +32,6 @@ from leagues.queries.events import DrawnRound, drawn_rounds
 from leagues.queries.progress import Progress
 from leagues.queries.standings import facts_of
 from players.models import Club, Pair
-from players.refusals import Conflict
-from players.retries import create_once, earlier_try, fingerprint_of
 from players.signals import announce_results
 from scoring.rules import HouseRules
 

@@ -9,6 +9,8 @@ from django.db.models import Q
 from django.utils import timezone
 from django.utils.translation import gettext
 
+from common.refusals import Conflict, Invalid
+from common.retries import create_once, earlier_try, fingerprint_of
 from games.access import existing
 from games.callers import Caller
 from games.models import Event
@@ -22,8 +24,6 @@ from leagues.queries.progress import Progress, entered_twice
 from leagues.queries.standings import facts_of
 from players.models import Club, Pair, Player
 from players.queries import find_pair, find_player
-from players.refusals import Conflict, Invalid
-from players.retries import create_once, earlier_try, fingerprint_of
 from players.signals import announce_results
 
 MAX_ENTRANTS = 1000

@@ -6,6 +6,8 @@ from uuid import UUID
 from django.utils import timezone
 from django.utils.translation import gettext
 
+from common.refusals import Conflict, Invalid
+from common.retries import create_once
 from games.access import require
 from games.callers import Caller
 from games.models import Event, Season
@@ -18,8 +20,6 @@ from leagues.publishing import hold_tables
 from leagues.queries.standings import find_scope
 from leagues.revisions import open_scopes
 from players.models import Club, Role
-from players.refusals import Conflict, Invalid
-from players.retries import create_once
 from players.signals import announce_results
 
 MAX_LEGS = 2

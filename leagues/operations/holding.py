@@ -10,11 +10,11 @@ from django.db.models import F, QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext
 
+from common.refusals import Conflict
 from games.access import existing, require
 from games.callers import Caller
 from games.models import Change, Event, Match, Round, Season
 from players.models import Role
-from players.refusals import Conflict
 
 BATCH = 500
 

@@ -7,6 +7,7 @@ from uuid import UUID
 from django.db.models import QuerySet
 from django.utils.translation import gettext
 
+from common.refusals import Conflict, Invalid
 from games.callers import Caller
 from games.models import Match, Round, Status
 from games.models.matches import UNDECIDED
@@ -19,7 +20,6 @@ from leagues.operations.holding import (
     lock_matches,
     unlock_matches,
 )
-from players.refusals import Conflict, Invalid
 from players.signals import announce_results
 
 

@@ -6,6 +6,8 @@ from uuid import UUID
 
 from django.utils.translation import gettext
 
+from common.refusals import Conflict, Invalid
+from common.retries import create_once
 from games.access import require
 from games.callers import Caller
 from games.models import Season
@@ -15,8 +17,6 @@ from leagues.operations.holding import holding_season, require_not_closed
 from leagues.publishing import hold_tables
 from leagues.revisions import open_scopes
 from players.models import Club, Role
-from players.refusals import Conflict, Invalid
-from players.retries import create_once
 from players.signals import announce_results
 
 

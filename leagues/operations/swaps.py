@@ -7,6 +7,7 @@ from uuid import UUID
 from django.db.models import Q
 from django.utils.translation import gettext
 
+from common.refusals import Conflict, Invalid
 from games.callers import Caller
 from games.hands import hand_rows
 from games.models import Event, Match, Round, Status
@@ -16,7 +17,6 @@ from leagues.models import Bye, Entrant
 from leagues.operations.drawing import bye_scores
 from leagues.operations.holding import for_update, holding_round
 from leagues.queries.events import entrants_of
-from players.refusals import Conflict, Invalid
 from players.signals import announce_results
 from scoring.seats import SIDES, Side
 

@@ -7,6 +7,7 @@ from uuid import UUID
 
 from django.utils.translation import gettext, ngettext
 
+from common.refusals import Conflict
 from games.models import Event, Match, Status
 from leagues.draws.draw import Meeting
 from leagues.draws.knockout import rounds_needed
@@ -14,7 +15,6 @@ from leagues.draws.round_robin import meetings_left
 from leagues.models import Bye, Entrant
 from leagues.queries.events import entrants_of
 from leagues.queries.keys import as_text, key_reader
-from players.refusals import Conflict
 
 Format = Event.Format
 

@@ -9,10 +9,10 @@ from uuid import UUID
 from django.db.models import CharField, FilteredRelation, Q, UUIDField
 from django.db.models.functions import Coalesce
 
+from common.prepared import Prepared, Slot
 from games.documents import timestamp
 from leagues.models import Publication, Revision
 from players.models import Club
-from players.prepared import Prepared, Slot
 
 
 class Published(NamedTuple):

@@ -5,9 +5,9 @@ from uuid import UUID
 
 from django.db import connection
 
+from common.prepared import preparing_cursor
 from games.models import Status
 from players.models import Club
-from players.prepared import preparing_cursor
 
 AWAITING = (Status.UNCONFIRMED, Status.DISPUTED)
 # A change to a finished match, a season or an event raises a revision, so the bulk of the matches is never read.

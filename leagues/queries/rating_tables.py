@@ -4,7 +4,7 @@ from functools import cache
 
 from leagues.models import Revision
 from leagues.queries.played import as_text, dashed, played
-from leagues.ratings.tables import Names, tables_of
+from leagues.ratings.lists import Names, tables_of
 from leagues.topics import Tables
 from players.queries import player_names
 

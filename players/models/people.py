@@ -2,9 +2,9 @@ from django.db import models
 from django.db.models import F, Q
 from django.utils import timezone
 
+from common.retries import Retryable
 from players.models.clubs import Club
 from players.names import joined, search_key, sort_key
-from players.retries import Retryable
 
 
 class Player(Retryable):

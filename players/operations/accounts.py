@@ -8,8 +8,8 @@ from django.core.exceptions import ValidationError
 from django.db import IntegrityError, transaction
 from django.utils.translation import gettext
 
+from common.refusals import Conflict, Invalid
 from players.models import Club, Membership, Role, User
-from players.refusals import Conflict, Invalid
 
 # The made-up club's slug, and its account's name.
 DEMO = "demo"

@@ -10,9 +10,9 @@ from django.db import IntegrityError, transaction
 from django.db.models import F
 from django.utils.translation import gettext
 
+from common.refusals import Conflict, Invalid, rules_apply
 from players.models import Club, Player
 from players.names import ALPHABETS, clean_name
-from players.refusals import Conflict, Invalid, rules_apply
 from players.signals import announce_results
 from scoring.rules import HouseRules
 

@@ -11,10 +11,10 @@ from django.utils import timezone
 from django.utils.crypto import constant_time_compare, salted_hmac
 from django.utils.translation import gettext
 
+from common.refusals import Forbidden, NotFound
 from players.models import Club, Link, Role, User
 from players.operations.accounts import change_password, create_account, may_reset_password
 from players.operations.members import admit, found_club
-from players.refusals import Forbidden, NotFound
 
 LIVES = {
     Link.Purpose.OWNER: timedelta(days=7),

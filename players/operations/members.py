@@ -6,9 +6,9 @@ from django.db import transaction
 from django.db.models import Q, QuerySet
 from django.utils.translation import gettext
 
+from common.refusals import Conflict, Forbidden
 from players.models import Club, Membership, Role, User
 from players.operations.clubs import create_club
-from players.refusals import Conflict, Forbidden
 
 
 def organisers() -> QuerySet[Membership]:

@@ -6,12 +6,12 @@ from uuid import UUID, uuid4, uuid5
 from django.db import transaction
 from django.utils.translation import gettext
 
+from common.refusals import Conflict, Invalid
+from common.retries import create_once, earlier_try, fingerprint_of
 from players.models import Club, Pair, Player
 from players.names import clean_name, tidy
 from players.operations.clubs import hold_names
 from players.queries import players_named, roster
-from players.refusals import Conflict, Invalid
-from players.retries import create_once, earlier_try, fingerprint_of
 from players.signals import announce_results
 
 MOST_AT_ONCE = 500

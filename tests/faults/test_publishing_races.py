@@ -7,7 +7,7 @@ from django.db import connection
 
 from leagues.models import Publication
 from leagues.publishing import publish
-from tests.api.test_ratings import A_WINS
+from tests.avinas_club.api.test_ratings import A_WINS
 from tests.cast import CAT_FOR_B, Cast, publish_all
 from tests.services import wait_for
 

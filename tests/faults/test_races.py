@@ -9,12 +9,12 @@ from uuid import uuid4
 import pytest
 from django.db import connection, transaction
 
+from common.prepared import PreparedRow, by_id
 from games.models import EnteredHand, Match
 from games.operations import changing, hands
 from games.verification import verify_matches
 from players.models import Pair, Player
 from players.operations.clubs import hold_names
-from players.prepared import PreparedRow, by_id
 from tests.cast import CAT_FOR_B, Api, sevens
 
 pytestmark = [pytest.mark.postgres, pytest.mark.django_db(transaction=True)]

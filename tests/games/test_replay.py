@@ -5,12 +5,12 @@ from contextlib import suppress
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from common.refusals import Conflict
 from games.callers import system
 from games.models import Match
 from games.operations.hands import Entry, correct_hand, enter_hand, remove_hand
 from games.queries import scored_match
 from games.verification import verify_matches
-from players.refusals import Conflict
 from scoring.penalties import possible_hands
 from scoring.sheet import score
 

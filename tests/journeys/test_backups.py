@@ -11,8 +11,8 @@ from contextlib import closing
 import pytest
 import requests
 
-from avinas_club.backups.archive import BackupError, read_archive, write_archive
-from avinas_club.backups.saving import prune
+from avinas_club.server.backups.archive import BackupError, read_archive, write_archive
+from avinas_club.server.backups.saving import prune
 from tests.cast import CAT_FOR_B, PASSED
 from tests.services import Server, Site, wait_for
 

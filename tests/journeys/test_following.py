@@ -11,7 +11,7 @@ from playwright.sync_api import expect
 
 from games.operations.endings import set_result
 from scoring.paper import PaperResult
-from tests.avinas_club.public.hall import ORGANISER, Hall, publish_standings, won_by_a
+from tests.avinas_club.pages.public.hall import ORGANISER, Hall, publish_standings, won_by_a
 from tests.browser import LAPTOP, check_page
 from tests.cast import Cast, sevens
 

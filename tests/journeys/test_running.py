@@ -131,7 +131,9 @@ def test_installed_outside_the_checkout(tmp_path, source):
     pip = [sys.executable, "-m", "pip", "install", "--no-deps", "--no-build-isolation", "--target", target]
     subprocess.run([*pip, wanted], check=True)
     site = Site(tmp_path / "data", [str(target / "bin" / "avinas")], PYTHONPATH=str(target))
-    where = "import avinas_club, games, leagues, players, scoring as s; print(s.__file__, leagues.__file__)"
+    where = (
+        "import common, games, leagues, players, records, scoring as s; print(s.__file__, leagues.__file__)"
+    )
     with Server(site) as server:
         assert site.run("shell", "-v0", "-c", where).stdout.count(str(target)) == 2
         api = Caller(server, site.found_club())

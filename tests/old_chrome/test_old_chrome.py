@@ -1,7 +1,7 @@
 import subprocess
 from pathlib import Path
 
-from avinas_club.web.frame.assets import STATIC_FOLDER
+from avinas_club.pages.assets import STATIC_FOLDER
 from tests.browser import node_package
 
 TOO_NEW = {

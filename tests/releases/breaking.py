@@ -1,6 +1,6 @@
 """What in a new OpenAPI schema would break a program written against an old one."""
 
-from tests.api.openapi import fields, inputs, operations
+from tests.avinas_club.api.openapi import fields, inputs, operations
 
 LOWER_BOUNDS, UPPER_BOUNDS = ("minimum", "minLength", "minItems"), ("maximum", "maxLength", "maxItems")
 

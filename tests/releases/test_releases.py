@@ -7,7 +7,7 @@ import shutil
 
 import pytest
 
-from tests.api.openapi import current_schema
+from tests.avinas_club.api.openapi import current_schema
 from tests.browser import missing
 from tests.chromium import chromium_path
 from tests.releases.breaking import breaking_changes

@@ -8,12 +8,13 @@ from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from avinas_club.api.competitions import CompetitionRoute
-from avinas_club.api.frame.fields import Flag, Id, Several, Shape, Whole
-from avinas_club.api.frame.paging import PageQuery, page
-from avinas_club.api.frame.schema import Answer, page_of, route
-from avinas_club.api.frame.views import Route, answer
+from avinas_club.api.base.paging import PageQuery, page
+from avinas_club.api.base.schema import Answer, page_of, route
+from avinas_club.api.base.views import ApiView, answer
+from avinas_club.api.competitions import CompetitionView
 from avinas_club.api.players import PLAYER_IDS
+from common.fields import Flag, Id, Several, StrictSerializer, Whole
+from common.refusals import Invalid
 from games.access import existing, require
 from leagues import models
 from leagues.operations.entrants import (
@@ -26,10 +27,9 @@ from leagues.operations.entrants import (
 )
 from leagues.queries.events import NAMED, entrants_of
 from players.models import Role
-from players.refusals import Invalid
 
 
-class Seeding(Shape):
+class Seeding(StrictSerializer):
     seed = Whole(1, MAX_ENTRANTS, required=False, allow_null=True, help_text="In a knockout, given by hand.")
 
 
@@ -45,7 +45,7 @@ class EntrantChanges(Seeding):
     active = Flag(required=False, help_text="False leaves them out of later draws.")
 
 
-class Attendance(Shape):
+class Attendance(StrictSerializer):
     """One of the two."""
 
     present = Several(
@@ -68,7 +68,7 @@ class Entrants(Answer):
     results = Entrant(many=True)
 
 
-class EntrantsRoute(CompetitionRoute):
+class EntrantsView(CompetitionView):
     @route("list_entrants", page_of(Entrant), query=PageQuery)
     def get(self, request: Request, id: UUID) -> Response:
         return page(request, entrants_of(self.event(id)), lambda rows: Entrant(rows, many=True).data)
@@ -80,7 +80,7 @@ class EntrantsRoute(CompetitionRoute):
         return answer(Entrant(entrant).data, created)
 
 
-class AttendanceRoute(CompetitionRoute):
+class AttendanceView(CompetitionView):
     @route("set_attendance", Entrants, body=Attendance, example={"present": PLAYER_IDS})
     def put(self, request: Request, id: UUID) -> Response:
         """Exactly these become the active entrants. Of the others, only those already drawn are kept."""
@@ -94,7 +94,7 @@ class AttendanceRoute(CompetitionRoute):
         return Response({"results": Entrant(entrants, many=True).data})
 
 
-class EntrantRoute(Route):
+class EntrantView(ApiView):
     def find(self, id: UUID, role: Role | None = None) -> models.Entrant:
         entrants = models.Entrant.objects.select_related("event__club", *NAMED)
         entrant = existing(self.caller, entrants.filter(pk=id).first())
@@ -118,7 +118,7 @@ class EntrantRoute(Route):
 
 
 urlpatterns = [
-    path("events/<uuid:id>/entrants/", EntrantsRoute.as_view()),
-    path("events/<uuid:id>/attendance/", AttendanceRoute.as_view()),
-    path("entrants/<uuid:id>/", EntrantRoute.as_view()),
+    path("events/<uuid:id>/entrants/", EntrantsView.as_view()),
+    path("events/<uuid:id>/attendance/", AttendanceView.as_view()),
+    path("entrants/<uuid:id>/", EntrantView.as_view()),
 ]

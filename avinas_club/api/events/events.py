@@ -9,11 +9,12 @@ from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from avinas_club.api.competitions import Closing, Competition, CompetitionRoute, CompetitionSettings
-from avinas_club.api.frame.fields import Choice, Id, Text, Whole
-from avinas_club.api.frame.paging import PageQuery, page
-from avinas_club.api.frame.schema import Answer, Fault, page_of, route
-from avinas_club.api.frame.views import answer
+from avinas_club.api.base.paging import PageQuery, page
+from avinas_club.api.base.schema import Answer, Fault, page_of, route
+from avinas_club.api.base.views import answer
+from avinas_club.api.competitions import Closing, Competition, CompetitionSettings, CompetitionView
+from common.fields import Choice, Id, Text, Whole
+from common.refusals import NotFound
 from games import models
 from games.access import find_club
 from leagues.operations.competitions import MAX_ROUNDS
@@ -22,7 +23,6 @@ from leagues.queries.brackets import bracket_of
 from leagues.queries.events import events_of
 from leagues.queries.progress import Progress
 from players.models import Role
-from players.refusals import NotFound
 from scoring.seats import SIDES
 
 FORMATS = models.Event.Format.values
@@ -101,13 +101,13 @@ class Bracket(Answer):
     champion = BracketLine(allow_null=True)
 
 
-class EventBase(CompetitionRoute):
+class EventBase(CompetitionView):
     def row(self, event: models.Event) -> dict[str, Any]:
         links = {"season": event.season_id, "seeded_from": event.seeding_event_id or event.seeding_season_id}
         return self.shown(event, "format", "round_limit", "leftovers", "legs") | links
 
 
-class EventsRoute(EventBase):
+class EventsView(EventBase):
     @route("list_events", page_of(Event), query=EventQuery)
     def get(self, request: Request, club: str) -> Response:
         """The latest first."""
@@ -124,7 +124,7 @@ class EventsRoute(EventBase):
         return answer(self.row(event), created)
 
 
-class EventRoute(EventBase):
+class EventView(EventBase):
     @route("get_event", Event)
     def get(self, request: Request, id: UUID) -> Response:
         return Response(self.row(self.event(id)))
@@ -142,7 +142,7 @@ class EventRoute(EventBase):
         return Response(status=204)
 
 
-class ProgressRoute(CompetitionRoute):
+class ProgressView(CompetitionView):
     @route("get_event_progress", EventProgress)
     def get(self, request: Request, id: UUID) -> Response:
         progress = Progress(self.event(id))
@@ -157,7 +157,7 @@ class ProgressRoute(CompetitionRoute):
         )
 
 
-class BracketRoute(CompetitionRoute):
+class BracketView(CompetitionView):
     @route("get_bracket", Bracket)
     def get(self, request: Request, id: UUID) -> Response:
         """Every round of a knockout to the final, once the first is drawn."""
@@ -168,8 +168,8 @@ class BracketRoute(CompetitionRoute):
 
 
 urlpatterns = [
-    path("clubs/<slug:club>/events/", EventsRoute.as_view()),
-    path("events/<uuid:id>/", EventRoute.as_view()),
-    path("events/<uuid:id>/progress/", ProgressRoute.as_view()),
-    path("events/<uuid:id>/bracket/", BracketRoute.as_view()),
+    path("clubs/<slug:club>/events/", EventsView.as_view()),
+    path("events/<uuid:id>/", EventView.as_view()),
+    path("events/<uuid:id>/progress/", ProgressView.as_view()),
+    path("events/<uuid:id>/bracket/", BracketView.as_view()),
 ]

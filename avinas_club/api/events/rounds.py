@@ -9,14 +9,14 @@ from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from avinas_club.api.competitions import CompetitionRoute
-from avinas_club.api.frame.fields import Flag, Id, Moment, Several, Shape, Whole
-from avinas_club.api.frame.paging import PageQuery, page
-from avinas_club.api.frame.schema import Answer, page_of, route
-from avinas_club.api.frame.views import answer
-from avinas_club.api.matches.shapes import Match, MatchHand
+from avinas_club.api.base.paging import PageQuery, page
+from avinas_club.api.base.schema import Answer, page_of, route
+from avinas_club.api.base.views import answer
+from avinas_club.api.competitions import CompetitionView
+from avinas_club.api.matches.serializers import Match, MatchHand
 from avinas_club.api.players import PLAYER_IDS
 from avinas_club.api.tables import key_and_url
+from common.fields import Flag, Id, Moment, Several, StrictSerializer, Whole
 from games import models
 from games.access import allows, existing, require
 from games.documents import match_documents, match_rows, timestamp
@@ -31,30 +31,30 @@ STARTS_AT = "2026-10-02T19:00:00+03:00"
 MATCH_IDS = ["c1a7e0d4-3f52-4b8e-9a60-2d8f5b7c4e04", "e4b9d2f6-7a18-4c35-b0d9-6f1a3c8e5d05"]
 
 
-class NewRound(Shape):
+class NewRound(StrictSerializer):
     id = Id(required=False)
     number = Whole(1, MAX_ROUNDS)
     starts_at = Moment(required=False, allow_null=True)
 
 
-class RoundChanges(Shape):
+class RoundChanges(StrictSerializer):
     starts_at = Moment(required=False, help_text="The matches that have not begun move with it.")
     locked = Flag(required=False)
     time_called = Flag(required=False, help_text="For every match of the round that is still undecided.")
 
 
-class NewFixtures(Shape):
+class NewFixtures(StrictSerializer):
     starts_at = Moment(help_text="Of the first round drawn now.")
     every_days = Whole(1, MAX_DAYS_APART, default=7)
 
 
-class EntrantSwap(Shape):
+class EntrantSwap(StrictSerializer):
     entrants = Several(
         child=Id(), min_length=2, max_length=2, help_text="Their own ids, or their pairs' or players'."
     )
 
 
-class TableSwap(Shape):
+class TableSwap(StrictSerializer):
     matches = Several(child=Id(), min_length=2, max_length=2)
 
 
@@ -76,7 +76,7 @@ class Rounds(Answer):
     results = Round(many=True)
 
 
-class RoundBase(CompetitionRoute):
+class RoundBase(CompetitionView):
     def find(self, id: UUID, role: Role | None = Role.ORGANISER) -> models.Round:
         round = existing(
             self.caller, models.Round.objects.select_related("event__club").filter(pk=id).first()
@@ -108,7 +108,7 @@ class RoundBase(CompetitionRoute):
         return Response(self.rows(round.event.club, drawn_rounds([stored]))[0])
 
 
-class RoundsRoute(RoundBase):
+class RoundsView(RoundBase):
     @route("list_rounds", page_of(Round), query=PageQuery)
     def get(self, request: Request, id: UUID) -> Response:
         event = self.event(id)
@@ -130,7 +130,7 @@ class RoundsRoute(RoundBase):
         return answer(self.rows(event.club, [drawn])[0], created)
 
 
-class FixturesRoute(RoundBase):
+class FixturesView(RoundBase):
     @route("draw_fixtures", Rounds, body=NewFixtures, example={"starts_at": STARTS_AT}, creates=True)
     def post(self, request: Request, id: UUID) -> Response:
         """Draws and dates all that is left of a round robin. The answer has the new rounds."""
@@ -139,7 +139,7 @@ class FixturesRoute(RoundBase):
         return answer({"results": self.rows(event.club, rounds)}, bool(rounds))
 
 
-class RoundRoute(RoundBase):
+class RoundView(RoundBase):
     @route("get_round", Round)
     def get(self, request: Request, id: UUID) -> Response:
         return self.afresh(self.find(id, None))
@@ -157,7 +157,7 @@ class RoundRoute(RoundBase):
         return Response(status=204)
 
 
-class EntrantSwapRoute(RoundBase):
+class EntrantSwapView(RoundBase):
     @route("swap_entrants", Round, body=EntrantSwap, example={"entrants": PLAYER_IDS})
     def post(self, request: Request, id: UUID) -> Response:
         """Each takes the other's seat or bye. One may be a late arrival who has neither."""
@@ -166,7 +166,7 @@ class EntrantSwapRoute(RoundBase):
         return self.afresh(round)
 
 
-class TableSwapRoute(RoundBase):
+class TableSwapView(RoundBase):
     @route("swap_tables", Round, body=TableSwap, example={"matches": MATCH_IDS})
     def post(self, request: Request, id: UUID) -> Response:
         round = self.find(id)
@@ -175,9 +175,9 @@ class TableSwapRoute(RoundBase):
 
 
 urlpatterns = [
-    path("events/<uuid:id>/rounds/", RoundsRoute.as_view()),
-    path("events/<uuid:id>/fixtures/", FixturesRoute.as_view()),
-    path("rounds/<uuid:id>/", RoundRoute.as_view()),
-    path("rounds/<uuid:id>/swap-entrants/", EntrantSwapRoute.as_view()),
-    path("rounds/<uuid:id>/swap-tables/", TableSwapRoute.as_view()),
+    path("events/<uuid:id>/rounds/", RoundsView.as_view()),
+    path("events/<uuid:id>/fixtures/", FixturesView.as_view()),
+    path("rounds/<uuid:id>/", RoundView.as_view()),
+    path("rounds/<uuid:id>/swap-entrants/", EntrantSwapView.as_view()),
+    path("rounds/<uuid:id>/swap-tables/", TableSwapView.as_view()),
 ]

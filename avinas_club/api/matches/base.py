@@ -6,9 +6,10 @@ from django.http import HttpRequest
 from rest_framework.exceptions import APIException
 from rest_framework.response import Response
 
-from avinas_club.api.frame.fields import Shape
-from avinas_club.api.frame.views import Route, answer, etag
+from avinas_club.api.base.views import ApiView, answer, etag
 from avinas_club.api.tables import key_and_url
+from common.fields import StrictSerializer
+from common.refusals import Refusal
 from games.access import require_scoring
 from games.callers import Caller
 from games.documents import Document, match_document
@@ -16,7 +17,6 @@ from games.models import Match
 from games.queries import find_match
 from games.totals import ScoredMatch
 from players.models import Role
-from players.refusals import Refusal
 
 
 def match_tag(caller: Caller, match: Match, *, inside: bool) -> str:
@@ -31,10 +31,10 @@ def shown_match(request: HttpRequest, caller: Caller, scored: ScoredMatch, *, in
     return document
 
 
-class MatchRoute(Route):
-    def body(self, shape: type[Shape]) -> dict[str, Any]:
+class MatchView(ApiView):
+    def body(self, serializer_class: type[StrictSerializer]) -> dict[str, Any]:
         try:
-            return super().body(shape)
+            return super().body(serializer_class)
         except (APIException, Refusal):
             # The operation checks access under its lock; a stranger should hear that first, even here.
             if "id" in self.kwargs:

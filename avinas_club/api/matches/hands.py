@@ -8,14 +8,14 @@ from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from avinas_club.api.frame.fields import Id, Whole
-from avinas_club.api.frame.schema import route
-from avinas_club.api.matches.base import MatchRoute
-from avinas_club.api.matches.shapes import Match, NamedHand
+from avinas_club.api.base.schema import route
+from avinas_club.api.matches.base import MatchView
+from avinas_club.api.matches.serializers import Match, NamedHand
 from avinas_club.api.referee import HandReport, report_in
 from avinas_club.api.sheets import HAND_EXAMPLE
+from common.fields import Id, Whole
+from common.refusals import Invalid
 from games.operations.hands import Entry, correct_hand, enter_hand, remove_hand
-from players.refusals import Invalid
 
 
 class NewHand(NamedHand):
@@ -34,7 +34,7 @@ class MatchAfterEntry(Match):
     )
 
 
-class HandsRoute(MatchRoute):
+class HandsView(MatchView):
     @route("enter_hand", MatchAfterEntry, body=NewHand, example={**HAND_EXAMPLE, "after": None}, creates=True)
     def post(self, request: Request, id: UUID) -> Response:
         """With `id` and `after`, no retry or second phone can double a hand. 200 means that nothing changed."""
@@ -44,7 +44,7 @@ class HandsRoute(MatchRoute):
         return self.changed(scored, created, **({"duplicate_of": duplicate_of} if duplicate_of else {}))
 
 
-class HandRoute(MatchRoute):
+class HandView(MatchView):
     @route("correct_hand", Match, body=CorrectedHand, example={**HAND_EXAMPLE, "version": 1})
     def put(self, request: Request, id: UUID, hand_id: UUID) -> Response:
         """Replaces the hand and replays the sheet, which may end the match earlier or reopen it."""
@@ -61,6 +61,6 @@ class HandRoute(MatchRoute):
 
 
 urlpatterns = [
-    path("matches/<uuid:id>/hands/", HandsRoute.as_view()),
-    path("matches/<uuid:id>/hands/<uuid:hand_id>/", HandRoute.as_view()),
+    path("matches/<uuid:id>/hands/", HandsView.as_view()),
+    path("matches/<uuid:id>/hands/<uuid:hand_id>/", HandView.as_view()),
 ]

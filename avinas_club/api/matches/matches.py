@@ -10,17 +10,16 @@ from django.urls import path
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from avinas_club.api.frame.bodies import to_json
-from avinas_club.api.frame.formats import OrSpreadsheet, spreadsheet_format
-from avinas_club.api.frame.paging import PageQuery, page
-from avinas_club.api.frame.schema import page_of, route
-from avinas_club.api.frame.views import PolledRoute, conditional, unchanged
-from avinas_club.api.matches import shapes
-from avinas_club.api.matches.base import MatchRoute, match_tag, shown_match
+from avinas_club.api.base.bodies import to_json
+from avinas_club.api.base.formats import OrSpreadsheet, spreadsheet_format
+from avinas_club.api.base.paging import PageQuery, page
+from avinas_club.api.base.schema import page_of, route
+from avinas_club.api.base.views import PolledView, conditional, unchanged
+from avinas_club.api.matches import serializers
+from avinas_club.api.matches.base import MatchView, match_tag, shown_match
 from avinas_club.api.players import PLAYER_IDS
 from avinas_club.api.referee import report_in
 from avinas_club.api.sheets import Penalties
-from avinas_club.records.tables import matches_download
 from games.access import allows, find_club, require, require_reading, within_reach
 from games.callers import Caller
 from games.documents import match_rows, penalties_document
@@ -29,13 +28,14 @@ from games.operations.hands import Entry
 from games.operations.matches import NewMatch, mend_match, replace_match_key, start_match
 from games.queries import filter_matches, find_match, glance_at, scored_match
 from players.models import Club, Role
+from records.exports import matches_download
 from scoring.paper import PaperResult
 
 
-class MatchesRoute(MatchRoute):
+class MatchesView(MatchView):
     content_negotiation_class = OrSpreadsheet
 
-    @route("list_matches", page_of(shapes.MatchRow), query=shapes.MatchQuery, spreadsheet=True)
+    @route("list_matches", page_of(serializers.MatchRow), query=serializers.MatchQuery, spreadsheet=True)
     def get(self, request: Request, club: str) -> HttpResponse:
         """Newest first, without their hands. A table's key lists the matches that it reaches."""
         found = find_club(self.caller, club, or_table=True)
@@ -45,7 +45,7 @@ class MatchesRoute(MatchRoute):
         return page(request, self.matches(found), lambda rows: match_rows(rows, inside=inside))
 
     def matches(self, club: Club) -> QuerySet[Match]:
-        asked = self.filters(shapes.MatchQuery, club)
+        asked = self.filters(serializers.MatchQuery, club)
         filters = {name: value for name, value in asked.items() if name not in PageQuery._declared_fields}
         for name, hour in (("since", time.min), ("until", time.max)):
             if type(filters.get(name)) is date:
@@ -56,15 +56,15 @@ class MatchesRoute(MatchRoute):
 
     @route(
         "start_match",
-        shapes.Match,
-        body=shapes.NewMatch,
+        serializers.Match,
+        body=serializers.NewMatch,
         example={"sides": {"a": PLAYER_IDS[:1], "b": PLAYER_IDS[1:]}},
         creates=True,
     )
     def post(self, request: Request, club: str) -> Response:
         """Empty, with its hands, or with the result from a paper sheet."""
         found = find_club(self.caller, club, Role.SCORER, or_table=True)
-        return self.changed(*start_match(self.caller, found, _new_match(self.body(shapes.NewMatch))))
+        return self.changed(*start_match(self.caller, found, _new_match(self.body(serializers.NewMatch))))
 
 
 def _new_match(values: dict[str, Any]) -> NewMatch:
@@ -84,31 +84,31 @@ def _read(request: HttpRequest, caller: Caller, id: UUID) -> HttpResponse:
     )
 
 
-class OneMatchRoute(MatchRoute, PolledRoute):
+class OneMatchView(MatchView, PolledView):
     @staticmethod
     def answer_ahead(request: HttpRequest, caller: Caller, id: UUID) -> HttpResponse | None:
         match = glance_at(id=id) if "HTTP_IF_NONE_MATCH" in request.META else None
         tag = match_tag(caller, match, inside=require_reading(caller, match)) if match else None
         return (unchanged(request, tag) if tag else None) or _read(request, caller, id)
 
-    @route("get_match", shapes.Match, tagged=True)
+    @route("get_match", serializers.Match, tagged=True)
     def get(self, request: Request, id: UUID) -> HttpResponse:
         return _read(request, self.caller, id)
 
-    @route("mend_match", shapes.Match, body=shapes.MatchChanges, example={"dealer": "b1"})
+    @route("mend_match", serializers.Match, body=serializers.MatchChanges, example={"dealer": "b1"})
     def patch(self, request: Request, id: UUID) -> Response:
         """Every hand is kept. A table may mend the seats and the dealer; only an organiser may lock."""
-        return self.changed(mend_match(self.caller, id, **self.body(shapes.MatchChanges)))
+        return self.changed(mend_match(self.caller, id, **self.body(serializers.MatchChanges)))
 
 
-class MatchKeyRoute(MatchRoute):
-    @route("rotate_match_key", shapes.Match)
+class MatchKeyView(MatchView):
+    @route("rotate_match_key", serializers.Match)
     def post(self, request: Request, id: UUID) -> Response:
         """The old key is dead at once."""
         return self.changed(replace_match_key(self.caller, id))
 
 
-class MatchPenaltiesRoute(MatchRoute):
+class MatchPenaltiesView(MatchView):
     @route("list_match_penalties", Penalties)
     def get(self, request: Request, id: UUID) -> Response:
         """The value of every possible hand at this table, for clients that work offline."""
@@ -117,21 +117,21 @@ class MatchPenaltiesRoute(MatchRoute):
         return Response(penalties_document(match.seating, match.house_rules))
 
 
-class HistoryRoute(MatchRoute):
-    @route("list_history", page_of(shapes.Change), query=PageQuery)
+class HistoryView(MatchView):
+    @route("list_history", page_of(serializers.Change), query=PageQuery)
     def get(self, request: Request, id: UUID) -> Response:
         """Every change, oldest first."""
         match = find_match(self.caller, id)
         require(self.caller, match.club, Role.VIEWER)
         return page(
-            request, match.history.order_by("version"), lambda rows: shapes.Change(rows, many=True).data
+            request, match.history.order_by("version"), lambda rows: serializers.Change(rows, many=True).data
         )
 
 
 urlpatterns = [
-    path("clubs/<slug:club>/matches/", MatchesRoute.as_view()),
-    path("matches/<uuid:id>/", OneMatchRoute.as_view()),
-    path("matches/<uuid:id>/rotate-key/", MatchKeyRoute.as_view()),
-    path("matches/<uuid:id>/penalties/", MatchPenaltiesRoute.as_view()),
-    path("matches/<uuid:id>/history/", HistoryRoute.as_view()),
+    path("clubs/<slug:club>/matches/", MatchesView.as_view()),
+    path("matches/<uuid:id>/", OneMatchView.as_view()),
+    path("matches/<uuid:id>/rotate-key/", MatchKeyView.as_view()),
+    path("matches/<uuid:id>/penalties/", MatchPenaltiesView.as_view()),
+    path("matches/<uuid:id>/history/", HistoryView.as_view()),
 ]

@@ -5,8 +5,9 @@ from typing import Any
 from django.conf import settings
 from django.core.management import CommandError, CommandParser
 
-from avinas_club.backups.archive import BackupError
-from avinas_club.backups.saving import (
+from avinas_club.management.base import AvinasCommand
+from avinas_club.server.backups.archive import BackupError
+from avinas_club.server.backups.saving import (
     backups_folder,
     dated_name,
     holds_data,
@@ -14,7 +15,6 @@ from avinas_club.backups.saving import (
     write_backup,
     written_whole,
 )
-from avinas_club.management.base import AvinasCommand
 
 
 class Command(AvinasCommand):

@@ -4,9 +4,9 @@ from typing import Any
 
 from django.core.management import CommandError, CommandParser
 
-from avinas_club.backups.saving import written_whole
 from avinas_club.management.base import AvinasCommand, club_named
-from avinas_club.records.club_file.writing import write_club
+from avinas_club.server.backups.saving import written_whole
+from records.club_file.writing import write_club
 
 
 class Command(AvinasCommand):

@@ -6,12 +6,12 @@ from uuid import UUID
 from django.core.management import CommandError, CommandParser
 
 from avinas_club.management.base import AvinasCommand, club_named
-from avinas_club.records.importing.operations import import_here
-from avinas_club.records.importing.reports import import_document
-from avinas_club.records.reading.dates import DATE_ORDERS
-from avinas_club.records.reading.headers import COLUMNS
 from games.documents import Document
 from players.models import Club
+from records.importing.operations import import_here
+from records.importing.reports import import_document
+from records.reading.dates import DATE_ORDERS
+from records.reading.headers import COLUMNS
 
 HOW_TO_ANSWER = {
     "ambiguous_date_order": "Add --date-order dmy if the day comes first, or --date-order mdy.",

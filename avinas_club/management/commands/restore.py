@@ -9,9 +9,9 @@ from django.conf import settings
 from django.core.management import CommandError, CommandParser
 from django.db import DatabaseError
 
-from avinas_club.backups.archive import BackupError
-from avinas_club.backups.restoring import restore_backup
 from avinas_club.management.base import AvinasCommand
+from avinas_club.server.backups.archive import BackupError
+from avinas_club.server.backups.restoring import restore_backup
 
 
 class Command(AvinasCommand):

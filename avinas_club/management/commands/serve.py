@@ -12,9 +12,9 @@ from granian.log import LogLevels
 
 from avinas_club.demo.club import ensure_demo
 from avinas_club.management.base import AvinasCommand
-from avinas_club.serving.database import disconnect, migrate
-from avinas_club.serving.first_run import first_run_lines
-from avinas_club.serving.lan import (
+from avinas_club.server.database import disconnect, migrate
+from avinas_club.server.first_run import first_run_lines
+from avinas_club.server.lan import (
     HALL_ADDRESS,
     best_address,
     hall_lines,
@@ -22,7 +22,7 @@ from avinas_club.serving.lan import (
     use_for_links,
     watch_address,
 )
-from avinas_club.serving.turns import THREADS
+from avinas_club.server.turns import THREADS
 
 EVERYWHERE = "0.0.0.0"
 

@@ -5,10 +5,10 @@ from django.conf import settings
 from django.core.management import CommandError, CommandParser
 
 from avinas_club.management.base import AvinasCommand
-from avinas_club.serving.database import watch_database
-from avinas_club.serving.sweep import start_sweeping
-from avinas_club.serving.workers import supervise
-from leagues.queueing import QUEUES, start_lanes
+from avinas_club.server.database import watch_database
+from avinas_club.server.sweep import start_sweeping
+from avinas_club.server.workers import supervise
+from common.queueing import QUEUES, start_lanes
 
 
 class Command(AvinasCommand):

@@ -8,7 +8,7 @@ import pytest
 from django.template import Context, Template
 from django.utils import translation
 
-from avinas_club.web.sheet.words import say
+from avinas_club.pages.sheet.words import say
 from games.documents import penalties_document, sheet_document
 from scoring.hands import Hand
 from scoring.penalties import possible_hands

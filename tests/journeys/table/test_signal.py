@@ -44,7 +44,7 @@ def test_offline_reload_close_the_browser_and_reconnect(cast, on_server, chromiu
     with launch(offline=True) as browser:
         # The server is broken too, so the page can only come from the service worker's cache.
         with pytest.MonkeyPatch.context() as patch:
-            patch.setattr("avinas_club.web.table.views.scoring_page", None)
+            patch.setattr("avinas_club.pages.table.views.scoring_page", None)
             phone = Phone(browser.new_page(), path_of(cast.table))
         phone.shows_hands(
             "1 ram to Aldona and Petras", "2 rams to Aldona and Petras", "1 mark to Ona and Jonas"

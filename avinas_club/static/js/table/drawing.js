@@ -1,4 +1,4 @@
-// Rams and marks as SVG paths, as `avinas_club/web/sheet/drawing.py` draws them.
+// Rams and marks as SVG paths, as `avinas_club/pages/sheet/svg.py` draws them.
 
 const WIDTH = 160;
 const MOST_CIRCLES = 100;

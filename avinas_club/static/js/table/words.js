@@ -1,4 +1,4 @@
-// Fills in the server's phrases, as `avinas_club/web/sheet/words.py` does.
+// Fills in the server's phrases, as `avinas_club/pages/sheet/words.py` does.
 
 import { given } from "./given.js";
 import { other } from "./sheet.js";

@@ -1,0 +1,134 @@
+"""Describing routes for the OpenAPI schema."""
+
+from collections.abc import Callable, Mapping
+from functools import cache
+from typing import Any, TypeVar
+
+from drf_spectacular.extensions import OpenApiAuthenticationExtension, OpenApiSerializerExtension
+from drf_spectacular.openapi import AutoSchema
+from drf_spectacular.types import OpenApiTypes
+from drf_spectacular.utils import (
+    Direction,
+    OpenApiExample,
+    OpenApiResponse,
+    extend_schema,
+    inline_serializer,
+)
+from rest_framework import serializers
+
+from avinas_club.api.base.formats import FormatQuery
+from common.fields import StrictSerializer
+from records.spreadsheets import CONTENT_TYPES
+
+Method = TypeVar("Method", bound=Callable[..., Any])
+Described = type[serializers.Serializer[Any]]
+
+
+class Answer(serializers.Serializer[Any]):
+    """Describes an answer. Answers may gain fields, so these stay open where a StrictSerializer is closed."""
+
+
+class Fault(Answer):
+    code = serializers.CharField(help_text="Stable.")
+    detail = serializers.CharField(help_text="Follows `Accept-Language`.")
+    attr = serializers.CharField(allow_null=True, help_text="The field at fault, such as `hands.3.sevens`.")
+
+
+class Refusal(Answer):
+    type = serializers.ChoiceField(["validation_error", "client_error", "server_error"])
+    errors = Fault(many=True)  # type: ignore[assignment]
+
+
+REFUSALS = {
+    400: "The input is wrong.",
+    401: "A token or a key is needed, or is not valid.",
+    403: "The role or key is too weak.",
+    404: "There is no such thing, or it is another private club's.",
+    429: "Too many requests; see `Retry-After`.",
+    503: "The database is away, its disk is full, or readers are too many; see `Retry-After`.",
+}
+REFUSALS_OF_WRITES = {
+    409: "The request clashes with what is stored.",
+    413: "The body is too large.",
+    415: "The body is not of the type that this route reads.",
+}
+
+
+@cache
+def page_of(row: Described) -> serializers.Serializer[Any]:
+    links = {name: serializers.CharField(allow_null=True) for name in ("next", "previous")}
+    return inline_serializer(f"{row.__name__}Page", {**links, "results": row(many=True)})
+
+
+def route(
+    name: str,
+    returns: Any,
+    *,
+    body: Any = None,
+    query: type[StrictSerializer] | None = None,
+    example: Mapping[str, Any] | None = None,
+    answer_example: Mapping[str, Any] | None = None,
+    creates: bool = False,
+    tagged: bool = False,
+    spreadsheet: bool = False,
+) -> Callable[[Method], Method]:
+    """`creates`: 201, or 200 for a repeat. `tagged`: has an ETag. `returns` None: 204."""
+    responses: dict[Any, Any] = {204: None} if returns is None else {200: returns}
+    if creates:
+        responses[201] = returns
+    if spreadsheet:
+        responses |= {(200, kind.partition(";")[0]): OpenApiTypes.BINARY for kind in CONTENT_TYPES.values()}
+    if tagged:
+        responses[304] = OpenApiResponse(description="Unchanged since the ETag in `If-None-Match`.")
+    examples = [OpenApiExample("Example", example, request_only=True)] if example else []
+    if answer_example:
+        examples.append(OpenApiExample("Answer", answer_example, response_only=True))
+    return extend_schema(
+        operation_id=name,
+        summary=name.replace("_", " ").capitalize(),
+        request=body,
+        parameters=[shape for shape in (query, spreadsheet and FormatQuery) if shape],
+        responses=responses,
+        examples=examples,
+    )
+
+
+class Schema(AutoSchema):
+    def get_tags(self) -> list[str]:
+        return [type(self.view).__module__.removeprefix("avinas_club.api.").split(".")[0]]
+
+    def get_auth(self) -> list[Any]:
+        return [*super().get_auth(), {}]
+
+    def _get_response_bodies(self, direction: Direction = "response") -> dict[str, Any]:
+        refusals = REFUSALS | ({} if self.method == "GET" else REFUSALS_OF_WRITES)
+        content = {"application/json": {"schema": self.resolve_serializer(Refusal, direction).ref}}
+        described = {
+            str(status): {"description": text, "content": content} for status, text in refusals.items()
+        }
+        return {**super()._get_response_bodies(direction), **described}
+
+
+class ClosedSerializer(OpenApiSerializerExtension):  # type: ignore[no-untyped-call]
+    target_class = StrictSerializer
+    match_subclasses = True
+
+    def map_serializer(self, auto_schema: AutoSchema, direction: Direction) -> dict[str, Any]:
+        schema = auto_schema._map_serializer(self.target, direction, bypass_extensions=True)  # type: ignore[no-untyped-call]
+        return {**schema, "additionalProperties": False}
+
+
+class BearerScheme(OpenApiAuthenticationExtension):  # type: ignore[no-untyped-call]
+    target_class = "avinas_club.api.base.authentication.BearerAuthentication"
+    name = "bearer"
+
+    def get_security_definition(self, auto_schema: AutoSchema) -> dict[str, Any]:
+        return {"type": "http", "scheme": "bearer", "description": "A token, a table key or a match key."}
+
+
+class BrowserScheme(OpenApiAuthenticationExtension):  # type: ignore[no-untyped-call]
+    target_class = "avinas_club.api.base.authentication.BrowserAuthentication"
+    name = "browser"
+
+    def get_security_definition(self, auto_schema: AutoSchema) -> dict[str, Any]:
+        return {"type": "apiKey", "in": "cookie", "name": "sessionid"}

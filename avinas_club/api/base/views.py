@@ -1,0 +1,129 @@
+"""The base of every route, and its conditional answers."""
+
+from collections.abc import Callable
+from contextlib import suppress
+from functools import cache, wraps
+from typing import Any
+
+from django.conf import settings
+from django.db.models import Model
+from django.http import HttpRequest, HttpResponse, QueryDict
+from django.http.response import HttpResponseBase
+from django.utils.translation import get_language, gettext
+from rest_framework.exceptions import ValidationError
+from rest_framework.request import Request
+from rest_framework.response import Response
+from rest_framework.views import APIView
+
+from avinas_club.api.base.authentication import caller_in_header
+from common.fields import StrictSerializer
+from common.refusals import Invalid, Refusal
+from games.callers import ANYONE, Caller
+from games.models import Event, Season, Table
+from players.models import Club, Pair, Player
+
+FILTERED_BY: dict[str, type[Model]] = {
+    "player": Player,
+    "pair": Pair,
+    "table": Table,
+    "season": Season,
+    "event": Event,
+}
+PLAIN_ACCEPTS = ("*/*", "application/json", "application/json, text/plain, */*")
+
+
+class ApiView(APIView):
+    """Access is checked by `games.access`, here or in the operation, not by DRF's permission classes."""
+
+    metadata_class = None
+
+    @property
+    def caller(self) -> Caller:
+        return self.request.auth if isinstance(self.request.auth, Caller) else ANYONE
+
+    def body(self, serializer_class: type[StrictSerializer]) -> dict[str, Any]:
+        return _validated(serializer_class, self.request.data)
+
+    def query(self, serializer_class: type[StrictSerializer]) -> dict[str, Any]:
+        return read_query(self.request, serializer_class)
+
+    def filters(self, serializer_class: type[StrictSerializer], club: Club) -> dict[str, Any]:
+        """The query, once each player, pair, table, season or event that it names is known to be the club's."""
+        asked = self.query(serializer_class)
+        for name, model in FILTERED_BY.items():
+            if name in asked and not model._default_manager.filter(pk=asked[name], club=club).exists():
+                raise Invalid("does_not_exist", gettext("This club has nothing with this id."), name)
+        return asked
+
+
+class PolledView(ApiView):
+    """A route whose plain GET is answered ahead of DRF, which would cost more than the answer does."""
+
+    @staticmethod
+    def answer_ahead(request: HttpRequest, caller: Caller, *args: Any, **kwargs: Any) -> HttpResponse | None:
+        """None, or any refusal, leaves the request to `get`."""
+        raise NotImplementedError
+
+    @classmethod
+    def as_view(cls, **initkwargs: Any) -> Any:
+        through_drf = super().as_view(**initkwargs)
+
+        @wraps(through_drf)
+        def view(request: HttpRequest, **kwargs: Any) -> HttpResponseBase:
+            if request.method == "GET" and request.META.get("HTTP_ACCEPT", "*/*") in PLAIN_ACCEPTS:
+                header = request.META.get("HTTP_AUTHORIZATION")
+                with suppress(Refusal, ValidationError):
+                    if header or settings.SESSION_COOKIE_NAME not in request.COOKIES:
+                        caller = caller_in_header(header) if header else ANYONE
+                        if response := cls.answer_ahead(request, caller, **kwargs):
+                            return response
+            return through_drf(request, **kwargs)
+
+        return view
+
+
+def read_query(request: Request, serializer_class: type[StrictSerializer]) -> dict[str, Any]:
+    """Parameters that the shape does not name are passed over, and so are empty ones."""
+    return query_in(request.query_params, serializer_class)
+
+
+def query_in(given: QueryDict, serializer_class: type[StrictSerializer]) -> dict[str, Any]:
+    return _validated(
+        serializer_class, {name: given[name] for name in serializer_class._declared_fields if given.get(name)}
+    )
+
+
+@cache
+def _instance(serializer_class: type[StrictSerializer]) -> StrictSerializer:
+    """Building the fields costs more than using them, and `run_validation` keeps no state."""
+    return serializer_class()
+
+
+def _validated(serializer_class: type[StrictSerializer], data: Any) -> dict[str, Any]:
+    serializer = _instance(serializer_class)
+    if not isinstance(data, dict):
+        raise Invalid("invalid", str(serializer.error_messages["invalid"]))
+    values: dict[str, Any] = serializer.run_validation(data)
+    return values
+
+
+def answer(data: Any, created: bool) -> Response:
+    return Response(data, status=201 if created else 200)
+
+
+def etag(*parts: object) -> str:
+    return '"' + "-".join(map(str, (*parts, get_language()))) + '"'
+
+
+def conditional(request: HttpRequest, tag: str, content: Callable[[], bytes]) -> HttpResponse:
+    """304 if the client has this tag, else the JSON that `content` gives."""
+    return unchanged(request, tag) or HttpResponse(content(), "application/json", headers=_tagged(tag))
+
+
+def unchanged(request: HttpRequest, tag: str) -> HttpResponse | None:
+    held = request.META.get("HTTP_IF_NONE_MATCH", "")
+    return HttpResponse(status=304, headers=_tagged(tag)) if tag in held or held == "*" else None
+
+
+def _tagged(tag: str) -> dict[str, str]:
+    return {"ETag": tag, "Cache-Control": "private, no-cache"}

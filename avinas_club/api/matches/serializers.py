@@ -1,0 +1,172 @@
+"""What the routes of a match take and give."""
+
+from datetime import date, datetime
+from typing import Any
+
+from django.utils.translation import gettext_lazy
+from rest_framework import serializers
+
+from avinas_club.api.base.paging import PageQuery
+from avinas_club.api.base.schema import Answer
+from avinas_club.api.referee import HandReport
+from avinas_club.api.sheets import BySide, HouseRules, SheetLine, Totals
+from avinas_club.api.tables import Keyed
+from common.fields import (
+    Choice,
+    Flag,
+    Id,
+    Moment,
+    Several,
+    StrictSerializer,
+    Text,
+    Whole,
+    day_in,
+    moment_in,
+)
+from games.hands import MAX_HANDS
+from games.models import Status
+from games.operations.endings import RULING_KINDS
+from scoring.seats import SEATS, SIDES
+
+MAX_TOTAL = 9999
+
+
+class Sides(StrictSerializer):
+    """Players' ids in seat order; one for a lone player."""
+
+    a = Several(child=Id(), min_length=1, max_length=2)
+    b = Several(child=Id(), min_length=1, max_length=2)
+
+
+class PaperTotals(StrictSerializer):
+    a = Whole(0, MAX_TOTAL)
+    b = Whole(0, MAX_TOTAL)
+
+
+class PaperResult(StrictSerializer):
+    """The winner, or the marks and standing rams, or both if they agree."""
+
+    winner = Choice(SIDES, required=False)
+    marks = PaperTotals(required=False)
+    rams = PaperTotals(required=False)
+    cut_short = Flag(required=False, help_text="The match was stopped before a side reached the target.")
+    false_bid = Flag(required=False, help_text="The losers' false bid ended the match.")
+
+
+class NamedHand(HandReport):
+    id = Id(required=False)
+
+
+class NewMatch(StrictSerializer):
+    id = Id(required=False)
+    sides = Sides()
+    dealer = Choice(SEATS, required=False, help_text="Of the first hand; `a1` unless given.")
+    rules = HouseRules(required=False, help_text="Over the season's, over the club's.")
+    played_at = Moment(required=False)
+    table = Id(required=False, allow_null=True)
+    after = Id(required=False, allow_null=True, help_text="The table's last match that the sender knows.")
+    season = Id(required=False, allow_null=True)
+    hands = Several(child=NamedHand(), max_length=MAX_HANDS, required=False)
+    result = PaperResult(required=False)
+
+
+class MatchChanges(StrictSerializer):
+    sides = Sides(required=False)
+    dealer = Choice(SEATS, required=False)
+    played_at = Moment(required=False)
+    table = Id(required=False, allow_null=True)
+    season = Id(required=False, allow_null=True)
+    locked = Flag(required=False)
+
+
+class DayOrMoment(Text):
+    default_error_messages = {
+        "invalid": gettext_lazy("This must be a date, or a time such as 2026-03-14T19:00:00Z.")
+    }
+
+    def run_validation(self, data: Any = serializers.empty) -> date | datetime:
+        text = super().run_validation(data)
+        # An unescaped "+" arrives as a space.
+        return day_in(text) or moment_in(text) or moment_in(text.replace(" ", "+")) or self.fail("invalid")
+
+
+class MatchQuery(PageQuery):
+    player = Id(required=False)
+    pair = Id(required=False)
+    table = Id(required=False)
+    season = Id(required=False)
+    event = Id(required=False)
+    status = Choice(Status.values, required=False)
+    since = DayOrMoment(required=False, help_text="A time, or a day in the club's time zone. Inclusive.")
+    until = DayOrMoment(required=False, help_text="A time, or a day in the club's time zone. Inclusive.")
+
+
+class SideNames(Answer):
+    a = serializers.ListField(child=serializers.CharField())
+    b = serializers.ListField(child=serializers.CharField())
+
+
+class CreditedPairs(Answer):
+    a = serializers.UUIDField(allow_null=True)
+    b = serializers.UUIDField(allow_null=True)
+
+
+class Confirmations(Answer):
+    a = serializers.BooleanField()
+    b = serializers.BooleanField()
+
+
+class Dispute(Answer):
+    side = serializers.ChoiceField(SIDES)
+    note = serializers.CharField(required=False, help_text="Not shown outside the club.")
+
+
+class Ruling(Dispute):
+    kind = serializers.ChoiceField(RULING_KINDS)
+    side = serializers.ChoiceField(SIDES, allow_null=True)
+
+
+class MatchRow(Totals):
+    id = serializers.UUIDField()
+    status = serializers.ChoiceField(Status.values)
+    sides = Sides()
+    names = SideNames()
+    players = BySide(help_text="How many play on each side.")
+    pairs = CreditedPairs()
+    played_at = serializers.DateTimeField()
+    table = serializers.UUIDField(allow_null=True)
+    season = serializers.UUIDField(allow_null=True)
+    event = serializers.UUIDField(allow_null=True)
+    round = serializers.IntegerField(allow_null=True)
+    rules = HouseRules()
+    dealer = serializers.ChoiceField(SEATS, help_text="Of the first hand.")
+    hands_played = serializers.IntegerField()
+    result = PaperResult(allow_null=True)
+    ruling = Ruling(allow_null=True)
+    dispute = Dispute(allow_null=True)
+    confirmed = Confirmations()
+    time_called = serializers.BooleanField()
+    cut_short = serializers.BooleanField(help_text="Whether it was ended as it stood.")
+    locked = serializers.BooleanField()
+    version = serializers.IntegerField(help_text="Rises with every change.")
+    changed_at = serializers.DateTimeField()
+
+
+class MatchHand(SheetLine):
+    id = serializers.UUIDField()
+    version = serializers.IntegerField()
+    entered_at = serializers.DateTimeField()
+    has_record = serializers.BooleanField(help_text="Whether its cards are kept.")
+
+
+class Match(MatchRow, Keyed):
+    hands = MatchHand(many=True)
+
+
+class Change(Answer):
+    id = serializers.UUIDField()
+    action = serializers.CharField()
+    actor = serializers.CharField(help_text="`user:`, `token:`, `table:`, `match:` or `system:`, and a name.")
+    at = serializers.DateTimeField()
+    before = serializers.DictField(allow_null=True)
+    after = serializers.DictField(allow_null=True)

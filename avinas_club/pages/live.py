@@ -1,0 +1,93 @@
+"""Pages that refresh themselves. A hall of phones polls them, so an unchanged page is never rendered."""
+
+import gzip
+import hashlib
+import time
+from collections.abc import Callable, Mapping
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from django.conf import settings
+from django.contrib.messages import get_messages
+from django.http import HttpResponse, HttpResponseNotModified
+from django.template.loader import render_to_string
+from django.utils import timezone
+from django.utils.translation import get_language
+
+from avinas_club.pages.club_pages import ClubRequest
+from avinas_club.pages.copies import Copy, shared_page
+
+Context = Mapping[str, Any]
+
+
+@cache
+def _release() -> str:
+    """So that a page which a browser has kept does not outlive an upgrade."""
+    digest = hashlib.blake2b(str(settings.STATIC_URL).encode(), digest_size=8)
+    for path in sorted(Path(__file__).parents[1].rglob("*")):
+        if path.suffix in (".py", ".html", ".mo"):
+            digest.update(path.read_bytes())
+    return digest.hexdigest()
+
+
+def _address(request: ClubRequest) -> tuple[object, ...]:
+    club = request.club
+    return request.get_full_path(), get_language(), timezone.localdate(), club.id, club.version
+
+
+def _tag(request: ClubRequest, stamp: object) -> str:
+    caller = request.caller
+    reader = caller.user and (
+        caller.actor,
+        caller.roles.get(request.club.id),
+        request.META.get("CSRF_COOKIE"),
+    )
+    state = repr((_address(request), _release(), reader, stamp))
+    return f'W/"{hashlib.blake2b(state.encode(), digest_size=12).hexdigest()}"'
+
+
+def live_page(
+    request: ClubRequest, template: str, stamp: object, context: Callable[[], Context]
+) -> HttpResponse:
+    """Calls `context` and renders only if the browser's copy is out of date.
+
+    The `repr` of `stamp` must change whenever the page would. The address, the reader, the language,
+    the club's version and its date are allowed for here.
+    """
+    tag = _tag(request, stamp)
+
+    def render(**more: Any) -> str:
+        return render_to_string(template, {**context(), "live_tag": tag, **more}, request)
+
+    # A message is shown once, on a page that a person opened: a poll must not use it up.
+    if "HTTP_X_LIVE" not in request.META and get_messages(request):
+        return HttpResponse(render(), headers={"Cache-Control": "no-store"})
+
+    def for_everyone() -> bytes:
+        # Django's word for leaving the token out, which must not be one visitor's.
+        html = render(messages=(), csrf_token="NOTPROVIDED", live_made=time.time_ns() // 10**6)
+        return gzip.compress(html.encode(), 6)
+
+    if _has(request, tag):
+        return HttpResponseNotModified(headers=_headers(tag))
+    if request.caller.user:
+        return HttpResponse(render(messages=()), headers=_headers(tag))
+    return _from_copy(request, shared_page(_address(request)).latest(tag, for_everyone))
+
+
+def _from_copy(request: ClubRequest, copy: Copy) -> HttpResponse:
+    headers = _headers(copy.tag) | {"Vary": "Accept-Encoding"}
+    if _has(request, copy.tag):
+        return HttpResponseNotModified(headers=headers)
+    if "gzip" in request.META.get("HTTP_ACCEPT_ENCODING", ""):
+        return HttpResponse(copy.gzipped, headers=headers | {"Content-Encoding": "gzip"})
+    return HttpResponse(gzip.decompress(copy.gzipped), headers=headers)
+
+
+def _has(request: ClubRequest, tag: str) -> bool:
+    return tag.removeprefix("W/") in request.META.get("HTTP_IF_NONE_MATCH", "")
+
+
+def _headers(tag: str) -> dict[str, str]:
+    return {"ETag": tag, "Cache-Control": "private, no-cache"}

@@ -1,0 +1,194 @@
+"""Who came: ticks, guests, new pairs, and a knockout's seeding."""
+
+from random import Random
+from typing import Any
+from uuid import UUID, uuid5
+
+from django import forms
+from django.http import HttpResponse, HttpResponseRedirect
+from django.utils.translation import gettext, gettext_lazy, ngettext
+
+from avinas_club.pages.club_pages import ClubRequest, club_page
+from avinas_club.pages.organiser.night.choices import player_choices, regular_pairs
+from avinas_club.pages.organiser.night.competitions import find_event, is_closed
+from avinas_club.pages.organiser.night.submitting import (
+    CreatingForm,
+    Form,
+    id_choice,
+    manage_path,
+    saved,
+    sent,
+    show,
+)
+from avinas_club.pages.pair_titles import title_of
+from common.refusals import Invalid
+from games.models import Event
+from leagues.operations.entrants import MAX_ENTRANTS, change_entrant, enter_leaders, set_attendance
+from leagues.operations.holding import holding_event
+from leagues.queries.brackets import seeding, seeding_scope
+from leagues.queries.events import entrants_of
+from leagues.queries.progress import Progress
+from players.models import Role
+from players.names import clean_name, search_key
+from players.operations.people import add_pair, add_player
+from players.queries import roster
+
+MOST_GUESTS = 100
+
+
+def _ticks(choices: list[tuple[str, str]]) -> forms.Field:
+    return forms.TypedMultipleChoiceField(choices=choices, coerce=UUID, required=False)
+
+
+class AttendanceForm(CreatingForm):
+    """Saves the ticks that were changed since `was`, so that two people at the door can both keep the list."""
+
+    action = "attend"
+    was = forms.CharField(widget=forms.HiddenInput, required=False)
+    guests = forms.CharField(
+        label=gettext_lazy("New guests"),
+        help_text=gettext_lazy("One name on each line."),
+        widget=forms.Textarea({"rows": 2}),
+        required=False,
+    )
+
+    def __init__(self, request: ClubRequest, progress: Progress) -> None:
+        super().__init__(sent(request, self.action), initial={"was": " ".join(progress.active)})
+        self.request, self.event, self.progress = request, progress.event, progress
+        entered = [id for entrant in progress.entrants.values() for id in entrant.player_ids]
+        self.players = player_choices(request.club, keep=entered)
+        self.listed = (
+            regular_pairs(request.club, keep=list(progress.entrants)) if self.event.of_pairs else self.players
+        )
+        self.fields |= {"present": _ticks(self.listed), "singles": _ticks(self.players)}
+
+    def rows(self) -> list[dict[str, Any]]:
+        ticked = set(self["present"].data or () if self.is_bound else self.progress.active)
+        left = self.progress.entrants.keys() - set(self.progress.active)
+        return [
+            {"id": id, "name": name, "ticked": id in ticked, "left": id in left} for id, name in self.listed
+        ]
+
+    def single_rows(self) -> list[dict[str, Any]]:
+        paired = {str(id) for key in self.progress.active for id in self.progress.entrants[key].player_ids}
+        ticked = set(self["singles"].data or ())
+        return [
+            {"id": id, "name": name, "ticked": id in ticked} for id, name in self.players if id not in paired
+        ]
+
+    def save(self) -> str:
+        values = self.cleaned_data
+        with holding_event(self.request.caller, self.event) as event:
+            was, ticked = set(values["was"].split()), [str(id) for id in values["present"]]
+            here = [entrant.key for entrant in entrants_of(event).filter(active=True)]
+            present = [UUID(key) for key in here if key in ticked or key not in was]
+            present += [UUID(key) for key in ticked if key not in was]
+            newcomers = self._guests()
+            present += self._pair_up(values["singles"] + newcomers) if event.of_pairs else newcomers
+            entrants = set_attendance(self.request.caller, event, list(dict.fromkeys(present)))
+        return headcount(event, sum(entrant.active for entrant in entrants))
+
+    def _guests(self) -> list[UUID]:
+        club, ids = self.request.club, []
+        names = [
+            clean_name(line, "guests") for line in self.cleaned_data["guests"].splitlines() if line.strip()
+        ]
+        if len(names) > MOST_GUESTS:
+            message = gettext("Add at most %(limit)d guests at a time.")
+            raise Invalid("max_length", message % {"limit": MOST_GUESTS}, "guests")
+        for place, name in enumerate(names):
+            id = uuid5(self.new_id, str(place))
+            if roster(club).filter(search_key=search_key(name)).exclude(pk=id).exists():
+                message = gettext(
+                    "%(name)s is already on the list. Tick them, or add a surname to tell two apart."
+                )
+                raise Invalid("name_taken", message % {"name": name}, "guests")
+            ids.append(add_player(club, name, guest=True, id=id)[0].id)
+        return ids
+
+    def _pair_up(self, players: list[UUID]) -> list[UUID]:
+        if len(players) % 2:
+            message = gettext("One player would be left without a partner. Tick one more, or one fewer.")
+            raise Invalid("invalid", message, "singles")
+        # By the form's own id, so that a double click makes the same pairs.
+        Random(self.new_id.int).shuffle(players)
+        return [add_pair(self.request.club, players[n : n + 2])[0].id for n in range(0, len(players), 2)]
+
+
+def headcount(event: Event, n: int) -> str:
+    if event.of_pairs:
+        return ngettext("%(n)d pair is here.", "%(n)d pairs are here.", n) % {"n": n}
+    return ngettext("%(n)d player is here.", "%(n)d players are here.", n) % {"n": n}
+
+
+class LeadersForm(Form):
+    action = "leaders"
+    count = forms.IntegerField(
+        label=gettext_lazy("How many pairs from the top of the table"),
+        help_text=gettext_lazy("They take the place of those who are ticked now."),
+        min_value=2,
+        max_value=MAX_ENTRANTS,
+        initial=8,
+    )
+
+    def __init__(self, request: ClubRequest, event: Event) -> None:
+        super().__init__(sent(request, self.action))
+        self.request, self.event = request, event
+
+    def save(self) -> str:
+        return headcount(
+            self.event, len(enter_leaders(self.request.caller, self.event, self.cleaned_data["count"]))
+        )
+
+
+class SeedForm(Form):
+    action = "seed"
+
+    def __init__(self, request: ClubRequest, progress: Progress) -> None:
+        super().__init__(sent(request, self.action))
+        self.request, self.entrants = request, progress.entrants
+        pairs = [(key, title_of(progress.entrants[key])) for key in progress.active]
+        self.fields = {
+            "pair": id_choice(gettext("Pair"), choices=[("", "—"), *pairs]),
+            "seed": forms.IntegerField(
+                label=gettext("Place in the seeding"),
+                help_text=gettext("Leave it empty to go by the table again."),
+                min_value=1,
+                max_value=MAX_ENTRANTS,
+                required=False,
+            ),
+        }
+
+    def save(self) -> str:
+        entrant = self.entrants[str(self.cleaned_data["pair"])]
+        change_entrant(self.request.caller, entrant, seed=self.cleaned_data["seed"])
+        return gettext("Saved.")
+
+
+@club_page(Role.ORGANISER)
+def people(request: ClubRequest, id: UUID) -> HttpResponse:
+    event = find_event(request, id)
+    progress = Progress(event)
+    form = AttendanceForm(request, progress)
+    seeding_forms: dict[str, Form] = {}
+    if event.format == Event.Format.KNOCKOUT and not progress.rounds_drawn:
+        seeding_forms = {
+            "leaders_form": LeadersForm(request, event),
+            "seed_form": SeedForm(request, progress),
+        }
+    if saved(request, form, *seeding_forms.values()):
+        done = "done" in request.POST
+        return HttpResponseRedirect(manage_path(request, "events", event.id) if done else request.path)
+    context = {
+        "event": event,
+        "closed": is_closed(event),
+        "form": form,
+        "progress": progress,
+        **seeding_forms,
+    }
+    if seeding_forms:
+        context |= {
+            "seeds": [progress.entrants[key] for key in seeding(progress)],
+            "table": seeding_scope(event),
+        }
+    return show(request, "organiser/night/people.html", context)

@@ -1,0 +1,259 @@
+"""The settings of a season or an event, and adjustments to its points."""
+
+from dataclasses import asdict
+from typing import Any
+
+from django import forms
+from django.utils import timezone
+from django.utils.html import format_html
+from django.utils.translation import gettext, gettext_lazy, pgettext_lazy
+
+from avinas_club.pages.club_pages import ClubRequest
+from avinas_club.pages.organiser.night.choices import Choices, player_choices, regular_pairs, season_choices
+from avinas_club.pages.organiser.night.rule_fields import RULE_NAMES, own_rules, rule_fields
+from avinas_club.pages.organiser.night.submitting import CreatingForm, day_field, id_choice, sent
+from avinas_club.pages.pair_titles import title_of
+from common.limits import MAX_NAME
+from common.refusals import Invalid
+from games.models import Event, Season
+from leagues.labels import POINTS_LABELS, TIE_BREAK_LABELS, TIE_BREAK_MEANINGS
+from leagues.operations.adjustments import MAX_ADJUSTMENT, MAX_REASON, adjust
+from leagues.operations.competitions import MAX_POINTS, MAX_ROUNDS
+from leagues.operations.events import add_event, change_event
+from leagues.operations.seasons import add_season, change_season
+from leagues.queries.events import entrants_of, events_of, seasons_of
+from leagues.queries.standings import scheme_of
+from leagues.standings.scheme import Points
+from scoring.rules import HouseRules
+
+Format = Event.Format
+TIE_BREAK_PLACES = 4
+FORMAT_MEANINGS = {
+    Format.MIXER: gettext_lazy("People come alone and get a new partner in each round."),
+    Format.SWISS: gettext_lazy("Pairs. After the first round, those with about the same points meet."),
+    Format.ROUND_ROBIN: gettext_lazy(
+        "Pairs. Each meets every other, in one night or as a league’s fixtures."
+    ),
+    Format.KNOCKOUT: gettext_lazy("Pairs, seeded from a table of results. The losers are out."),
+}
+
+
+def _count(label: Any, help_text: Any) -> forms.IntegerField:
+    return forms.IntegerField(
+        label=label, help_text=help_text, min_value=1, max_value=MAX_ROUNDS, required=False
+    )
+
+
+class CompetitionForm(CreatingForm):
+    """Points and house rules that are left empty follow the season's, or the club's."""
+
+    action = "settings"
+    name = forms.CharField(label=pgettext_lazy("title", "Name"), max_length=MAX_NAME)
+
+    def __init__(self, request: ClubRequest, competition: Season | Event, above: Season | None) -> None:
+        initial = {name: getattr(competition, name) for name in ("name", "starts_on")} | competition.points
+        super().__init__(sent(request, self.action), initial=initial)
+        self.request, self.is_new = request, competition._state.adding
+        inherited = HouseRules.from_dict(request.club.rules, above.rules if above else {})
+        self.fields |= rule_fields(competition.rules, inherited)
+        self._add_points(scheme_of(above or request.club).points)
+
+    def _add_points(self, inherited: Points) -> None:
+        for name, value in asdict(inherited).items():
+            field = forms.IntegerField(
+                label=POINTS_LABELS[name], min_value=0, max_value=MAX_POINTS, required=False
+            )
+            field.widget.attrs["placeholder"] = value
+            self.fields[name] = field
+
+    def add_tie_breaks(self, names: list[str], first_choices: Choices) -> None:
+        self.places = [f"tie_break_{n + 1}" for n in range(max(TIE_BREAK_PLACES, len(names)))]
+        for index, place in enumerate(self.places):
+            self.fields[place] = forms.ChoiceField(
+                label=gettext("Then by") if index else gettext("Level on points: first by"),
+                choices=[*([("", "—")] if index else first_choices), *TIE_BREAK_LABELS.items()],
+                initial=names[index] if index < len(names) else "",
+                required=False,
+            )
+
+    def chosen_tie_breaks(self) -> list[str]:
+        names: list[str] = []
+        for place in self.places:
+            if (name := self.cleaned_data[place]) in names:
+                raise Invalid("invalid", gettext("This tie-break is chosen twice."), place)
+            if name in TIE_BREAK_LABELS:
+                names.append(name)
+        return names
+
+    def settings(self, *names: str) -> dict[str, Any]:
+        values = self.cleaned_data
+        points = {name: values[name] for name in POINTS_LABELS if values[name] is not None}
+        plain = {name: values[name] for name in ("name", "starts_on", *names)}
+        return plain | {"points": points, "rules": own_rules(values), "tie_breaks": self.chosen_tie_breaks()}
+
+    @property
+    def folds(self) -> list[dict[str, Any]]:
+        """The parts that most organisers never need to open."""
+        empty = gettext("A box left empty keeps the usual value, which it shows in grey.")
+        meanings = [(TIE_BREAK_LABELS[name], meaning) for name, meaning in TIE_BREAK_MEANINGS.items()]
+        parts = [
+            (gettext("Points"), list(POINTS_LABELS), empty, []),
+            (
+                gettext("Tie-breaks"),
+                self.places,
+                gettext("Those who are still level share a place."),
+                meanings,
+            ),
+            (
+                gettext("House rules"),
+                list(RULE_NAMES),
+                gettext("Changes apply to matches not yet drawn or begun."),
+                [],
+            ),
+        ]
+        return [
+            {
+                "title": title,
+                "fields": [self[name] for name in names],
+                "help": help,
+                "meanings": meanings,
+                "open": any(name in self.errors for name in names),
+            }
+            for title, names, help, meanings in parts
+        ]
+
+
+class SeasonForm(CompetitionForm):
+    starts_on = day_field(gettext_lazy("First day"))
+    ends_on = day_field(gettext_lazy("Last day"))
+    best_nights = _count(
+        gettext_lazy("Count only the best nights"),
+        gettext_lazy("How many of each pair’s or player’s nights count. Leave it empty to count them all."),
+    )
+
+    def __init__(self, request: ClubRequest, season: Season) -> None:
+        super().__init__(request, season, None)
+        self.season = season
+        self.initial = {**self.initial, "ends_on": season.ends_on, "best_nights": season.best_nights}
+        self.add_tie_breaks(list(scheme_of(season).tie_breaks), [("", "—")])
+
+    def save(self) -> str:
+        caller, settings = self.request.caller, self.settings("ends_on", "best_nights")
+        if self.is_new:
+            self.season = add_season(caller, self.request.club, id=self.new_id, **settings)[0]
+            return gettext("The season is ready. Choose it when you make a night or type in a sheet.")
+        change_season(caller, self.season, **settings)
+        return gettext("Saved.")
+
+
+class EventForm(CompetitionForm):
+    starts_on = day_field(gettext_lazy("Date"))
+    round_limit = _count(
+        gettext_lazy("Number of rounds"), gettext_lazy("Leave it empty to decide as you go.")
+    )
+    leftovers = forms.ChoiceField(
+        label=gettext_lazy("When the players do not fill the last table"),
+        choices=Event.Leftovers.choices,
+        widget=forms.RadioSelect,
+    )
+    legs = forms.TypedChoiceField(
+        label=gettext_lazy("How often the pairs meet"),
+        choices=[(1, gettext_lazy("Once")), (2, gettext_lazy("Twice"))],
+        coerce=int,
+        widget=forms.RadioSelect,
+    )
+
+    def __init__(self, request: ClubRequest, event: Event) -> None:
+        super().__init__(request, event, event.season)
+        self.event, club = event, request.club
+        formats = [
+            (format, format_html("<span><strong>{}</strong> <small>{}</small></span>", format.label, meaning))
+            for format, meaning in FORMAT_MEANINGS.items()
+        ]
+        others = [*seasons_of(club), *events_of(club).exclude(pk=event.pk)]
+        tables = [(str(other.id), f"{other.name} ({other.starts_on})") for other in others]
+        self.fields |= {
+            "format": forms.ChoiceField(label=gettext("Format"), choices=formats, widget=forms.RadioSelect),
+            "season": id_choice(
+                gettext("Season"), choices=season_choices(club, event.season_id), required=False
+            ),
+            "seeded_from": id_choice(
+                gettext("Seed it from the table of"),
+                choices=[("", gettext("Its season, or else the whole club")), *tables],
+                required=False,
+            ),
+        }
+        own = {
+            name: event.serializable_value(name)
+            for name in ("format", "season", "round_limit", "leftovers", "legs")
+        }
+        self.initial = {
+            **self.initial,
+            **own,
+            "seeded_from": event.seeding_event_id or event.seeding_season_id,
+        }
+        usual = [("", gettext("As usual for the season and format")), ("none", gettext("No tie-breaks"))]
+        self.add_tie_breaks(["none"] if event.tie_breaks == [] else event.tie_breaks or [], usual)
+
+    def save(self) -> str:
+        settings = self.settings("format", "season", "round_limit", "leftovers", "legs", "seeded_from")
+        if not any(self.cleaned_data[place] for place in self.places):
+            settings["tie_breaks"] = None
+        if settings["format"] == Format.KNOCKOUT:
+            # The box is hidden then, and a number left in it would stop the bracket short of its final.
+            settings["round_limit"] = None
+        if self.is_new:
+            self.event = add_event(self.request.caller, self.request.club, id=self.new_id, **settings)[0]
+            return gettext("The event is ready. Now tick off who came.")
+        change_event(self.request.caller, self.event, **settings)
+        return gettext("Saved.")
+
+
+def blank_event(request: ClubRequest) -> Event:
+    """Tonight, in the season under way, in the format that the club last used."""
+    club, today = request.club, timezone.localdate()
+    season = seasons_of(club).filter(closed=False, starts_on__lte=today, ends_on__gte=today).first()
+    format = events_of(club).values_list("format", flat=True).first() or Format.MIXER
+    name = gettext("Club night, %(date)s") % {"date": today}
+    return Event(club=club, name=name, starts_on=today, season=season, format=format)
+
+
+class AdjustmentForm(CreatingForm):
+    action = "adjust"
+    who = forms.ChoiceField(label=gettext_lazy("Whose points"))
+    points = forms.IntegerField(
+        label=gettext_lazy("Points to add"),
+        help_text=gettext_lazy("With a minus sign, such as -2, they are taken away."),
+        min_value=-MAX_ADJUSTMENT,
+        max_value=MAX_ADJUSTMENT,
+    )
+    reason = forms.CharField(label=gettext_lazy("Reason"), max_length=MAX_REASON)
+
+    def __init__(self, request: ClubRequest, competition: Season | Event) -> None:
+        super().__init__(sent(request, self.action), auto_id="adjust_%s")
+        self.request, self.competition = request, competition
+        if isinstance(competition, Event):
+            entrants = list(entrants_of(competition))
+            pairs = [(entrant.key, title_of(entrant)) for entrant in entrants if entrant.pair_id]
+            entered = {str(id) for entrant in entrants for id in entrant.player_ids}
+            players = [choice for choice in player_choices(request.club) if choice[0] in entered]
+        else:
+            pairs, players = regular_pairs(request.club), player_choices(request.club)
+        groups = {"pair": (gettext("Pairs"), pairs), "player": (gettext("Players"), players)}
+        self.fields["who"].choices = [  # type: ignore[attr-defined]
+            ("", "—"),
+            *(
+                (title, [(f"{kind}:{id}", name) for id, name in rows])
+                for kind, (title, rows) in groups.items()
+                if rows
+            ),
+        ]
+
+    def save(self) -> str:
+        values = self.cleaned_data
+        kind, id = values["who"].split(":")
+        who = {kind: forms.UUIDField().clean(id)}
+        adjust(
+            self.request.caller, self.competition, values["points"], values["reason"], id=self.new_id, **who
+        )
+        return gettext("The points are adjusted.")

@@ -1,0 +1,117 @@
+"""Merging, erasing and exporting one player."""
+
+from uuid import UUID
+
+from django import forms
+from django.contrib import messages
+from django.http import FileResponse, Http404, HttpResponse
+from django.shortcuts import redirect, render
+from django.urls import path
+from django.utils.translation import gettext, gettext_lazy
+
+from avinas_club.pages.club_pages import ClubRequest, club_page
+from avinas_club.pages.organiser.records.questions import described
+from avinas_club.pages.parts import form_page, paged, posted, searched
+from common.refusals import Conflict, Invalid
+from games.queries import sat_by
+from players.models import Player, Role
+from players.queries import find_player, roster
+from records.downloads import own_data_download
+from records.exports import matches_download
+from records.people.erasing import erase_player
+from records.people.merging import merge_players, plan_merge
+from records.reading.cells import word_key
+
+MOST_SUGGESTED = 5
+
+
+class EraseForm(forms.Form):
+    sure = forms.BooleanField(label=gettext_lazy("I understand that the name cannot be brought back"))
+
+
+def _player(request: ClubRequest, id: UUID | str) -> Player:
+    try:
+        player = find_player(UUID(str(id)))
+    except ValueError:
+        player = None
+    if player is None or player.club_id != request.club.id:
+        raise Http404
+    return player
+
+
+@club_page(Role.ORGANISER)
+def merging(request: ClubRequest, id: UUID) -> HttpResponse:
+    player = _player(request, id)
+    if "into" not in request.GET:
+        return _choosing(request, player)
+    into = _player(request, request.GET["into"])
+    context = {
+        "player": player,
+        "into": into,
+        "about_player": described(player),
+        "about_into": described(into),
+    }
+    try:
+        # A second tap finds them already one.
+        if request.method == "POST" or (player == into and player.id != id):
+            if player != into:
+                merge_players(player, into.id)
+            messages.success(request, gettext("The two records are now one: %(name)s.") % {"name": into.name})
+            return redirect("manage-player", request.club.slug, into.id)
+        return render(
+            request, "organiser/records/merge.html", context | {"merge": plan_merge(player, into.id)}
+        )
+    except (Conflict, Invalid) as refusal:
+        return render(
+            request,
+            "organiser/records/merge.html",
+            context | {"obstacle": refusal.detail},
+            status=refusal.status,
+        )
+
+
+def _choosing(request: ClubRequest, player: Player) -> HttpResponse:
+    search = searched(request)
+    others = roster(request.club, search).filter(erased=False).exclude(pk=player.pk)
+    spelled = [] if search else others.select_related("club")
+    alike = [other for other in spelled if word_key(other.name) == word_key(player.name)][:MOST_SUGGESTED]
+    context = {"player": player, "search": search, "page": paged(request, others)}
+    return render(
+        request,
+        "organiser/records/merge_with.html",
+        context | {"alike": [(it, described(it)) for it in alike]},
+    )
+
+
+@club_page(Role.ORGANISER)
+def erasing(request: ClubRequest, id: UUID) -> HttpResponse:
+    player, form = _player(request, id), EraseForm(posted(request))
+    if form.is_valid():
+        name = erase_player(player).name
+        messages.success(
+            request, gettext("The name is erased. The results now say “%(name)s”.") % {"name": name}
+        )
+        return redirect("manage-players", request.club.slug)
+    return form_page(request, "organiser/records/erase.html", form, player=player, about=described(player))
+
+
+@club_page(Role.ORGANISER)
+def own_data(request: ClubRequest, id: UUID) -> HttpResponse:
+    return render(request, "organiser/records/own_data.html", {"player": _player(request, id)})
+
+
+@club_page(Role.ORGANISER)
+def own_data_file(request: ClubRequest, id: UUID, file_format: str) -> FileResponse | HttpResponse:
+    player = _player(request, id)
+    if file_format == "json":
+        return own_data_download(player)
+    return matches_download(request.club, "xlsx", request.club.matches.filter(sat_by(player.id)))
+
+
+urlpatterns = [
+    path("c/<slug:club>/manage/players/<uuid:id>/merge/", merging),
+    path("c/<slug:club>/manage/players/<uuid:id>/erase/", erasing),
+    path("c/<slug:club>/manage/players/<uuid:id>/data/", own_data),
+    path("c/<slug:club>/manage/players/<uuid:id>/data/all.json", own_data_file, {"file_format": "json"}),
+    path("c/<slug:club>/manage/players/<uuid:id>/data/matches.xlsx", own_data_file, {"file_format": "xlsx"}),
+]

@@ -1,0 +1,144 @@
+"""The form on which an organiser answers what an import would not guess."""
+
+from itertools import zip_longest
+from typing import Any
+
+from django import forms
+from django.db.models import Count, Max
+from django.utils import timezone
+from django.utils.translation import gettext, gettext_lazy, ngettext
+
+from games.documents import Document
+from games.queries import sat_by
+from players.models import Club, Player
+from records.importing.people import NEW
+from records.reading.headers import COLUMNS, ID_COLUMNS, ROWS_SEARCHED
+
+COLUMN_LABELS = {
+    "date": gettext_lazy("Date"),
+    "time": gettext_lazy("Time of day"),
+    "a1": gettext_lazy("Side A, first player"),
+    "a2": gettext_lazy("Side A, second player"),
+    "b1": gettext_lazy("Side B, first player"),
+    "b2": gettext_lazy("Side B, second player"),
+    "winner": gettext_lazy("Winner (a or b)"),
+    "marks_a": gettext_lazy("Marks of side A"),
+    "marks_b": gettext_lazy("Marks of side B"),
+    "rams_a": gettext_lazy("Standing rams of side A"),
+    "rams_b": gettext_lazy("Standing rams of side B"),
+    "reason": gettext_lazy("How the match ended"),
+    "target_marks": gettext_lazy("Marks that end the match"),
+    "status": gettext_lazy("Whether it is finished"),
+    "name": gettext_lazy("Name, in a list of players"),
+    "surname": gettext_lazy("Surname, in a list of players"),
+}
+QUESTIONS = (
+    "missing_column",
+    "ambiguous_column",
+    "ambiguous_sheet",
+    "ambiguous_date_order",
+    "ambiguous_name",
+)
+MOST_NAMES_ASKED = 20
+
+
+class QuestionsForm(forms.Form):
+    """Built from an import's document. The columns can always be changed, asked about or not."""
+
+    def __init__(self, club: Club, job: Document, data: Any = None) -> None:
+        super().__init__(data)
+        self.table = table = job["table"] or {}
+        asked = {error["code"]: error for error in job["errors"][::-1]}
+        self.columns_asked = "missing_column" in asked or "ambiguous_column" in asked
+        self.names = [error for error in job["errors"] if error["code"] == "ambiguous_name"][
+            :MOST_NAMES_ASKED
+        ]
+        if "ambiguous_sheet" in asked:
+            self._ask(
+                "sheet", gettext("Which sheet should be imported?"), [(it, it) for it in table["sheets"]]
+            )
+            self.columns_asked = False
+            return
+        if "ambiguous_date_order" in asked or table.get("date_order"):
+            orders = [
+                ("dmy", gettext("The day first: 01/02/2026 is 1 February")),
+                ("mdy", gettext("The month first: 01/02/2026 is 2 January")),
+            ]
+            self._ask("date_order", gettext("How are the dates written?"), orders)
+            self.initial["date_order"] = None if "ambiguous_date_order" in asked else table["date_order"]
+        for number, error in enumerate(self.names):
+            players = club.players.filter(pk__in=error["choices"]).order_by("created_at")
+            choices = [
+                *((str(it.id), described(it)) for it in players),
+                (NEW, gettext("Someone else: a new player")),
+            ]
+            self._ask(f"player_{number}", gettext("Who is “%(name)s” in this file?") % error, choices)
+        if table:
+            self._add_columns()
+
+    def _ask(self, name: str, label: str, choices: list[tuple[str, str]]) -> None:
+        self.fields[name] = forms.ChoiceField(label=label, choices=choices, widget=forms.RadioSelect)
+
+    def _add_columns(self) -> None:
+        table = self.table
+        meanings = {number: name for name, number in table["columns"].items()}
+        choices = [("", gettext("Not used")), *COLUMN_LABELS.items()]
+        for number, (title, cell) in enumerate(zip_longest(table["titles"], table["first_row"]), 1):
+            if (title or cell) and meanings.get(number) not in ID_COLUMNS:
+                self.fields[f"column_{number}"] = forms.ChoiceField(
+                    label=title or gettext("Column %(number)d") % {"number": number},
+                    help_text=gettext("For example: %(cell)s") % {"cell": cell} if cell else "",
+                    choices=choices,
+                    initial=meanings.get(number),
+                    required=False,
+                )
+        self.fields["header_row"] = forms.IntegerField(
+            label=gettext("The row that holds these titles"),
+            help_text=gettext("Write 0 if the file has no titles."),
+            initial=table["header_row"],
+            min_value=0,
+            max_value=max(ROWS_SEARCHED, table["header_row"]),
+        )
+
+    @property
+    def column_fields(self) -> list[forms.BoundField]:
+        return [field for field in self if field.name.startswith(("column_", "header_row"))]
+
+    @property
+    def other_fields(self) -> list[forms.BoundField]:
+        return [field for field in self if field.name.startswith(("sheet", "date_order", "player_"))]
+
+    def clean(self) -> None:
+        taken = set()
+        for name, meaning in list(self.cleaned_data.items()):
+            if name.startswith("column_") and meaning:
+                if meaning in taken:
+                    self.add_error(name, gettext("Another column already holds this."))
+                taken.add(meaning)
+
+    def answers(self) -> dict[str, Any]:
+        given = self.cleaned_data
+        answers: dict[str, Any] = {
+            name: given[name] for name in ("sheet", "date_order", "header_row") if name in given
+        }
+        answers["players"] = {error["name"]: given[f"player_{n}"] for n, error in enumerate(self.names)}
+        if self.columns_asked or any(name.startswith("column_") for name in self.changed_data):
+            chosen = {meaning: int(name[7:]) for name, meaning in given.items() if name.startswith("column_")}
+            answers["columns"] = {name: chosen.get(name, 0) for name in COLUMNS if name not in ID_COLUMNS}
+        return answers
+
+
+def described(player: Player) -> str:
+    """Enough to tell namesakes apart."""
+    matches = player.club.matches.filter(sat_by(player.id))
+    found = matches.aggregate(count=Count("id"), last=Max("played_at"))
+    if not found["count"]:
+        message = gettext("%(name)s: no matches, added on %(day)s")
+    else:
+        message = ngettext(
+            "%(name)s: %(count)d match, on %(day)s",
+            "%(name)s: %(count)d matches, the last on %(day)s",
+            found["count"],
+        )
+    day = timezone.localdate(found["last"] or player.created_at)
+    return message % {"name": player.name, "count": found["count"], "day": day}

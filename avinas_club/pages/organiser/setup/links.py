@@ -1,0 +1,79 @@
+"""Opening a one-time link. Only a POST uses it up, since chat programs open links to preview them."""
+
+from django.contrib import messages
+from django.contrib.auth import logout
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.urls import path
+from django.utils.translation import get_language, gettext
+from django.views.decorators.cache import never_cache
+
+from avinas_club.pages.language import use_language
+from avinas_club.pages.organiser.setup.forms import NewAccountForm, NewClubForm, NewPasswordForm
+from avinas_club.pages.organiser.setup.signing_in import signed_in
+from avinas_club.pages.parts import form_page, posted, refusals_on
+from common.refusals import NotFound
+from players.models import Club, Link, Role, User
+from players.operations import links
+from players.operations.accounts import DEMO
+
+
+class FirstRunForm(NewAccountForm, NewClubForm):
+    field_order = [*NewClubForm.base_fields, "username"]
+
+
+@never_cache
+def open_link(request: HttpRequest, secret: str) -> HttpResponse:
+    try:
+        link = links.find_link(secret)
+        if link.club:
+            use_language(request, link.club.language)
+        if link.user:
+            return _new_password(request, link, link.user)
+        return _invitation(request, link, link.club) if link.club else _first_account(request, link)
+    except NotFound:
+        return render(request, "organiser/account/dead_link.html", status=404)
+
+
+def _first_account(request: HttpRequest, link: Link) -> HttpResponse:
+    has_clubs = Club.objects.exclude(slug=DEMO).exists()
+    form = (NewAccountForm if has_clubs else FirstRunForm)(
+        posted(request), initial={"language": get_language()}
+    )
+    if form.is_valid():
+        with refusals_on(form):
+            club = form.club() if isinstance(form, FirstRunForm) else None
+            given = form.cleaned_data
+            return signed_in(request, links.become_owner(link, given["username"], given["password"], club))
+    return form_page(request, "organiser/account/first_run.html", form)
+
+
+def _invitation(request: HttpRequest, link: Link, club: Club) -> HttpResponse:
+    user, form = request.user, NewAccountForm(posted(request))
+    home = f"/c/{club.slug}/" + ("" if link.role == Role.VIEWER else "manage/")
+    if "sign_out" in request.POST:
+        logout(request)
+        return redirect(request.path)
+    if form.is_bound and isinstance(user, User):
+        links.accept_invitation(link, user)
+        return redirect(home)
+    if form.is_valid():
+        with refusals_on(form):
+            given = form.cleaned_data
+            return signed_in(request, links.join_as_new(link, given["username"], given["password"]), home)
+    return form_page(request, "organiser/account/invitation.html", form, link=link)
+
+
+def _new_password(request: HttpRequest, link: Link, user: User) -> HttpResponse:
+    form = NewPasswordForm(posted(request))
+    if form.is_valid():
+        with refusals_on(form):
+            response = signed_in(request, links.reset_password(link, user, form.cleaned_data["password"]))
+            messages.success(
+                request, gettext("Your password is changed. Other browsers and apps must sign in again.")
+            )
+            return response
+    return form_page(request, "organiser/account/new_password.html", form, link=link)
+
+
+urlpatterns = [path("link/<str:secret>/", open_link)]

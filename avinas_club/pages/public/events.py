@@ -1,0 +1,50 @@
+"""A club's events, and each event's rounds, bracket and standings."""
+
+from uuid import UUID
+
+from django.core.paginator import Paginator
+from django.http import HttpResponse
+from django.utils import timezone
+
+from avinas_club.pages.club_pages import ClubRequest, club_page
+from avinas_club.pages.live import Context, live_page
+from avinas_club.pages.public.asking import whole
+from avinas_club.pages.public.bracket import drawn_bracket
+from avinas_club.pages.public.rounds import ShownRound
+from avinas_club.pages.public.scopes import event_named, rounds_and_current, tonights_event
+from avinas_club.pages.public.standings import standings_context
+from leagues.queries.events import events_of
+from leagues.queries.progress import Progress
+from leagues.queries.pulse import club_pulse
+
+PAGE_SIZE = 48
+
+
+@club_page()
+def event_list(request: ClubRequest) -> HttpResponse:
+    club = request.club
+
+    def context() -> Context:
+        page = Paginator(events_of(club), PAGE_SIZE).get_page(request.GET.get("page"))
+        return {"page": page, "current": tonights_event(club), "today": timezone.localdate()}
+
+    return live_page(request, "public/events.html", club_pulse(club.id), context)
+
+
+@club_page()
+def event_page(request: ClubRequest, event: UUID) -> HttpResponse:
+    def context() -> Context:
+        found = event_named(request.club, event)
+        rounds, current = rounds_and_current(found)
+        asked = whole(request, "round", 1, len(rounds))
+        round = rounds[asked - 1] if asked and rounds else current
+        return {
+            **standings_context(request, found),
+            "event": found,
+            "over": Progress(found).over,
+            "rounds": rounds,
+            "shown": round and ShownRound(found, round),
+            "bracket": drawn_bracket(found),
+        }
+
+    return live_page(request, "public/event.html", club_pulse(request.club.id), context)

@@ -1,0 +1,120 @@
+"""Matches as they appear in lists: who, where, and how it stands. A line holds no stake, note or key."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from uuid import UUID
+
+from django.db.models import F, QuerySet
+from django.utils.translation import gettext
+
+from avinas_club.pages.sheet.words import say, side_name
+from games.models import Match, Status
+from games.queries import names_at
+from scoring.seats import SIDES, Side
+
+BY_TABLE = (F("table__created_at").asc(nulls_last=True), "slot", "id")
+IN_ORDER_DRAWN = ("played_at", "created_at", *BY_TABLE)
+TONES = {Status.PLAYING: "info", Status.UNCONFIRMED: "warning", Status.DISPUTED: "error"}
+# The sheet does not show why these ended as they did.
+EXPLAINED = ("forfeit", "double_forfeit", "awarded", "reported", "false_bid")
+
+
+@dataclass(frozen=True)
+class SideLine:
+    """`pair_name` is empty unless the pair has a name of its own."""
+
+    pair_id: UUID | None
+    pair_name: str
+    players: str
+    seats: list[tuple[UUID, str]]
+    marks: int
+    rams: int
+    won: bool
+    has_cat: bool
+
+    @property
+    def title(self) -> str:
+        return self.pair_name or self.players
+
+    @property
+    def marks_text(self) -> str:
+        return say("marks", n=self.marks)
+
+    @property
+    def rams_text(self) -> str:
+        return say("rams", n=self.rams)
+
+
+@dataclass(frozen=True)
+class Line:
+    match: Match
+    sides: list[SideLine]
+    table: str
+    event: str
+    round: int | None
+
+    @property
+    def place(self) -> str:
+        """Where there are more matches than tables with cards, the rest go by their number in the draw."""
+        if self.table or self.match.slot is None:
+            return self.table
+        return gettext("Match %(number)s") % {"number": self.match.slot + 1}
+
+    @property
+    def tone(self) -> str:
+        return TONES.get(Status(self.match.status), "")
+
+    @property
+    def has_score(self) -> bool:
+        match = self.match
+        written = match.marks_a or match.marks_b or match.rams_a or match.rams_b or match.hands_played
+        return bool(written) or match.status == Status.PLAYING
+
+    @property
+    def note(self) -> str:
+        match = self.match
+        if match.status == Status.VOID or not match.reason:
+            return ""
+        if not match.winner:
+            return say(f"reason_{match.reason}")
+        loser = next(side for side in self.sides if not side.won)
+        return say(f"reason_{match.reason}", names=loser.title) if match.reason in EXPLAINED else ""
+
+
+def lines_of(matches: QuerySet[Match]) -> list[Line]:
+    """In two queries."""
+    found = list(
+        matches.annotate(
+            table_name=F("table__name"),
+            event_name=F("event__name"),
+            round_number=F("round__number"),
+            pair_a_name=F("pair_a__name"),
+            pair_b_name=F("pair_b__name"),
+        )
+    )
+    names = names_at(found)
+    return [
+        Line(
+            match,
+            [_side_line(match, side, names) for side in SIDES],
+            match.table_name or "",
+            match.event_name or "",
+            match.round_number,
+        )
+        for match in found
+    ]
+
+
+def _side_line(match: Match, side: Side, names: Mapping[UUID, str]) -> SideLine:
+    seated = {each: [names[id] for id in ids] for each, ids in match.sides.items()}
+    counts = match.status != Status.VOID
+    return SideLine(
+        pair_id=getattr(match, f"pair_{side}_id"),
+        pair_name=getattr(match, f"pair_{side}_name") or "",
+        players=side_name({"names": seated}, side),
+        seats=list(zip(match.sides[side], seated[side], strict=True)),
+        marks=getattr(match, f"marks_{side}"),
+        rams=getattr(match, f"rams_{side}"),
+        won=counts and match.winner == side,
+        has_cat=counts and match.reason == "cat" and match.winner != side,
+    )

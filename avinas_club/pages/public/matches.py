@@ -1,0 +1,86 @@
+"""A club's results and fixtures, and each match's sheet."""
+
+from typing import Any
+from uuid import UUID
+
+from django.core.paginator import Paginator
+from django.db.models import UUIDField
+from django.http import Http404, HttpResponse
+from django.shortcuts import get_object_or_404
+from django.utils.http import urlencode
+
+from avinas_club.pages.club_pages import ClubRequest, club_page
+from avinas_club.pages.live import Context, live_page
+from avinas_club.pages.pair_titles import title_of
+from avinas_club.pages.public.asking import choice, identifier
+from avinas_club.pages.public.lines import IN_ORDER_DRAWN, lines_of
+from common.prepared import Prepared, Slot, by_id
+from games.documents import match_document
+from games.models import Match, Status
+from games.queries import filter_matches, scored_match
+from leagues.queries.pulse import club_pulse
+from players.models import Club
+from players.queries import find_pair, find_player
+
+PAGE_SIZE = 48
+FILTERS = ("player", "pair", "season", "event")
+
+_stamp = Prepared(
+    lambda: by_id(Match.objects.filter(club=Slot("club", UUIDField))).values_list(
+        "version", "event__name", "season__name"
+    )
+)
+
+
+@club_page()
+def match_list(request: ClubRequest) -> HttpResponse:
+    return live_page(request, "public/matches.html", club_pulse(request.club.id), lambda: _listed(request))
+
+
+def _listed(request: ClubRequest) -> Context:
+    club, show = request.club, choice(request, "show", ("results", "fixtures"))
+    filters: dict[str, Any] = {name: id for name in FILTERS if (id := identifier(request, name))}
+    subjects = [_subject(club, name, id) for name, id in filters.items()]
+    matches = filter_matches(club.matches.all(), **filters).select_related(None)
+    if show == "fixtures":
+        matches = matches.filter(status=Status.SCHEDULED).order_by(*IN_ORDER_DRAWN)
+    else:
+        matches = matches.exclude(status=Status.SCHEDULED)
+    page = Paginator(matches, PAGE_SIZE).get_page(request.GET.get("page"))
+    first = (page.number - 1) * PAGE_SIZE
+    return {
+        "show": show,
+        "subjects": subjects,
+        "page": page,
+        "lines": lines_of(matches[first : first + PAGE_SIZE]),
+        "download": f"/api/v1/clubs/{club.slug}/matches/?{urlencode({**filters, 'format': ''})}",
+    }
+
+
+def _subject(club: Club, kind: str, id: UUID) -> str:
+    """The name of what the list is narrowed to."""
+    if kind in ("season", "event"):
+        return str(get_object_or_404(getattr(club, f"{kind}s"), pk=id).name)
+    if kind == "player" and (player := find_player(id)) and player.club_id == club.id:
+        return player.name
+    if kind == "pair" and (pair := find_pair(id)) and pair.club_id == club.id:
+        return title_of(pair)
+    raise Http404
+
+
+@club_page()
+def match_page(request: ClubRequest, id: UUID) -> HttpResponse:
+    stamp = _stamp(id=id, club=request.club.id)
+    if not stamp:
+        raise Http404
+
+    def context() -> Context:
+        # Taking back a draw can remove the match between the two reads.
+        for line in lines_of(request.club.matches.filter(pk=id).select_related("round")):
+            match, names = line.match, {id: name for side in line.sides for id, name in side.seats}
+            document = match_document(scored_match(match), inside=request.inside, names=names)
+            stake = match.stake if request.inside and match.status != Status.VOID else None
+            return {"match": document, "line": line, "season": stamp[0][-1], "stake": stake}
+        raise Http404
+
+    return live_page(request, "public/match.html", stamp, context)

@@ -1,0 +1,99 @@
+"""What goes on paper: a round's seating, its sheets, and final tables."""
+
+from collections.abc import Mapping
+from typing import Any
+from uuid import UUID
+
+from django.http import Http404, HttpResponse
+from django.shortcuts import get_object_or_404, render
+from django.utils import timezone
+from django.views.decorators.cache import never_cache
+
+from avinas_club.pages.club_pages import ClubRequest, club_page
+from avinas_club.pages.live import Context, live_page
+from avinas_club.pages.parts import Address
+from avinas_club.pages.public.bracket import drawn_bracket
+from avinas_club.pages.public.lines import Line, lines_of
+from avinas_club.pages.public.ranking import Ranking, asked_by
+from avinas_club.pages.public.rounds import ShownRound
+from avinas_club.pages.public.scopes import event_named, scope_named
+from avinas_club.pages.sheet.words import seat_name
+from games.keys import path_of
+from games.models import Event, Season, Status
+from leagues.queries.progress import Progress
+from leagues.queries.pulse import club_pulse
+from scoring.rules import HouseRules
+
+
+def _round(request: ClubRequest, event: UUID, number: int) -> ShownRound:
+    found = event_named(request.club, event)
+    return ShownRound(found, get_object_or_404(found.rounds, number=number))
+
+
+@club_page()
+def seating(request: ClubRequest, event: UUID, number: int) -> HttpResponse:
+    return render(request, "public/print/seating.html", {"shown": _round(request, event, number)})
+
+
+@never_cache
+@club_page()
+def round_sheets(request: ClubRequest, event: UUID, number: int) -> HttpResponse:
+    shown = _round(request, event, number)
+    sheets = [_sheet(request, line) for line in shown.lines if line.match.status != Status.VOID]
+    return render(
+        request, "public/print/sheets.html", {"sheets": sheets, "back": f"../../../?round={number}"}
+    )
+
+
+@never_cache
+@club_page()
+def match_sheet(request: ClubRequest, id: UUID) -> HttpResponse:
+    if not (lines := lines_of(request.club.matches.filter(pk=id))):
+        raise Http404
+    return render(request, "public/print/sheets.html", {"sheets": [_sheet(request, lines[0])], "back": "../"})
+
+
+@club_page()
+def blank_sheets(request: ClubRequest) -> HttpResponse:
+    blank = _ruled(HouseRules.from_dict(request.club.rules)) | {"sides": [None, None]}
+    return render(request, "public/print/sheets.html", {"sheets": [blank, blank], "back": "../../"})
+
+
+def _ruled(rules: HouseRules) -> dict[str, Any]:
+    return {
+        "target": rules.target_marks,
+        "boxes": range(1, rules.target_marks + 1),
+        "limit": rules.hand_limit,
+    }
+
+
+def _sheet(request: ClubRequest, line: Line) -> Mapping[str, Any]:
+    match = line.match
+    names = {side: [name for _id, name in each.seats] for side, each in zip("ab", line.sides, strict=True)}
+    sheet = _ruled(match.house_rules) | {"line": line, "sides": line.sides}
+    sheet["dealer"] = seat_name({"names": names}, match.dealer)
+    # The code holds the match's key, which only an organiser may hand out.
+    if request.may_organise and match.undecided:
+        address = Address.of(request, path_of(match))
+        sheet["code"] = None if address.local else address.qr
+    return sheet
+
+
+@club_page()
+def final_table(request: ClubRequest, season: UUID | None = None, event: UUID | None = None) -> HttpResponse:
+    # The page carries the time of printing.
+    stamp = club_pulse(request.club.id), timezone.now().replace(second=0, microsecond=0)
+    return live_page(request, "public/print/table.html", stamp, lambda: _table(request, season, event))
+
+
+def _table(request: ClubRequest, season: UUID | None, event: UUID | None) -> Context:
+    scope = scope_named(request.club, season, event)
+    ranking = Ranking(request.club, scope, asked_by(request, scope))
+    over = Progress(scope).over if isinstance(scope, Event) else isinstance(scope, Season) and scope.closed
+    return {
+        "ranking": ranking,
+        "rows": ranking.rows(),
+        "final": over and not ranking.awaiting and not ranking.published.stale,
+        "bracket": drawn_bracket(scope) if isinstance(scope, Event) else None,
+        "now": timezone.now(),
+    }

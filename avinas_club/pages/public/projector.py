@@ -1,0 +1,62 @@
+"""The page for the hall's big screen. Without an event in its address it follows tonight's."""
+
+from uuid import UUID
+
+from django.db.models import Q
+from django.http import HttpResponse
+
+from avinas_club.pages.club_pages import ClubRequest, club_page
+from avinas_club.pages.live import Context, live_page
+from avinas_club.pages.public.asking import whole
+from avinas_club.pages.public.bracket import drawn_bracket
+from avinas_club.pages.public.lines import IN_ORDER_DRAWN, lines_of
+from avinas_club.pages.public.ranking import Ranking, asked_by
+from avinas_club.pages.public.rounds import ShownRound
+from avinas_club.pages.public.scopes import (
+    current_season,
+    event_named,
+    rounds_and_current,
+    tonight,
+    tonights_event,
+)
+from games.models import Status
+from leagues.queries.pulse import club_pulse
+
+SLIDES = ("seating", "tables", "standings")
+SECONDS = 12
+# An all-time table can have thousands of rows, and the hall would never see the top again.
+ROWS_OUTSIDE_EVENTS = 40
+
+
+@club_page()
+def projector(request: ClubRequest, event: UUID | None = None) -> HttpResponse:
+    stamp = club_pulse(request.club.id)
+    return live_page(request, "public/projector.html", stamp, lambda: _slides(request, event))
+
+
+def _slides(request: ClubRequest, event_id: UUID | None) -> Context:
+    club = request.club
+    event = event_named(club, event_id) if event_id else tonights_event(club)
+    scope = event or current_season(club) or club
+    ranking = Ranking(club, scope, asked_by(request, scope))
+    round = rounds_and_current(event)[1] if event else None
+    shown = ShownRound(event, round) if event and round else None
+    bracket = drawn_bracket(event) if event else None
+    if event:
+        lines = shown.lines if shown else []
+    else:
+        in_play = Q(status=Status.PLAYING, changed_at__gte=tonight()[0])
+        lines = lines_of(club.matches.filter(in_play).order_by(*IN_ORDER_DRAWN))
+    wanted = set(request.GET.get("show", "").split(",")) & set(SLIDES) or set(SLIDES)
+    return {
+        "event": event,
+        "shown": shown,
+        "ranking": ranking,
+        "places": shown.places
+        if shown and "seating" in wanted and (shown.undecided or len(wanted) == 1)
+        else (),
+        "lines": lines if "tables" in wanted else (),
+        "rows": ranking.rows(0, None if event else ROWS_OUTSIDE_EVENTS) if "standings" in wanted else (),
+        "champion": bracket and bracket["champion"],
+        "seconds": whole(request, "seconds", 3, 600) or SECONDS,
+    }

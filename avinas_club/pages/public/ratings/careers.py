@@ -1,0 +1,70 @@
+"""A player's page and a pair's page, drawn from the statistics that the API gives."""
+
+from datetime import date
+from math import floor
+from typing import Any
+from uuid import UUID
+
+from django.core.paginator import Paginator
+from django.http import Http404, HttpResponse
+from django.shortcuts import redirect, render
+
+from avinas_club.pages.club_pages import ClubRequest, club_page
+from avinas_club.pages.pair_titles import title_of
+from avinas_club.pages.public.ratings.charts import over_time
+from leagues.queries.ratings import pair_statistics, player_statistics
+from players.queries import find_pair, find_player
+
+NIGHTS_A_PAGE = 10
+FIRST_ROWS = 8
+
+
+@club_page()
+def player_page(request: ClubRequest, id: UUID) -> HttpResponse:
+    player = find_player(id)
+    if player is None or player.club_id != request.club.id:
+        raise Http404
+    if player.id != id:
+        return redirect("player-page", request.club.slug, player.id)
+    career = player_statistics(player)
+    always_with = career["rating"] and career["rating"]["always_with"]
+    inseparable = next((row for row in career["partners"] if always_with and row["id"] == always_with), None)
+    return _career_page(request, "player", career, inseparable=inseparable)
+
+
+@club_page()
+def pair_page(request: ClubRequest, id: UUID) -> HttpResponse:
+    pair = find_pair(id)
+    if pair is None or pair.club_id != request.club.id:
+        raise Http404
+    if pair.id != id:
+        return redirect("pair-page", request.club.slug, pair.id)
+    return _career_page(request, "pair", pair_statistics(pair), name=title_of(pair))
+
+
+def _career_page(request: ClubRequest, kind: str, career: dict[str, Any], **more: Any) -> HttpResponse:
+    nights, rating = career["nights"], career["rating"]
+    # Others' results move a rating too, so the line runs on to the club's last night.
+    points = [*nights, rating | {"date": career["rated_on"]}] if rating and nights else []
+    page = Paginator(nights[::-1], NIGHTS_A_PAGE).get_page(request.GET.get("page"))
+    context = {
+        **career,
+        "kind": kind,
+        "chart": points and over_time(points),
+        "page": page,
+        "nights": [_night_row(night) for night in page],
+        "partners": _folded(career.get("partners", [])),
+        "opponents": _folded(career["opponents"]),
+    }
+    return render(request, "public/ratings/career.html", context | more)
+
+
+def _night_row(night: dict[str, Any]) -> dict[str, Any]:
+    change = floor(night["rating"] + 0.5) - floor(night["before"] + 0.5)  # as the page rounds them
+    signed = f"{change:+}".replace("-", "−") if change else "0"
+    trend = "up" if change > 0 else "down" if change else ""
+    return night | {"date": date.fromisoformat(night["date"]), "change": signed, "trend": trend}
+
+
+def _folded(rows: list[Any]) -> tuple[list[Any], list[Any]]:
+    return rows[:FIRST_ROWS], rows[FIRST_ROWS:]

@@ -1,0 +1,111 @@
+"""The club's rating list, its records, and the forecast."""
+
+from datetime import date
+from typing import Any
+from uuid import UUID
+
+from django import forms
+from django.core.paginator import Paginator
+from django.http import HttpResponse
+from django.shortcuts import render
+from django.utils.translation import gettext_lazy
+
+from avinas_club.pages.club_pages import ClubRequest, club_page
+from avinas_club.pages.live import live_page
+from avinas_club.pages.pair_titles import Titles, in_words
+from avinas_club.pages.public.ratings.charts import Axis, bar
+from common.refusals import Invalid
+from leagues.queries.pulse import AWAITING, club_pulse
+from leagues.queries.ratings import forecast, matches_left_out, read_ratings
+from leagues.statistics.records import LEAST_HANDS_DECLARED
+from players.queries import player_names
+
+PAGE_SIZE = 100
+FOLDERS = {"player": "players", "pair": "pairs", "match": "matches"}
+RECORD_TITLES = {
+    "most_matches": gettext_lazy("Most matches played"),
+    "most_wins": gettext_lazy("Most matches won"),
+    "longest_winning_run": gettext_lazy("Most wins in a row"),
+    "best_declarer": gettext_lazy("Surest declarer"),
+    "most_knocks_won": gettext_lazy("Most knocks won"),
+    "most_cats_given": gettext_lazy("Most cats given"),
+    "most_cats_taken": gettext_lazy("Most cats taken"),
+    "best_night": gettext_lazy("Largest rise of a rating in one night"),
+    "pair_most_wins": gettext_lazy("Most matches won by a pair"),
+    "pair_longest_winning_run": gettext_lazy("Most wins in a row by a pair"),
+    "most_rams_left": gettext_lazy("Most rams left on the losers"),
+    "most_rams_in_a_hand": gettext_lazy("Most rams in one hand"),
+    "longest_match": gettext_lazy("Most hands in one match"),
+}
+
+
+@club_page()
+def rating_list(request: ClubRequest) -> HttpResponse:
+    by = "pairs" if request.GET.get("by") == "pairs" else "players"
+    settled_only = request.GET.get("show") == "settled"
+
+    def context() -> dict[str, Any]:
+        table = read_ratings(request.club, by)
+        everyone = list(map(Titles(request.club).row, table.results)) if by == "pairs" else table.results
+        names = {row["id"]: row["name"] for row in everyone}
+        rows = [row for row in everyone if not (settled_only and row["provisional"])]
+        page, axis = Paginator(rows, PAGE_SIZE).get_page(request.GET.get("page")), Axis.over(rows)
+        return {
+            "tab": by,
+            "stale": table.stale,
+            "page": page,
+            "ticks": axis.ticks,
+            "rows": [
+                row | {"bar": bar(row, axis), "partner": names.get(row.get("always_with"))} for row in page
+            ],
+            "settled_only": settled_only,
+            "may_filter": settled_only or len({row["provisional"] for row in everyone}) == 2,
+            "left_out": matches_left_out(request.club),
+        }
+
+    return live_page(request, "public/ratings/list.html", club_pulse(request.club.id, AWAITING), context)
+
+
+@club_page()
+def records(request: ClubRequest) -> HttpResponse:
+    table = read_ratings(request.club, "records")
+    rows, titles = table.results, Titles(request.club)
+    for row in rows:
+        row |= {"title": RECORD_TITLES[row["kind"]], "others": row["shared_by"] - len(row["holders"])}
+        for holder in row["holders"]:
+            sides = holder["name"].split(" – ") if holder["type"] == "match" else [holder["name"]]
+            holder["name"] = " – ".join(map(titles.of, sides))
+            holder["folder"] = FOLDERS[holder["type"]]
+            holder["date"] = holder["date"] and date.fromisoformat(holder["date"])
+    context = {"tab": "records", "stale": table.stale, "rows": rows, "least_hands": LEAST_HANDS_DECLARED}
+    return render(request, "public/ratings/records.html", context)
+
+
+class ForecastForm(forms.Form):
+    a1 = forms.ChoiceField(label=gettext_lazy("Player"))
+    a2 = forms.ChoiceField(label=gettext_lazy("Partner, if any"), required=False)
+    b1 = forms.ChoiceField(label=gettext_lazy("Opponent"))
+    b2 = forms.ChoiceField(label=gettext_lazy("The opponent’s partner, if any"), required=False)
+
+
+@club_page()
+def forecast_page(request: ClubRequest) -> HttpResponse:
+    names = player_names(request.club)
+    form = ForecastForm(request.GET if "a1" in request.GET else None)
+    for field in form.fields.values():
+        assert isinstance(field, forms.ChoiceField)
+        field.choices = [("", "—"), *names.items()]
+    context: dict[str, Any] = {"tab": "forecast", "form": form}
+    if form.is_valid():
+        a, b = ([id for seat in "12" if (id := form.cleaned_data[side + seat])] for side in "ab")
+        try:
+            answer = forecast(request.club, list(map(UUID, a)), list(map(UUID, b)))
+        except Invalid as refusal:
+            form.add_error(None, refusal.detail)
+        else:
+            percent = min(max(round(100 * answer["a"]), 1), 99)
+            sides = [
+                (in_words([names[id] for id in ids]), n) for ids, n in ((a, percent), (b, 100 - percent))
+            ]
+            context |= {"sides": sides, "stale": answer["stale"]}
+    return render(request, "public/ratings/forecast.html", context)

@@ -1,0 +1,122 @@
+"""The scoring page of a club's match: the plain forms, and what the script needs to replace them."""
+
+from collections.abc import Sequence
+from typing import Any
+from uuid import UUID
+
+from django.http import HttpRequest, HttpResponse
+from django.middleware.csrf import get_token
+from django.shortcuts import redirect, render
+from django.utils.http import url_has_allowed_host_and_scheme
+
+from avinas_club.pages.language import use_language
+from avinas_club.pages.sheet.words import seat_name
+from avinas_club.pages.table.forms import GuestForm, HandForm, PlaceForm, SeatsForm
+from avinas_club.pages.table.given import SEATINGS, given, scripts, values
+from avinas_club.pages.table.plain import Submission
+from common.refusals import Refusal
+from games.callers import Caller
+from games.documents import Document, match_document
+from games.models import Match, Status, Table
+from games.queries import offered_match, scored_match
+from players.models import Club, Role
+from players.queries import player_names, roster
+from scoring.rules import HouseRules
+
+# The script fetches the whole roster when it has a signal; this many come with the page.
+NAMES_WITH_PAGE = 200
+AWAITING_SIDES = (Status.UNCONFIRMED, Status.DISPUTED)
+
+
+def scoring_page(
+    request: HttpRequest, caller: Caller, club: Club, matches: Sequence[Match], key: str | None = None
+) -> HttpResponse:
+    """`matches` are those that the page may show, the likeliest first. `caller.table` is from `tables_of`."""
+    use_language(request, club.language)
+    table = caller.table
+    documents = [match_document(scored_match(match), inside=True) for match in matches]
+    opens_with = _opens_with(table, documents)
+    wanted = request.POST.get("match") or request.GET.get("match") or opens_with
+    match = next((document for document in documents if document["id"] == wanted), None)
+    refusal = None
+    if request.method == "POST":
+        try:
+            shown = Submission(caller, club, match, request.POST).carry_out()
+            return redirect(f"{request.path}?match={shown}" if table else request.path)
+        except Refusal as error:
+            refusal = error
+    rules = HouseRules.from_dict(club.rules)
+    friendlies = [(seating, rules) for seating in SEATINGS] if table else []
+    context = {
+        "club": club,
+        "table": table,
+        "refusal": refusal,
+        "back": _way_back(request),
+        "scripts": scripts(),
+        "offers_another": opens_with and opens_with != wanted,
+        "given": given(
+            "table" if table else "match",
+            f"table:{table.id}" if table else f"match:{matches[0].id}",
+            installable=bool(key),
+            key=key,
+            csrf_token=None if key else get_token(request),
+            club=club.slug,
+            require_confirmation=club.require_confirmation,
+            may_end=caller.has_role(club.id, Role.ORGANISER),
+            rules=rules.as_dict(),
+            values=values([*friendlies, *((each.seating, each.house_rules) for each in matches)]),
+            matches=documents,
+            opens_with=opens_with,
+            table=table and _table_document(table),
+            roster=_roster(club) if table else [],
+        ),
+        **(match_forms(request, match) if match else {}),
+        **(_table_forms(request, table, starting=wanted == "new") if table else {}),
+    }
+    return render(request, "table/page.html", context, status=refusal.status if refusal else 200)
+
+
+def _opens_with(table: Table | None, documents: Sequence[Document]) -> str | None:
+    """A table does not open with a match that is over and done with."""
+    if table is None or offered_match(table):
+        return str(documents[0]["id"]) if documents else None
+    return next((match["id"] for match in documents if match["status"] in AWAITING_SIDES), None)
+
+
+def _table_document(table: Table) -> Document:
+    last_match: UUID | None = vars(table)["last_match"]
+    return {"id": table.id, "open": table.open, "match": offered_match(table), "last_match": last_match}
+
+
+def _roster(club: Club) -> list[Any]:
+    return list(roster(club).filter(erased=False).values("id", "name")[:NAMES_WITH_PAGE])
+
+
+def _way_back(request: HttpRequest) -> str:
+    back = request.GET.get("back", "")
+    return back if back.startswith("/") and url_has_allowed_host_and_scheme(back, None) else ""
+
+
+def match_forms(request: HttpRequest, match: Document) -> dict[str, Any]:
+    """A refused hand comes back filled in, under a new id and after the last hand as it is now."""
+    hands = match["hands"]
+    changing = request.POST.get("hand") or request.GET.get("hand")
+    refused = request.POST.get("action") in ("enter", "correct", "insert") and "passed" not in request.POST
+    return {
+        "match": match,
+        "last_hand": hands[-1] if hands else None,
+        "changing": next((hand for hand in hands if hand["id"] == changing), None),
+        "dealer": match["next_dealer"] and seat_name(match, match["next_dealer"]),
+        "hand_form": HandForm(match, request.POST if refused else None),
+        "place_form": PlaceForm(initial={"after": hands[-1]["id"] if hands else None}, auto_id=False),
+    }
+
+
+def _table_forms(request: HttpRequest, table: Table, *, starting: bool) -> dict[str, Any]:
+    forms: dict[str, Any] = {
+        "start_form": PlaceForm(initial={"after": vars(table)["last_match"]}, auto_id=False)
+    }
+    if starting:
+        refused = request.POST if request.POST.get("action") == "start" else None
+        forms |= {"seats_form": SeatsForm(player_names(table.club), refused), "guest_form": GuestForm()}
+    return forms

@@ -1,1 +1,0 @@
-"""What every page shares: language, headers, static files and the look of forms."""

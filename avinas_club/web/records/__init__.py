@@ -1,5 +1,0 @@
-"""The organiser's pages for importing, exporting, merging and erasing."""
-
-from avinas_club.web.records import exports, imports, people
-
-urlpatterns = [*imports.urlpatterns, *exports.urlpatterns, *people.urlpatterns]

@@ -1,0 +1,1 @@
+"""What is about no subject: refusals, safe retries, strict fields and queueing."""

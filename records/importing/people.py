@@ -1,0 +1,92 @@
+"""Which of a club's players the names in a file stand for."""
+
+from collections import Counter, defaultdict
+from collections.abc import Mapping
+from typing import NamedTuple
+from uuid import UUID, uuid4
+
+from players.models import Club
+from records.importing.reports import Report
+from records.reading.cells import UNLIKE_A_NAME, name_key, word_key
+from records.reading.contents import Name
+from records.reading.problems import Problem
+from scoring.errors import gettext_noop
+
+NEW = "new"
+DUMMY = ("jonelis", "dummy")
+
+
+class People(NamedTuple):
+    """By the keys of the file's names. One that is still in question has no id."""
+
+    ids: dict[str, UUID]
+    new: dict[UUID, str]
+
+
+class Roster:
+    def __init__(self, club: Club) -> None:
+        players = list(club.players.order_by("created_at", "id").values_list("id", "name", "merged_into"))
+        self.current = {str(id): into or id for id, _, into in players}
+        self.names = {id: name for id, name, into in players if not into}
+        self.by_name: dict[str, list[UUID]] = defaultdict(list)
+        for id, name in self.names.items():
+            self.by_name[name_key(name)].append(id)
+        # A spelling that was merged away still means its player, so the same file again adds nothing.
+        taken = set(self.by_name)
+        for _, name, into in players:
+            if into and (key := name_key(name)) not in taken and into not in self.by_name[key]:
+                self.by_name[key].append(into)
+
+
+def find_people(club: Club, names: Mapping[str, Name], answers: Mapping[str, str], report: Report) -> People:
+    """`answers` gives a player's id, or "new", for a name. Questions and warnings go to the report."""
+    roster, people = Roster(club), People({}, {})
+    chosen = {name_key(name): choice for name, choice in answers.items()}
+    lookalikes = {word_key(name): id for id, name in roster.names.items()}
+    in_file = Counter(name_key(name.text) for name in names.values())
+    for key, name in names.items():
+        plain = name_key(name.text)
+        choice = name.id if name.id in roster.current else chosen.get(plain)
+        candidates = [] if choice == NEW else roster.by_name.get(plain, [])
+        if choice in roster.current:
+            people.ids[key] = roster.current[choice]
+        elif candidates and (report.kind == "players" or len(candidates) == in_file[plain] == 1):
+            people.ids[key] = candidates[0]
+        elif candidates:
+            report.errors.add(_question(name, candidates))
+        else:
+            people.ids[key] = id = uuid4()
+            people.new[id] = name.text
+            similar = lookalikes.setdefault(word_key(name.text) or plain, id)
+            other = roster.names.get(similar) or people.new[similar]
+            if name_key(other) != plain:
+                report.warnings.add(_offer_to_merge(name, id, similar, other))
+            elif plain in DUMMY:
+                message = gettext_noop("“%(name)s” becomes a player. For the dummy, leave the cell empty.")
+                report.warnings.add(
+                    Problem("dummy_as_player", message, {"name": name.text}, name.row, name.column)
+                )
+            elif name.may_be_two or UNLIKE_A_NAME.search(name.text):
+                message = gettext_noop(
+                    "“%(name)s” becomes a player, though it does not look like one person’s name."
+                )
+                report.warnings.add(
+                    Problem("doubtful_name", message, {"name": name.text}, name.row, name.column)
+                )
+    report.new_players, report.names = len(people.new), list(people.new.values())
+    return people
+
+
+def _question(name: Name, candidates: list[UUID]) -> Problem:
+    message = gettext_noop("More than one player is called %(name)s. Say which one the file means.")
+    about = {"name": name.text, "choices": [str(id) for id in candidates]}
+    return Problem("ambiguous_name", message, {"name": name.text}, name.row, name.column, about)
+
+
+def _offer_to_merge(name: Name, id: UUID, similar: UUID, other: str) -> Problem:
+    message = gettext_noop(
+        "“%(name)s” becomes a new player, though the name is very like “%(other)s”. "
+        "If they are one person, merge them."
+    )
+    about = {"name": name.text, "player": str(id), "similar": str(similar), "similar_name": other}
+    return Problem("similar_name", message, {"name": name.text, "other": other}, name.row, name.column, about)

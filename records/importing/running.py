@@ -1,0 +1,90 @@
+"""Carrying out an import, in a worker or a command."""
+
+import logging
+from contextlib import suppress
+from typing import Protocol
+from uuid import UUID
+
+from django.db import IntegrityError, InterfaceError, OperationalError
+from django.utils import translation
+
+from players.models import Club
+from records.club_file.reading import is_club_file
+from records.club_file.restoring import ClubImport
+from records.importing.leases import Lease, Superseded, take
+from records.importing.reports import Report
+from records.importing.results import ResultsImport
+from records.importing.staging import ClubChanged, Stage, clear_away
+from records.models import Import, Upload
+from records.reading.problems import Problem, Unreadable
+from scoring.errors import gettext_noop
+
+MOST_TRIES = 3
+MOST_PLANS = 5
+INTERRUPTED = Problem(
+    "interrupted", gettext_noop("The import was interrupted, and nothing was added. Upload the file again.")
+)
+
+log = logging.getLogger(__name__)
+
+
+class Plan(Protocol):
+    report: Report
+
+    def stage(self, stage: Stage) -> None: ...
+
+    def switch(self, stage: Stage) -> None: ...
+
+
+def attend_to(id: UUID) -> None:
+    """Does whatever this import is due. A doubled or late message does no harm."""
+    job = Import.objects.defer("report").filter(pk=id).first()
+    if job and not job.busy:
+        clear_away(job)
+    elif job and (lease := take(job)):
+        data = Upload.objects.filter(job=id).values_list("data", flat=True).first()
+        # A file that kills its worker must not go on killing them.
+        run(lease, bytes(data) if data is not None and lease.job.tries <= MOST_TRIES else None)
+
+
+def run(lease: Lease, data: bytes | None, *, limited: bool = True) -> None:
+    # A club file's faults are worded as they are found, and kept so.
+    with suppress(Superseded), translation.override(lease.job.language):
+        try:
+            if data is None or not any(_try(lease, data, limited) for _ in range(MOST_PLANS)):
+                lease.update(**Report.of_error(INTERRUPTED).as_changes())
+        except Unreadable as refusal:
+            lease.update(**Report.of_error(refusal.problem).as_changes())
+        except (Superseded, OperationalError, InterfaceError):
+            # With the database away nothing can be recorded: the lease lapses, and the sweep tries again.
+            raise
+        except Exception:
+            log.exception("Import %s failed", lease.job.id)
+            lease.update(**Report.of_error(INTERRUPTED).as_changes())
+        clear_away(Import.objects.defer("report").get(pk=lease.job.pk))
+
+
+def _try(lease: Lease, data: bytes, limited: bool) -> bool:
+    """False if the club changed meanwhile in a way that spoils the plan."""
+    job = lease.job
+    clear_away(job, lease.update)
+    club = Club.objects.get(pk=job.club_id)
+    plan: Plan = (
+        ClubImport(lease, club, data) if is_club_file(data) else ResultsImport(lease, club, data, limited)
+    )
+    if job.dry_run or plan.report.errors:
+        lease.update(**plan.report.as_changes())
+        return True
+    try:
+        stage = Stage(lease)
+        plan.stage(stage)
+        stage.write()
+        ending = plan.report.as_changes()
+        with lease.writing():
+            Upload.objects.filter(job=job).delete()
+            plan.switch(stage)
+            lease.update(**ending, answers={})
+    except (ClubChanged, IntegrityError):
+        job.refresh_from_db(fields=["status", "answers", "hidden_club"])
+        return False
+    return True

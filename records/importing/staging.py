@@ -1,0 +1,142 @@
+"""Keeping an import out of sight until one last switch.
+
+Its rows are written in short transactions under a hidden club, which no address can name and nobody
+belongs to. The switch moves them to the real club with one UPDATE a table, so no other query need know
+of imports. Undoing moves them out again the same way.
+"""
+
+from collections.abc import Callable, Iterable, Sequence
+from datetime import datetime
+from functools import lru_cache
+from typing import Any
+from uuid import UUID, uuid4
+
+from django.db import DEFAULT_DB_ALIAS, connections, transaction
+from django.db.models import Exists, Model, OuterRef, QuerySet
+
+from games.models import Match
+from players.models import Club, Pair, Player
+from players.operations.clubs import hold_names
+from records.importing.leases import Lease
+from records.models import Import
+from records.references import references_to
+
+HIDDEN_PREFIX = "~"
+# Each batch rewrites a page of each index for every player in it, so small ones make a long file dear.
+ROWS_IN_A_BATCH = 5000
+SQLITE_CACHE_KB = 48_000
+NEED_NO_CONVERTING = (type(None), bool, int, str)
+MATCHES_CLEARED_AT_ONCE = 300
+
+
+class ClubChanged(Exception):
+    """Names or settings changed under the import, so its plan must be made afresh."""
+
+
+def new_hidden_club() -> Club:
+    return Club.objects.create(slug=f"{HIDDEN_PREFIX}{uuid4().hex}", name="")
+
+
+def ids_in_order(count: int) -> list[UUID]:
+    """Ids break ties in every ordering, and rising keys fill an index far faster than random ones."""
+    return sorted((uuid4() for _ in range(count)), key=lambda id: id.int)
+
+
+class Stage:
+    """Rows must be added after those that they refer to, or in the same call."""
+
+    def __init__(self, lease: Lease) -> None:
+        self.lease = lease
+        self.database = connections[DEFAULT_DB_ALIAS]
+        self.waiting: dict[type[Model], list[list[Any]]] = {}
+        self._stored_time = lru_cache(maxsize=64)(self.database.ops.adapt_datetimefield_value)
+        if self.database.vendor == "sqlite":
+            # The usual 2 MB cannot hold a batch's pages. This lasts until the task closes its connection.
+            self.database.cursor().execute(f"PRAGMA cache_size = -{SQLITE_CACHE_KB}")
+        with lease.writing():
+            self.club = new_hidden_club()
+            lease.update(hidden_club=self.club)
+
+    def add(self, *rows: Model) -> None:
+        # bulk_create would convert the values with the lock held, and that takes longer than writing them.
+        for row in rows:
+            values = [self._stored(field, getattr(row, field.attname)) for field in row._meta.concrete_fields]
+            self.waiting.setdefault(type(row), []).append(values)
+        if sum(map(len, self.waiting.values())) >= ROWS_IN_A_BATCH:
+            self.write()
+
+    def _stored(self, field: Any, value: Any) -> Any:
+        """Plain values, ids and times are nearly all, and the field's own way to them is long."""
+        kind = type(value)
+        if kind in NEED_NO_CONVERTING:
+            return value
+        if kind is UUID:
+            return value if self.database.features.has_native_uuid_field else value.hex
+        return self._stored_time(value) if kind is datetime else field.get_db_prep_save(value, self.database)
+
+    def write(self) -> None:
+        with self.lease.writing(), self.database.cursor() as cursor, self.database.wrap_database_errors:
+            for model, rows in self.waiting.items():
+                self._insert(cursor, model, rows)
+        self.waiting.clear()
+
+    def _insert(self, cursor: Any, model: type[Model], rows: list[list[Any]]) -> None:
+        quote = self.database.ops.quote_name
+        columns = [quote(str(field.column)) for field in model._meta.concrete_fields]
+        table = f"{quote(model._meta.db_table)} ({', '.join(columns)})"
+        if self.database.vendor == "postgresql":
+            with cursor.copy(f"COPY {table} FROM STDIN") as copy:
+                for row in rows:
+                    copy.write_row(row)
+        else:
+            cursor.executemany(f"INSERT INTO {table} VALUES ({', '.join(['%s'] * len(columns))})", rows)
+
+    def move_to(self, club: Club, model: type[Model], **changes: Any) -> None:
+        model._default_manager.filter(club=self.club).update(club=club, **changes)
+
+
+def hold_unchanged(club: Club) -> None:
+    """Begins the switch: locks the club, if it is still as it was when the plan was made."""
+    if not Club.objects.filter(pk=club.pk, version=club.version).update(version=club.version + 1):
+        raise ClubChanged
+
+
+def clear_away(job: Import, on_batch: Callable[[], None] = lambda: None) -> None:
+    """Deletes the hidden club, and what the import made in the real one that nothing has come to need."""
+    if (hidden := job.hidden_club_id) is None:
+        return
+    matches = Match.objects.filter(club=hidden)
+    while batch := list(matches.values_list("id", flat=True)[:MATCHES_CLEARED_AT_ONCE]):
+        Match.objects.filter(pk__in=batch).only("id").delete()
+        on_batch()
+    for pairs in _batches(Pair.objects.filter(club=hidden, merged_into=None), on_batch):
+        _unreferenced(pairs).delete()
+    if job.undone_at or not job.went_in:
+        for pairs in _batches(job.club.pairs.filter(fingerprint=job.tag, name=""), on_batch):
+            with transaction.atomic():
+                hold_names(job.club)
+                _unreferenced(pairs).delete()
+    if job.undone_at:
+        for players in _batches(job.club.players.filter(fingerprint=job.tag), on_batch):
+            with transaction.atomic():
+                hold_names(job.club)
+                _unreferenced(players).delete()
+    with transaction.atomic():
+        Club.objects.filter(pk=hidden).delete()
+    job.hidden_club = None
+
+
+def _batches(rows: QuerySet[Any], on_batch: Callable[[], None]) -> Iterable[QuerySet[Any]]:
+    # Merged records first, since each is a reference to the one that it became.
+    found = list(rows.values_list("id", "merged_into"))
+    for merged in (True, False):
+        ids: Sequence[UUID] = [id for id, into in found if bool(into) == merged]
+        for start in range(0, len(ids), MATCHES_CLEARED_AT_ONCE):
+            yield rows.filter(pk__in=ids[start : start + MATCHES_CLEARED_AT_ONCE])
+            on_batch()
+
+
+def _unreferenced(rows: QuerySet[Player] | QuerySet[Pair]) -> QuerySet[Any]:
+    for model, field in references_to(rows.model):
+        rows = rows.exclude(Exists(model._default_manager.filter(**{field: OuterRef("pk")})))
+    return rows

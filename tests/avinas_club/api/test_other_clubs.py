@@ -1,0 +1,91 @@
+"""An id from another club is refused in every body and filter. The schema says where ids can go."""
+
+import pytest
+
+from tests.avinas_club.api.openapi import current_schema, inputs, operations, outline
+from tests.avinas_club.api.route_table import World, filled
+from tests.records.files import csv_file, upload
+
+ADJUSTMENT = {"points": 1, "reason": "Host"}
+EVENT = {"name": "Friday", "format": "knockout"}
+SIDES = {"a": ["{player}"], "b": ["{partner}"]}
+
+# "<name>" is the thing under test: the club's own in one call, and a stranger's in the other.
+PLACES = [
+    *(
+        ("GET", f"clubs/{{club}}/matches/?{n}=<{n}>", f"?{n}", None)
+        for n in ("player", "pair", "table", "season", "event")
+    ),
+    *(("GET", f"clubs/{{club}}/standings/?{n}=<{n}>", f"?{n}", None) for n in ("season", "event")),
+    *(("GET", f"clubs/{{club}}/adjustments/?{n}=<{n}>", f"?{n}", None) for n in ("season", "event")),
+    ("GET", "clubs/{club}/events/?season=<season>", "?season", None),
+    ("GET", "clubs/{club}/forecast/?a=<player>&b={partner}", "?a", None),
+    ("GET", "clubs/{club}/forecast/?a={partner}&b=<player>", "?b", None),
+    ("GET", "players/{player}/merge/?into=<idle_player>", "?into", None),
+    ("POST", "players/{player}/merge/", "into", {"into": "<idle_player>"}),
+    ("POST", "clubs/{club}/adjustments/", "season", {**ADJUSTMENT, "season": "<season>", "pair": "{pair}"}),
+    ("POST", "clubs/{club}/adjustments/", "event", {**ADJUSTMENT, "event": "<event>", "pair": "{pair}"}),
+    ("POST", "clubs/{club}/adjustments/", "pair", {**ADJUSTMENT, "season": "{season}", "pair": "<pair>"}),
+    (
+        "POST",
+        "clubs/{club}/adjustments/",
+        "player",
+        {**ADJUSTMENT, "season": "{season}", "player": "<player>"},
+    ),
+    *(("POST", "clubs/{club}/events/", n, {**EVENT, n: "<season>"}) for n in ("season", "seeded_from")),
+    *(("PATCH", "events/{knockout}/", n, {n: "<season>"}) for n in ("season", "seeded_from")),
+    ("PUT", "events/{event}/attendance/", "present.*", {"present": ["<pair>"]}),
+    ("POST", "events/{event}/entrants/", "pair", {"pair": "<pair>"}),
+    ("POST", "events/{mixer}/entrants/", "player", {"player": "<player>"}),
+    ("POST", "rounds/{round}/swap-entrants/", "entrants.*", {"entrants": ["{entrant}", "<other_entrant>"]}),
+    ("POST", "rounds/{round}/swap-tables/", "matches.*", {"matches": ["{fixture}", "<other_fixture>"]}),
+    ("POST", "clubs/{club}/imports/", "season", {"season": "<season>"}),
+    ("POST", "clubs/{club}/pairs/", "players.*", {"players": ["{partner}", "<player>"]}),
+    *(
+        (method, route, field, {"sides": SIDES, **body})
+        for method, route in (("POST", "clubs/{club}/matches/"), ("PATCH", "matches/{match}/"))
+        for field, body in {
+            "sides.a.*": {"sides": {**SIDES, "a": ["<player>"]}},
+            "sides.b.*": {"sides": {**SIDES, "b": ["<partner>"]}},
+            "table": {"table": "<table>"},
+            "season": {"season": "<season>"},
+        }.items()
+    ),
+    (
+        "POST",
+        "clubs/{club}/matches/",
+        "after",
+        {"sides": SIDES, "table": "{table}", "after": "<ended_match>"},
+    ),
+    ("POST", "matches/{match}/hands/", "after", {"kind": "passed", "after": "<hand>"}),
+    ("POST", "matches/{match}/hands/", "before", {"kind": "passed", "before": "<hand>"}),
+    ("PUT", "matches/{match}/end/", "after", {"after": "<hand>"}),
+]
+
+
+def test_every_place_that_takes_an_id_is_tried():
+    schema = current_schema()
+    takes_an_id = {
+        (*operation, name)
+        for operation, described in operations(schema).items()
+        for name, field, _ in inputs(schema, described)
+        # What a client creates under its own `id` is tried with the retries.
+        if field.get("format") == "uuid" and name.split(".")[-1] != "id"
+    }
+    assert takes_an_id - {(method, outline(route), field) for method, route, field, _ in PLACES} == set()
+
+
+@pytest.mark.parametrize(
+    ("method", "route", "field", "body"), PLACES, ids=[" ".join(place[:3]) for place in PLACES]
+)
+def test_the_clubs_own_id_is_taken_and_a_strangers_refused(db, method, route, field, body):
+    world, statuses = World(), []
+    request = filled([route, body], world)
+    for path, sent in [filled(request, owner, "<>") for owner in (World("other"), world)]:
+        if "imports" in path:
+            response = world.organiser.client.post(f"/api/v1/{path}", {**sent, "file": upload(csv_file())})
+        else:
+            response = world.organiser.request(method, path, sent)
+        statuses.append(response.status_code)
+    assert statuses[0] in (400, 409)
+    assert statuses[1] in (200, 201, 202)

@@ -1,0 +1,126 @@
+import pytest
+
+from records.importing.running import attend_to
+from records.models import Import
+from tests.browser import LAPTOP, check_page
+from tests.cast import Cast, publish_all
+from tests.records.clubs import contents, imported
+from tests.records.files import ROWS, csv_file, meaning, read, upload, xlsx_file
+
+MANAGE = "/c/club/manage/"
+
+
+def sent(browser, url, **fields):
+    """Posts, lets the worker work, and returns the page that the organiser is left on."""
+    response = browser.post(url, fields)
+    assert response.status_code == 302, response.text
+    for id in Import.objects.values_list("id", flat=True):
+        attend_to(id)
+    return browser.get(response.url)
+
+
+def test_only_this_clubs_organiser_reaches_the_pages(cast):
+    job, (player, other, *_) = imported(cast, csv_file())["id"], cast.players
+    own = [f"import/{job}/{end}" for end in ("", "undo/", "problems.xlsx")]
+    ends = ("merge/", f"merge/?into={other}", "erase/", "data/", "data/all.json", "data/matches.xlsx")
+    own += [f"players/{player}/{end}" for end in ends]
+    organiser, scorer, stranger = cast.browser(), cast.browser("scorer"), Cast("other").browser()
+    for path in [
+        "import/",
+        "import/results-lt.xlsx",
+        "export/",
+        "export/club.json",
+        "export/?table=matches",
+        *own,
+    ]:
+        assert [browser.get(MANAGE + path).status_code for browser in (organiser, scorer, stranger)] == [
+            200,
+            403,
+            404,
+        ]
+    assert {stranger.get(f"/c/other/manage/{path}").status_code for path in own} == {404}
+    assert stranger.post(f"/c/other/manage/import/{job}/confirm/").status_code == 404
+
+
+@pytest.mark.parametrize(("language", "title"), [("en", "marks_a"), ("lt", "Raštai A")])
+def test_a_filled_in_template_imports(cast, language, title):
+    browser = cast.browser()
+    template = browser.get(f"{MANAGE}import/results-{language}.csv").content
+    assert title.encode() in template
+    assert meaning(template + csv_file(ROWS, separator=";")) == meaning(csv_file())
+    assert read(browser.get(f"{MANAGE}import/players-{language}.xlsx").content).errors == []
+
+
+def test_a_refused_file_is_explained_on_the_form(cast):
+    response = cast.browser().post(f"{MANAGE}import/", {"file": upload(b"\x89PNG")})
+    assert (response.status_code, "This file is not a table" in response.text) == (400, True)
+
+
+def test_bad_rows_are_listed_as_text_and_nothing_offers_to_import(cast):
+    page = sent(cast.browser(), f"{MANAGE}import/", file=upload(b"date,a1,b1,winner\n<b>,Ona,Jonas,a"))
+    assert "Row 2, date.</strong> “&lt;b&gt;” cannot be read as a date" in page.text
+    assert "confirm/" not in page.text
+
+
+def test_a_sheet_is_chosen_and_a_list_without_titles_keeps_its_first_name(cast):
+    browser = cast.browser()
+    page = sent(
+        browser, f"{MANAGE}import/", file=upload(xlsx_file(before=[[["date", "a1", "b1", "winner"]]]))
+    )
+    assert sent(browser, page.wsgi_request.path, sheet="Lapas 2").context["job"].matches_created == 3
+    page = sent(browser, f"{MANAGE}import/", file=upload(b"Ona 1\nOna 2\n"))
+    page = sent(browser, page.wsgi_request.path, column_1="name", header_row=0)
+    assert page.context["report"]["preview"]["names"] == ["Ona 1", "Ona 2"]
+
+
+def test_a_stale_table_is_not_exported_as_if_it_were_fresh(cast):
+    browser, url = cast.browser(), f"{MANAGE}export/?table=standings-pairs&format=csv"
+    cast.match(result={"winner": "a"})
+    assert "being worked out" in browser.get(url).text
+    publish_all()
+    assert "1;Jonas & Ona;1;1" in browser.get(url).text
+
+
+def test_erasing_needs_the_tick_and_a_refused_merge_says_why(cast):
+    browser, (ona, jonas, *_) = cast.browser(), cast.players
+    cast.match()
+    assert "sat in the same match" in browser.post(f"{MANAGE}players/{ona}/merge/?into={jonas}").text
+    assert browser.post(f"{MANAGE}players/{ona}/erase/").status_code == 400
+    assert "Erased player 1" in sent(browser, f"{MANAGE}players/{ona}/erase/", sure="on").text
+
+
+@pytest.mark.once
+def test_an_organiser_imports_an_untidy_file_merges_a_double_and_undoes_it(new_page, live_server, background):
+    cast = Cast()
+    cast.add_players("Rūta", "Jonas", "Jonas")
+    page = new_page(viewport=LAPTOP)
+    session = cast.browser().cookies["sessionid"].value
+    page.context.add_cookies([{"name": "sessionid", "value": session, "url": live_server.url}])
+    page.goto(f"{MANAGE}import/")
+    check_page(page)
+    data = "Žiemos rezultatai\nKada;A1;B1;Laimėjo\n01/02/2026;Ruta;Jonas;a\n".encode("cp1257")
+    page.get_by_label("The file").set_input_files(
+        {"name": "žiema.csv", "mimeType": "text/csv", "buffer": data}
+    )
+    page.get_by_role("button", name="Check the file").click()
+    page.get_by_label("Kada").select_option("date")
+    check_page(page)
+    page.get_by_role("button", name="Check the file again").click()
+    page.get_by_label("The day first").check()
+    page.get_by_label("Jonas: no matches").first.check()
+    page.get_by_role("button", name="Check the file again").click()
+    page.get_by_role("cell", name="2026-02-01").wait_for()
+    check_page(page)
+    assert contents(cast) == (3, 0, 0)
+    page.get_by_role("button", name="Import it").click()
+    page.get_by_role("link", name="Merge them").click()
+    check_page(page)
+    page.get_by_role("button", name="Merge them").click()
+    page.get_by_text("The two records are now one: Rūta.").wait_for()
+    assert cast.club.matches.get().a1.name == "Rūta"
+    page.goto(f"{MANAGE}import/")
+    page.get_by_role("link", name="žiema.csv").click()
+    page.get_by_role("link", name="Undo this import").click()
+    page.get_by_role("button", name="Undo this import").click()
+    page.get_by_text("The import is undone.").wait_for()
+    assert contents(cast) == (3, 0, 0)
