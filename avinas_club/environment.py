@@ -64,7 +64,7 @@ def database(folder: Path) -> dict[str, Any]:
     config: dict[str, Any] = environ.Env.db_url_config(url) if url else {"NAME": folder / "avinas.sqlite3"}
     if url.startswith("postgres"):
         # Left to itself, the pool would wait longer and longer between its attempts to reconnect.
-        pool = {"min_size": 1, "max_size": 13, "timeout": 3, "reconnect_timeout": 1}
+        pool = {"min_size": 1, "max_size": 13, "timeout": 2, "reconnect_timeout": 1}
         # These notice a host that has vanished without closing its connections.
         network = {
             "connect_timeout": 3,
@@ -73,12 +73,10 @@ def database(folder: Path) -> dict[str, Any]:
             "tcp_user_timeout": 30000,
         }
         given = config.get("OPTIONS", {})
-        return config | {
-            "ENGINE": "avinas_club.server.postgres",
-            "OPTIONS": {"pool": pool, **network, **given},
-        }
+        return config | {"CONN_HEALTH_CHECKS": True, "OPTIONS": {"pool": pool, **network, **given}}
     options = {
-        "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL",
+        # On macOS, only `fullfsync` gets a commit past the disk's own cache.
+        "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL; PRAGMA fullfsync=ON",
         "transaction_mode": "IMMEDIATE",
         "timeout": 20,
     }

@@ -1,5 +1,6 @@
 """Django's settings. docs/settings.md lists the environment variables that they come from."""
 
+import ssl
 import sys
 from pathlib import Path
 
@@ -128,6 +129,8 @@ SPECTACULAR_SETTINGS = {
 
 # Messages only make things quicker (see common/queueing.py), so nothing here retries or waits long.
 CELERY_BROKER_URL = REDIS_URL or "memory://"
+# Left to itself, Celery accepts any certificate.
+CELERY_BROKER_USE_SSL = REDIS_URL.startswith("rediss:") and {"ssl_cert_reqs": ssl.CERT_REQUIRED}
 CELERY_BROKER_TRANSPORT_OPTIONS = {"max_retries": 0, "socket_connect_timeout": 1, "socket_timeout": 3}
 CELERY_BROKER_CONNECTION_MAX_RETRIES = None
 CELERY_BROKER_CONNECTION_RETRY_ON_STARTUP = True

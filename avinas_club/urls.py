@@ -1,13 +1,13 @@
 from django.urls import include, path
 
-from avinas_club.server import health, outages
+from avinas_club.server import health, limits
 
 urlpatterns = [
     path("api/v1/", include("avinas_club.api.urls")),
-    path("healthz", health.alive),
-    path("readyz", health.ready),
+    path("healthz", health.alive, name="healthz"),
+    path("readyz", health.ready, name="readyz"),
     path("", include("avinas_club.pages.urls")),
 ]
 
-handler400 = outages.bad_request
-handler500 = outages.server_error
+handler400 = limits.bad_request
+handler500 = limits.server_error

@@ -1,41 +1,28 @@
-"""What each web process loads."""
+"""For whoever brings a WSGI server of their own; docs/deploy.md says what that leaves to them."""
 
-import gc
+import io
 import os
-import sys
-from importlib import import_module
+from collections.abc import Iterable
+from wsgiref.types import StartResponse, WSGIEnvironment
 
 from django.conf import settings
 from django.core.wsgi import get_wsgi_application
-
-from avinas_club.server.door import at_the_door
-from avinas_club.server.turns import CONNECTIONS, in_turn
+from granian.utils.proxies import wrap_wsgi_with_proxy_headers
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "avinas_club.settings")
-application = at_the_door(in_turn(get_wsgi_application()))
+_django = wrap_wsgi_with_proxy_headers(get_wsgi_application(), settings.TRUSTED_PROXIES)
+
+from avinas_club.server.background import start_web_process
+from avinas_club.server.limits import MAX_REQUEST
+
+start_web_process()
 
 
-def _start_background_work() -> None:
-    from avinas_club.server.database import keep_connections_open, watch_database
-    from avinas_club.server.sweep import start_sweeping
-    from avinas_club.server.workers import end_with_parent
-    from common.queueing import start_lanes
-
-    end_with_parent()
-    watch_database()
-    keep_connections_open(CONNECTIONS)
-    start_lanes()
-    if not settings.REDIS_URL:
-        start_sweeping()
-
-
-def _warm_up() -> None:
-    """Loads the routes now, and spares requests the collector's pauses over all that start-up has made."""
-    import_module(settings.ROOT_URLCONF)
-    gc.freeze()
-
-
-# A hand waits this long after each of its statements for a thread that is rendering or computing to give way.
-sys.setswitchinterval(0.001)
-_warm_up()
-_start_background_work()
+def application(environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:
+    if settings.HTTPS:
+        environ["wsgi.url_scheme"] = "https"
+    if environ.get("wsgi.input_terminated") and not environ.get("CONTENT_LENGTH"):
+        # Django would take a body of no stated length for an empty one.
+        body = environ["wsgi.input"].read(MAX_REQUEST + 1)
+        environ.update({"CONTENT_LENGTH": str(len(body)), "wsgi.input": io.BytesIO(body)})
+    return _django(environ, start_response)  # type: ignore[no-any-return]

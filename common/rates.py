@@ -1,4 +1,7 @@
-"""Counting requests in one process's memory: no lock and no network, so nothing to wait for and nothing to fail."""
+"""Counting requests in one process's memory: no lock and no network, so nothing to wait for and nothing to fail.
+
+The `limits` library has no allowance for a burst, and no bound on the sources that it remembers.
+"""
 
 from collections.abc import Hashable
 from functools import lru_cache

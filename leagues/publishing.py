@@ -60,7 +60,7 @@ def publish(topic: str, scope: UUID) -> bool:
     not_overtaken = Q(published__lt=number) | (Q(published=number) & ~Q(release=release()))
     with transaction.atomic():
         _store(revision, tables)
-        if commit_promptly := getattr(connection, "commit_promptly", None):
+        if commit_promptly := getattr(connection.connection, "commit_promptly", None):
             commit_promptly()
         now = timezone.now()
         # The revision's row is taken last: a hand that ends a match needs it, and must not wait for the above.

@@ -1,4 +1,7 @@
-"""Passwords and table codes are short enough to guess, so wrong tries are counted in the shared database."""
+"""Passwords and table codes are short enough to guess, so wrong tries are counted in the shared database.
+
+django-axes knows nothing of table codes, and lets a stranger lock an organiser out of their own browser.
+"""
 
 import secrets
 from collections.abc import Callable, Mapping

@@ -4,12 +4,15 @@ import os
 import shutil
 import signal
 import socket
+import sqlite3
 import subprocess
 import sys
 import tempfile
+import textwrap
 import time
 import urllib.request
-from contextlib import suppress
+from contextlib import closing, suppress
+from functools import cache
 from pathlib import Path
 from typing import Any, Self
 
@@ -17,11 +20,33 @@ import psutil
 import psycopg
 
 ROOT = Path(__file__).parents[1]
+TUNED = """
+import django, os
+if __name__ == "__main__":
+    os.environ["DJANGO_SETTINGS_MODULE"] = "avinas_club.settings"
+    django.setup()
+{script}
+    from avinas_club.cli import main
+    main()
+"""
+
+
+_reserved: list[socket.socket] = []
 
 
 def free_port() -> int:
-    with socket.create_server(("127.0.0.1", 0)) as probe:
-        return int(probe.getsockname()[1])
+    """Below the ports that outgoing connections take, and kept from other test runs by holding its UDP twin."""
+    for port in range(20000 + os.getpid() % 100 * 100, 32000):
+        twin = socket.socket(type=socket.SOCK_DGRAM)
+        try:
+            twin.bind(("127.0.0.1", port))
+            socket.create_server(("127.0.0.1", port)).close()
+        except OSError:
+            twin.close()
+        else:
+            _reserved.append(twin)
+            return port
+    raise OSError("no port is free")
 
 
 def wait_for(check: Any, seconds: float = 60, what: str = "") -> Any:
@@ -112,26 +137,13 @@ class Postgres(Service):
 
     def __init__(self, *, durable: bool = False) -> None:
         super().__init__()
-        self.durable = durable
+        self.durable, self.template = durable, ""
         if hasattr(os, "geteuid") and os.geteuid() == 0:
             # PostgreSQL refuses to run as root.
             self.options = {"user": "nobody"}
             shutil.chown(self.folder, "nobody")
-        initdb = [
-            str(self.program("initdb")),
-            "-D",
-            "data",
-            "-U",
-            "avinas",
-            "-A",
-            "trust",
-            "-E",
-            "UTF8",
-            "-N",
-        ]
-        subprocess.run(
-            [*initdb, "--locale=C"], cwd=self.folder, check=True, capture_output=True, **self.options
-        )
+        initdb = [str(self.program("initdb")), *"-D data -U avinas -A trust -E UTF8 -N --locale=C".split()]  # noqa: SIM905
+        subprocess.run(initdb, cwd=self.folder, check=True, capture_output=True, **self.options)
 
     @staticmethod
     def program(name: str) -> str | None:
@@ -153,11 +165,30 @@ class Postgres(Service):
     def url(self, database: str) -> str:
         return f"postgres://avinas@127.0.0.1:{self.port}/{database}"
 
-    def new_database(self) -> str:
+    def new_database(self, *, migrated: bool = False) -> str:
+        """Migrating takes seconds, and copying a database that has been migrated does not."""
+        if migrated and not self.template:
+            url = self.new_database()
+            Site(self.folder / "site", DATABASE_URL=url).run("migrate")
+            self.template = url.rpartition("/")[2]
         name = f"avinas_{time.monotonic_ns()}"
         with psycopg.connect(self.url("postgres"), autocommit=True) as connection:
-            connection.execute(f"CREATE DATABASE {name}")
+            connection.execute(
+                f"CREATE DATABASE {name} TEMPLATE {self.template if migrated else 'template1'}"
+            )
         return self.url(name)
+
+
+class Program(Service):
+    """Any other process. `{port}` among its words is the port that it will be waited for on."""
+
+    def __init__(self, *words: str, **options: Any) -> None:
+        super().__init__()
+        self.words, self.options = words, options
+        self.url = f"http://127.0.0.1:{self.port}"
+
+    def command(self) -> list[str]:
+        return [word.replace("{port}", str(self.port)) for word in self.words]
 
 
 class Redis(Service):
@@ -180,6 +211,7 @@ class Site:
         ours = ("AVINAS_", "DATABASE_URL", "REDIS_URL", "DJANGO_", "COV_")
         self.env = {name: value for name, value in os.environ.items() if not name.startswith(ours)}
         self.env |= {"AVINAS_DATA_DIR": str(folder), **variables}
+        self.folder = folder
         self.avinas = avinas or [sys.executable, str(ROOT / "manage.py")]
 
     def run(self, *args: str, check: bool = True) -> subprocess.CompletedProcess[str]:
@@ -190,10 +222,33 @@ class Site:
             raise RuntimeError(f"avinas {' '.join(args)} failed:\n{done.stdout}{done.stderr}")
         return done
 
+    def migrated(self) -> Self:
+        """Starts its SQLite from a copy, in place of migrating."""
+        self.folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+        (self.folder / "avinas.sqlite3").write_bytes(_migrated_sqlite())
+        return self
+
+    def tuned(self, script: str) -> Self:
+        """Runs `script` ahead of each command, to shorten a limit or to stand in for another system."""
+        self.env["PYTHONPATH"] = str(ROOT)
+        self.avinas = [sys.executable, "-c", TUNED.format(script=textwrap.indent(script, "    "))]
+        return self
+
     def found_club(self, slug: str = "club") -> str:
-        """Returns an organiser's token."""
-        self.run("create_club", slug, "--name", slug.title())
-        return self.run("create_token", "--club", slug, "--role", "organiser").stdout.strip()
+        """Returns an organiser's token. One process runs both commands, since starting it is most of the cost."""
+        script = (
+            "from django.core.management import call_command as run;"
+            f"run('create_club', '{slug}', name='{slug.title()}'); run('create_token', club='{slug}', role='organiser')"
+        )
+        return self.run("shell", "-v0", "-c", script).stdout.split()[-1]
+
+
+@cache
+def _migrated_sqlite() -> bytes:
+    with tempfile.TemporaryDirectory() as folder:
+        Site(Path(folder)).run("migrate")
+        with closing(sqlite3.connect(f"{folder}/avinas.sqlite3")) as database:
+            return database.serialize()
 
 
 class Server(Service):

@@ -1,19 +1,22 @@
-"""Bringing the database up to date."""
+"""Bringing the database up to date, and not waiting for one that is away."""
 
 import sqlite3
-from collections.abc import Iterator
+from collections.abc import Generator, Iterator
 from contextlib import closing, contextmanager
+from time import monotonic
+from typing import Any, Self
 
 import psycopg
 from django.conf import settings
 from django.core.management import call_command
-from django.db import connection, connections
+from django.db import connection
 from django.db.migrations.executor import MigrationExecutor
 from psycopg_pool import PoolTimeout
 
-from avinas_club.server.postgres.base import DatabaseWrapper
-
 MIGRATION_LOCK = 0x6176696E6173
+# A frozen process must not keep its locks, nor may the threads of the others all queue behind them.
+PATIENCE = "SET lock_timeout = '5s'; SET idle_in_transaction_session_timeout = '30s'"
+SLOW_SECONDS = 1
 
 
 def migrate() -> None:
@@ -28,16 +31,20 @@ def migrate() -> None:
 def _alone() -> Iterator[None]:
     if connection.vendor == "sqlite":
         # An empty SQLite file is a lock that works on every system, and dies with its holder.
-        with closing(sqlite3.connect(settings.DATA_DIR / "migration.lock", timeout=600)) as lock:
-            lock.execute("BEGIN EXCLUSIVE")
+        with closing(sqlite3.connect(settings.DATA_DIR / "migration.lock", timeout=600)) as file:
+            file.execute("BEGIN EXCLUSIVE")
             yield
         return
-    with connection.cursor() as cursor:
-        cursor.execute("SELECT pg_advisory_lock(%s)", [MIGRATION_LOCK])
-        try:
-            yield
-        finally:
-            cursor.execute("SELECT pg_advisory_unlock(%s)", [MIGRATION_LOCK])
+    connection.ensure_connection()
+    # A transaction's lock, since PgBouncer lends a session for no longer than that.
+    with _connect() as holder:
+        holder.execute("SET LOCAL lock_timeout = 0; SET LOCAL idle_in_transaction_session_timeout = 0")
+        holder.execute("SELECT pg_advisory_xact_lock(%s)", [MIGRATION_LOCK])
+        yield
+
+
+def _connect(**options: Any) -> psycopg.Connection[Any]:
+    return psycopg.connect(**connection.get_connection_params() | options)
 
 
 def disconnect() -> None:
@@ -51,20 +58,67 @@ def cause_of(error: Exception) -> Exception:
     """The pool says only that it gave up waiting. A connection of our own says why."""
     if isinstance(error.__cause__, PoolTimeout):
         try:
-            psycopg.connect(**connection.get_connection_params()).close()
+            _connect().close()
         except psycopg.Error as cause:
             return cause
     return error
 
 
-def watch_database() -> None:
-    """For processes that run for long: from here on, nothing waits for a PostgreSQL that is away."""
-    if isinstance(database := connections["default"], DatabaseWrapper):
-        database.start_watching()
+def limit_waiting(keep_open: int = 1) -> None:
+    """For the server and the workers. A command waits for as long as it takes."""
+    if connection.vendor == "postgresql":
+        disconnect()
+        pool = connection.settings_dict["OPTIONS"]["pool"]
+        pool.update(connection_class=ImpatientConnection, min_size=keep_open)
+        connection.pool.open()  # type: ignore[attr-defined]
 
 
-def keep_connections_open(count: int) -> None:
-    """Opened only when a hall's rush came, they would cost the most just then."""
-    if pool := getattr(connection, "pool", None):
-        pool.open()
-        pool.resize(count, pool.max_size)
+class ImpatientConnection(psycopg.Connection[Any]):
+    """Adds what libpq's time-outs miss: the system of a frozen server still acknowledges every packet."""
+
+    @classmethod
+    def connect(cls, *args: Any, **options: Any) -> Self:
+        made = super().connect(*args, **options)
+        made.execute(PATIENCE)
+        return made
+
+    def commit_promptly(self) -> None:
+        """Before a worker takes a lock that entry needs: should it freeze, PostgreSQL ends its transaction.
+
+        Nor does the lock wait for the disk. Tables that a power cut takes back are due again.
+        """
+        self.execute(
+            "SET LOCAL idle_in_transaction_session_timeout = '150ms'; SET LOCAL synchronous_commit = off"
+        )
+
+    def wait(self, gen: Any, *args: Any, **options: Any) -> Any:
+        try:
+            return super().wait(self._watched(gen), *args, **options)
+        except psycopg.OperationalError:
+            if self.closed:
+                # The others are as stale, and the pool would pause longer after each one that it checks.
+                connection.pool.drain()  # type: ignore[attr-defined]
+            raise
+
+    def _watched(self, steps: Generator[Any, Any, Any]) -> Generator[Any, Any, Any]:
+        """A frozen server looks like a slow query, but a merely busy one still answers a new connection."""
+        asked, ready = monotonic(), None
+        try:
+            while True:
+                ready = yield steps.send(ready)
+                if not ready and monotonic() > asked + SLOW_SECONDS:
+                    if _frozen():
+                        self.pgconn.finish()
+                        raise psycopg.OperationalError("PostgreSQL does not answer")
+                    asked = monotonic()
+        except StopIteration as end:
+            return end.value
+
+
+def _frozen() -> bool:
+    try:
+        _connect(connect_timeout=2).close()
+    except psycopg.Error as error:
+        # A server with no room for another connection may still be serving this one.
+        return isinstance(error, psycopg.errors.ConnectionTimeout)
+    return False

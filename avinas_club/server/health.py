@@ -35,9 +35,7 @@ def _broker() -> str:
     if not settings.REDIS_URL:
         return "embedded"
     try:
-        with redis.Redis.from_url(
-            settings.REDIS_URL, socket_timeout=0.3, socket_connect_timeout=0.3
-        ) as broker:
+        with redis.Redis.from_url(settings.REDIS_URL, socket_timeout=1, socket_connect_timeout=1) as broker:
             broker.ping()
     except redis.RedisError:
         return "down"

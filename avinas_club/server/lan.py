@@ -1,46 +1,17 @@
-"""Serving a hall from a laptop: its address, and whether the printed cards still carry it."""
+"""Serving a hall from a laptop: choosing its address, and what the terminal says of it."""
 
 import io
 import os
-import socket
 import time
 from collections.abc import Callable
-from contextlib import suppress
-from ipaddress import IPv4Address
-from pathlib import Path
 from urllib.parse import urlsplit
 
-import psutil
 import segno
 from django.conf import settings
 
-CARDS_FILE = "cards-address"
-# Virtual machines, containers and VPNs, as Linux, macOS and Windows name them. No phone is on these.
-VIRTUAL = (
-    *("br-", "bridge", "docker", "podman", "tailscale", "tap", "tun", "utun", "vbox", "veth"),
-    *("virbr", "virtualbox", "vmnet", "vmware", "wg", "zt"),
-)
-WIRELESS = ("wl", "wi-fi", "wifi", "en0")
+from common.addresses import address_on_cards, own_addresses
+
 LOOK_EVERY = 10
-# How `serve --lan` tells its web processes which address to keep. It is no setting.
-HALL_ADDRESS = "_AVINAS_HALL_ADDRESS"
-
-
-def own_addresses() -> list[str]:
-    """The likeliest first. They are read from the system's list of interfaces; nothing is sent."""
-    up = {name for name, state in psutil.net_if_stats().items() if state.isup}
-    found = [
-        (name.lower(), IPv4Address(entry.address))
-        for name, entries in psutil.net_if_addrs().items()
-        for entry in entries
-        if name in up and entry.family == socket.AF_INET
-    ]
-    ranked = sorted(
-        (name.startswith(VIRTUAL), not address.is_private, not name.startswith(WIRELESS), address)
-        for name, address in found
-        if not (address.is_loopback or address.is_link_local)
-    )
-    return [str(address) for *_, address in ranked]
 
 
 def best_address(addresses: list[str]) -> str:
@@ -53,32 +24,6 @@ def use_for_links(url: str) -> None:
     # A web process is a copy of this one on Linux, and starts afresh on Windows and macOS.
     settings.PUBLIC_URL = os.environ["AVINAS_PUBLIC_URL"] = url
     settings.ALLOWED_HOSTS = [*settings.ALLOWED_HOSTS, urlsplit(url).hostname]
-
-
-def _cards_file() -> Path:
-    return settings.DATA_DIR / CARDS_FILE
-
-
-def address_on_cards() -> str:
-    try:
-        return _cards_file().read_text(encoding="utf-8").strip()
-    except (OSError, ValueError):
-        return ""
-
-
-def note_cards_printed(url: str) -> None:
-    if url != address_on_cards():
-        with suppress(OSError):
-            _cards_file().write_text(url, encoding="utf-8")
-
-
-def trouble_with_cards() -> dict[str, str]:
-    """In a hall: the address that this computer has `lost`, or another that the cards were `printed_for`."""
-    if not (address := os.environ.get(HALL_ADDRESS)):
-        return {}
-    if address not in own_addresses():
-        return {"lost": address}
-    return {"printed_for": printed} if (printed := address_on_cards()) != settings.PUBLIC_URL else {}
 
 
 def qr_code(url: str, *, coloured: bool) -> str:

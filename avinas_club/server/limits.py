@@ -1,6 +1,11 @@
-"""Limits on the size and rate of requests. A hall shares one address, so whoever can be told apart is."""
+"""Refusals that come before any view: too large, too many, too busy, or the database is away.
 
+A hall shares one address, so whoever can be told apart is counted apart.
+"""
+
+import sys
 from collections.abc import Callable
+from math import inf
 
 from django.conf import settings
 from django.contrib.auth import SESSION_KEY
@@ -8,14 +13,20 @@ from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.http.response import HttpResponseBase
 from django.template.loader import render_to_string
 from django.utils import translation
-from django.utils.translation import gettext
+from django.utils.translation import gettext, gettext_noop
+from django.views import defaults
 
+from avinas_club.api.base.cors import ON_READS
 from avinas_club.pages.language import use_language
 from avinas_club.pages.middleware import POLICY
-from avinas_club.server.door import too_large
-from avinas_club.server.turns import READS
+from common.outages import ADVICE, AWAY, Outage, outage_behind
 from common.rates import MOST_SOURCES, Rate, network_of
 
+READS = ("GET", "HEAD", "OPTIONS")
+# Above the largest upload with its wrapping, so that routes refuse the rest in their own words.
+MAX_REQUEST = 32 * 1024 * 1024
+# In a request's META: when it joined its queue in the front.
+ARRIVED = "avinas.arrived"
 # Requests a second, and how many may come at once after a pause.
 FOR_A_HOLDER = (50, 1000)
 READS_FROM_AN_ADDRESS = (400, 4000)
@@ -26,6 +37,15 @@ UNCOUNTED = ("/static/", "/healthz", "/readyz")
 SECRET_IN_THE_PATH = ("/t/", "/m/", "/link/")
 # These never look at a token, so an invented one would go unnoticed there.
 TAKE_NO_TOKEN = ("/api/v1/schema/", "/api/v1/docs/")
+
+TOO_LARGE = gettext_noop("A file may be at most 20 MB, and a JSON body 1 MB.")
+TOO_MANY = gettext_noop("Too many requests: the limit is %(rate)d a second. Try again in a moment.")
+BUSY = "The server is too busy. Try again in a moment."
+BUSY_PAGE = (
+    '<!doctype html><meta charset="utf-8"><meta name="viewport" content="width=device-width">'
+    '<meta http-equiv="refresh" content="3"><title>Avinas Club</title>'
+    '<h1 lang="lt">Serveris užimtas. Palaukite…</h1><h1 lang="en">The server is busy. Please wait…</h1>'
+)
 
 
 class LimitsMiddleware:
@@ -40,9 +60,14 @@ class LimitsMiddleware:
 
     def __call__(self, request: HttpRequest) -> HttpResponseBase:
         path = request.path_info
-        if too_large(request.META):
-            return _refuse_size(request)
-        if not self.throttle or path.startswith(UNCOUNTED):
+        if stated_length(request) > MAX_REQUEST:
+            return refuse(request, 413, "too_large", TOO_LARGE)
+        if path.startswith(UNCOUNTED):
+            return self.get_response(request)
+        if request.META.get(ARRIVED, inf) < Outage.last_unreachable:
+            # It has queued behind one that found out. Were each to find out in turn, the last would wait long.
+            return refuse(request, 503, AWAY, ADVICE[AWAY], Outage.wait)
+        if not self.throttle:
             return self.get_response(request)
         bearer = request.META.get("HTTP_AUTHORIZATION")
         if bearer and path.startswith("/api/") and not path.startswith(TAKE_NO_TOKEN):
@@ -82,35 +107,66 @@ def _address(request: HttpRequest) -> str:
     return network_of(request.META.get("REMOTE_ADDR", ""))
 
 
-def _refuse_size(request: HttpRequest) -> HttpResponse:
-    def detail() -> str:
-        return gettext("A file may be at most 20 MB, and a JSON body 1 MB.")
-
-    return refuse(request, 413, "too_large", detail)
+def stated_length(request: HttpRequest) -> int:
+    try:
+        return int(request.META.get("CONTENT_LENGTH") or 0)
+    except ValueError:
+        return 0
 
 
 def _too_many(request: HttpRequest, rate: Rate, wait: int) -> HttpResponse:
-    def detail() -> str:
-        message = gettext("Too many requests: the limit is %(rate)d a second. Try again in a moment.")
-        return message % {"rate": rate.per_second}
-
-    response = refuse(request, 429, "throttled", detail)
-    response["Retry-After"] = wait
-    return response
+    return refuse(request, 429, "throttled", TOO_MANY, wait, rate=rate.per_second)
 
 
-def refuse(request: HttpRequest, status: int, code: str, detail: Callable[[], str]) -> HttpResponse:
+def refuse(
+    request: HttpRequest, status: int, code: str, message: str, wait: int = 0, **values: int
+) -> HttpResponse:
     """This runs ahead of the middleware that chooses a language, and asks nothing of the database."""
+    headers = {"Cache-Control": "no-store"} | ({"Retry-After": str(wait)} if wait else {})
     with translation.override(translation.get_language_from_request(request)):
         if request.path_info.startswith("/api/"):
-            errors = [{"code": code, "detail": detail(), "attr": None}]
-            kind = "server_error" if status >= 500 else "client_error"
-            return JsonResponse({"type": kind, "errors": errors}, status=status)
+            return _as_json(status, code, gettext(message) % values, headers)
         use_language(request)
-        again = request.method == "GET" and status in (429, 503)
-        context = {"heading": gettext("That could not be done"), "advice": detail(), "again": again}
-        headers = {"Content-Security-Policy": POLICY, "Referrer-Policy": "strict-origin"}
+        again = request.method == "GET" and bool(wait)
+        context = {
+            "heading": gettext("That could not be done"),
+            "advice": gettext(message) % values,
+            "again": again,
+        }
+        headers |= {"Content-Security-Policy": POLICY, "Referrer-Policy": "strict-origin"}
         if again:
             # A projector has nobody to press the button.
             headers["Refresh"] = "10"
         return HttpResponse(render_to_string("error.html", context), status=status, headers=headers)
+
+
+def _as_json(status: int, code: str, detail: str, headers: dict[str, str]) -> HttpResponse:
+    kind, errors = (
+        "server_error" if status >= 500 else "client_error",
+        [{"code": code, "detail": detail, "attr": None}],
+    )
+    return JsonResponse({"type": kind, "errors": errors}, status=status, headers=headers)
+
+
+def overloaded(request: HttpRequest) -> HttpResponse:
+    """With no template: refusing must cost far less than answering, or the queue never clears."""
+    headers = {"Retry-After": "2", "Cache-Control": "no-store", **ON_READS}
+    if "HTTP_X_LIVE" in request.META or request.path_info.startswith("/api/"):
+        return _as_json(503, "overloaded", BUSY, headers)
+    return HttpResponse(BUSY_PAGE, status=503, headers=headers)
+
+
+def _unavailable(request: HttpRequest, error: BaseException | None) -> HttpResponse | None:
+    if not (outage := outage_behind(error)):
+        return None
+    return refuse(request, outage.status, outage.code, ADVICE[outage.code], outage.wait)
+
+
+def server_error(request: HttpRequest) -> HttpResponse:
+    """Django calls this for whatever a view or any middleware raises, while it is handling the error."""
+    return _unavailable(request, sys.exception()) or defaults.server_error(request)
+
+
+def bad_request(request: HttpRequest, exception: Exception) -> HttpResponse:
+    """Django takes a session that cannot be saved for one that was ended."""
+    return _unavailable(request, exception) or defaults.bad_request(request, exception)

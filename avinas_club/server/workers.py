@@ -61,9 +61,9 @@ def _work(queue: str) -> None:
         signals.worker_ready.connect(lambda **_: os.nice(NICENESS), weak=False)
     django.setup()
     from avinas_club.celery import app
-    from avinas_club.server.database import watch_database
+    from avinas_club.server.database import limit_waiting
 
-    watch_database()
+    limit_waiting()
     alone = ["--without-gossip", "--without-mingle", "--without-heartbeat"]
     app.worker_main(
         ["--quiet", "worker", "--pool=solo", f"--queues={queue}", f"--hostname={queue}@%h", *alone]

@@ -12,7 +12,7 @@ import requests
 from django.db import OperationalError, connection
 from django.test import Client
 
-from avinas_club.server.outages import outage_behind
+from common.outages import outage_behind
 from tests.cast import CAT_FOR_B, PASSWORD, sevens
 from tests.faults.chaos.stages import frozen, killed
 from tests.services import Postgres, Redis, Server, Site, Worker, wait_for
@@ -152,9 +152,9 @@ def test_a_lock_that_is_never_let_go_is_a_503_for_its_match_alone(running):
 FREEZES_BEFORE_COMMIT = """
 import sys
 from django.db import connection
-from avinas_club.server.database import watch_database
+from avinas_club.server.database import limit_waiting
 from leagues.publishing import due, publish
-watch_database()
+limit_waiting()
 connection.commit = lambda: (print("holding", flush=True), sys.stdin.read())
 publish("standings", due().filter(topic="standings")[0].scope)
 """

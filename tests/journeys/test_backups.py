@@ -60,7 +60,11 @@ def alike(cell):
 
 
 def test_the_demo_goes_from_a_laptop_to_postgres_and_back_with_every_row_and_its_cards(tmp_path, postgres):
-    laptop, first, second = Site(tmp_path / "laptop"), tmp_path / "first.zip", tmp_path / "second.zip"
+    laptop, first, second = (
+        Site(tmp_path / "laptop").migrated(),
+        tmp_path / "first.zip",
+        tmp_path / "second.zip",
+    )
     token = laptop.found_club()
     with Server(laptop, "--demo") as server:
         key = api(server, token, "clubs/club/tables/", {"name": "1"})["key"]
@@ -92,8 +96,8 @@ def test_the_demo_goes_from_a_laptop_to_postgres_and_back_with_every_row_and_its
 
 @pytest.mark.parametrize("database", ["sqlite", "postgres"])
 def test_a_backup_made_during_play_is_restored_into_the_running_service(tmp_path, database, request):
-    url = request.getfixturevalue("postgres").new_database() if database == "postgres" else ""
-    site, backup = Site(tmp_path, DATABASE_URL=url), tmp_path / "night.zip"
+    url = request.getfixturevalue("postgres").new_database(migrated=True) if database == "postgres" else ""
+    site, backup = Site(tmp_path, DATABASE_URL=url).migrated(), tmp_path / "night.zip"
     with Server(site) as server:
         token, stop = site.found_club(), threading.Event()
         kept = new_match(server, token, hands=CAT_FOR_B)
@@ -129,7 +133,7 @@ def test_a_backup_made_during_play_is_restored_into_the_running_service(tmp_path
 
 @pytest.fixture(scope="module")
 def backup(tmp_path_factory):
-    site = Site(folder := tmp_path_factory.mktemp("site"))
+    site = Site(folder := tmp_path_factory.mktemp("site")).migrated()
     site.run("create_club", "club", "--name", "Club")
     site.run("backup")
     [path] = folder.glob("backups/avinas-*.zip")
@@ -159,7 +163,7 @@ def test_a_backup_of_an_older_release_is_migrated_and_one_of_a_newer_is_refused(
             write_archive(file, contents)
         return file.name
 
-    site = Site(tmp_path / "site")
+    site = Site(tmp_path / "site").migrated()
     newer = changed("INSERT INTO django_migrations VALUES (999, 'games', '9999_later', '2100-01-01')")
     assert "Upgrade first" in refusal(site, "restore", newer)
     older = changed("DROP TABLE django_session; DELETE FROM django_migrations WHERE app = 'sessions'")
@@ -178,7 +182,7 @@ def test_what_is_no_whole_backup_is_refused(backup, tmp_path):
 
 
 def test_slips_are_named(tmp_path):
-    site, stick = Site(tmp_path / "data"), tmp_path / "stick"
+    site, stick = Site(tmp_path / "data").migrated(), tmp_path / "stick"
     assert f"There is no folder {stick}" in refusal(site, "backup", stick)
     stick.mkdir()
     assert "holds no club" in site.run("backup", str(stick)).stderr

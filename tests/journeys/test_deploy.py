@@ -160,13 +160,12 @@ class Host:
         wait_for(lambda: self.request("/readyz").ok, what="the site")
         assert self.request("/readyz").json()["broker"] == "ok"
         assert self.run(["avinas", "check", "--deploy", "--fail-level", "WARNING"], variables).returncode == 0
-        self.run(["avinas", "create_club", "club", "--name", "Club"], variables)
-        token = self.run(
-            ["avinas", "create_token", "--club", "club", "--role", "organiser"], variables
-        ).stdout
+        site = Site(self.folder)
+        site.env = self.settings(variables)
+        token = site.found_club()
 
         def api(path, body=None):
-            return self.request(f"/api/v1/clubs/club/{path}", body, token.strip()).json()
+            return self.request(f"/api/v1/clubs/club/{path}", body, token).json()
 
         a, b = (api("players/", {"name": name})["id"] for name in ("Ona", "Jonas"))
         api("matches/", {"sides": {"a": [a], "b": [b]}, "hands": CAT_FOR_B})
@@ -221,7 +220,10 @@ def test_the_compose_services_as_plain_processes(services, host):
 
 
 def test_the_systemd_units_as_plain_processes(host, postgres, redis):
-    host.places |= {"postgres:///avinas": postgres.new_database(), "redis://127.0.0.1:6379/0": redis.url}
+    host.places |= {
+        "postgres:///avinas": postgres.new_database(migrated=True),
+        "redis://127.0.0.1:6379/0": redis.url,
+    }
     variables = dict(re.findall(r"^(\w+)=(.*)", (UNITS / "avinas.env").read_text(), re.M))
 
     def command(unit):

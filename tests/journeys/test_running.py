@@ -1,6 +1,7 @@
 """The service as people start it: real commands, granian, PostgreSQL, Redis and Celery."""
 
 import json
+import os
 import re
 import shutil
 import signal
@@ -12,9 +13,10 @@ import pytest
 import requests
 
 from tests.cast import CAT_FOR_B
-from tests.services import ROOT, Server, Site, Worker, wait_for
+from tests.services import ROOT, Program, Redis, Server, Site, Worker, wait_for
 
 pytestmark = pytest.mark.once
+WITH_SBIN = f"{os.environ['PATH']}{os.pathsep}/usr/sbin"
 
 
 class Caller:
@@ -64,7 +66,7 @@ def test_the_readme_walk_through(tmp_path):
 
 
 def test_a_celery_worker_publishes_standings_and_its_sweep_repairs_a_lost_message(tmp_path, postgres, redis):
-    site = Site(tmp_path, DATABASE_URL=postgres.new_database(), REDIS_URL=redis.url)
+    site = Site(tmp_path, DATABASE_URL=postgres.new_database(migrated=True), REDIS_URL=redis.url)
     with Server(site) as server:
         api = Caller(server, site.found_club())
         redis.signal_all(signal.SIGSTOP)
@@ -87,6 +89,65 @@ def test_a_celery_worker_publishes_standings_and_its_sweep_repairs_a_lost_messag
     assert (wrong.returncode, "winner is stored as b" in wrong.stdout) == (1, True)
 
 
+@pytest.mark.skipif(not shutil.which("pgbouncer", path=WITH_SBIN), reason="pgbouncer is not installed")
+def test_through_pgbouncer_in_transaction_mode(tmp_path, postgres):
+    """It takes its connections to PostgreSQL in turn, so whatever counts on a session fails."""
+    name = postgres.new_database().rpartition("/")[2]
+    bouncer = Program(shutil.which("pgbouncer", path=WITH_SBIN), "settings.ini", **postgres.options)
+    bouncer.folder.chmod(0o755)
+    (bouncer.folder / "settings.ini").write_text(
+        f"[databases]\n{name} = host=127.0.0.1 port={postgres.port} user=avinas\n"
+        f"[pgbouncer]\nlisten_addr = 127.0.0.1\nlisten_port = {bouncer.port}\nunix_socket_dir =\n"
+        "auth_type = any\npool_mode = transaction\nserver_round_robin = 1\nmin_pool_size = 3\n"
+    )
+    url = f"postgres://avinas@127.0.0.1:{bouncer.port}/{name}?disable_server_side_cursors=true"
+    site = Site(tmp_path, DATABASE_URL=url)
+    with bouncer, Server(site) as server:
+        api = Caller(server, site.found_club())
+        api.play_a_match()
+        assert api.fresh_rows() == 2
+        wait_for(lambda: len(api.call("ratings/")["results"]) == 2, what="the ratings")
+        assert requests.get(f"{api.url}/export/", headers=api.headers).json()["matches"]
+        site.run("restore", "--replace", site.run("backup").stdout.split()[3])
+        site.run("verify")
+    with psycopg.connect(postgres.url(name)) as database:
+        here = "database = (SELECT oid FROM pg_database WHERE datname = current_database())"
+        assert not database.execute(
+            f"SELECT 1 FROM pg_locks WHERE locktype = 'advisory' AND {here}"
+        ).fetchall()
+
+
+BOTH_ASK_THE_BROKER = """
+from avinas_club.celery import app
+from avinas_club.server.health import _broker
+try:
+    app.connection().ensure_connection(max_retries=0)
+    print(_broker(), "ok")
+except Exception as error:
+    print(_broker(), "certificate" in str(error) and "down")
+"""
+
+
+@pytest.mark.skipif(
+    not (Redis.installed() and shutil.which("openssl")), reason="Redis or openssl is not installed"
+)
+def test_celery_and_readyz_both_verify_the_certificate_of_redis(tmp_path):
+    key, certificate = f"{tmp_path}/key.pem", f"{tmp_path}/certificate.pem"
+    make = "openssl req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -subj /CN=made-up"
+    named = ["-addext", "subjectAltName=IP:127.0.0.1", "-keyout", key, "-out", certificate]
+    subprocess.run([*make.split(), *named], check=True, capture_output=True)
+    serve = "redis-server --bind 127.0.0.1 --port 0 --tls-port {port} --tls-auth-clients no"
+    with Program(*serve.split(), "--tls-cert-file", certificate, "--tls-key-file", key) as redis:
+
+        def answers(address):
+            site = Site(tmp_path, REDIS_URL=address).migrated()
+            return site.run("shell", "-v0", "-c", BOTH_ASK_THE_BROKER).stdout.split()
+
+        assert answers(f"rediss://127.0.0.1:{redis.port}/0") == ["down", "down"]
+        assert answers(f"rediss://localhost:{redis.port}/0?ssl_ca_certs={certificate}") == ["down", "down"]
+        assert answers(f"rediss://127.0.0.1:{redis.port}/0?ssl_ca_certs={certificate}") == ["ok", "ok"]
+
+
 @pytest.mark.parametrize(
     ("variables", "command", "cause"),
     [
@@ -97,7 +158,7 @@ def test_a_celery_worker_publishes_standings_and_its_sweep_repairs_a_lost_messag
     ],
 )
 def test_a_wrong_setting_is_named_without_a_traceback(tmp_path, variables, command, cause):
-    done = Site(tmp_path, **variables).run(command, check=False)
+    done = Site(tmp_path, **variables).migrated().run(command, check=False)
     assert (done.returncode, cause in done.stderr, "Traceback" in done.stderr) == (1, True, False)
 
 
@@ -130,7 +191,7 @@ def test_installed_outside_the_checkout(tmp_path, source):
         [wanted] = tmp_path.glob("*.whl")
     pip = [sys.executable, "-m", "pip", "install", "--no-deps", "--no-build-isolation", "--target", target]
     subprocess.run([*pip, wanted], check=True)
-    site = Site(tmp_path / "data", [str(target / "bin" / "avinas")], PYTHONPATH=str(target))
+    site = Site(tmp_path / "data", [str(target / "bin" / "avinas")], PYTHONPATH=str(target)).migrated()
     where = (
         "import common, games, leagues, players, records, scoring as s; print(s.__file__, leagues.__file__)"
     )

@@ -1,4 +1,7 @@
-"""Lets scripts on other sites read what anyone may read, and nothing more."""
+"""Lets scripts on other sites read what anyone may read, and nothing more.
+
+django-cors-headers chooses by path and origin. Here it goes by the method and by who is asking.
+"""
 
 from collections.abc import Callable
 

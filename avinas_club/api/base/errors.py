@@ -6,16 +6,14 @@ from django.utils.translation import gettext
 from drf_standardized_errors.handler import ExceptionHandler
 from rest_framework import exceptions
 
-from avinas_club.server.outages import ADVICE, RETRY_AFTER, outage_behind
-from common.refusals import Refusal, Throttled
+from common.outages import outage_behind
+from common.refusals import Refusal
 
 
 class Handler(ExceptionHandler):
     def convert_known_exceptions(self, exc: Exception) -> Exception:
-        if isinstance(exc, Refusal):
-            return _from_refusal(exc)
-        if outage := outage_behind(exc):
-            return _unavailable(outage)
+        if refusal := exc if isinstance(exc, Refusal) else outage_behind(exc):
+            return _from_refusal(refusal)
         if isinstance(exc, SuspiciousOperation | UnreadablePostError):
             return exceptions.ParseError(gettext("The request cannot be read."))
         exc = super().convert_known_exceptions(exc)
@@ -28,22 +26,12 @@ class Handler(ExceptionHandler):
         return super().get_headers(exc) | challenge
 
 
-def _unavailable(outage: str) -> exceptions.APIException:
-    error = exceptions.APIException(gettext(ADVICE[outage]), outage)
-    error.status_code = 503
-    error.wait = RETRY_AFTER  # type: ignore[attr-defined]
-    return error
-
-
 def _from_refusal(refusal: Refusal) -> exceptions.APIException:
-    if isinstance(refusal, Throttled):
-        throttled = exceptions.Throttled(detail=refusal.detail)
-        throttled.wait = refusal.wait  # type: ignore[attr-defined]
-        return throttled
     detail = {refusal.attr: refusal.detail} if refusal.attr else refusal.detail
     kind = exceptions.ValidationError if refusal.status == 400 and refusal.attr else exceptions.APIException
     error = kind(detail, refusal.code)
     error.status_code = refusal.status
+    error.wait = getattr(refusal, "wait", None)  # type: ignore[attr-defined]
     return error
 
 

@@ -1,6 +1,9 @@
 import os
+import signal
 import socket
+import sys
 import threading
+from contextlib import suppress
 from typing import Any
 
 from django.conf import settings
@@ -13,18 +16,14 @@ from granian.log import LogLevels
 from avinas_club.demo.club import ensure_demo
 from avinas_club.management.base import AvinasCommand
 from avinas_club.server.database import disconnect, migrate
-from avinas_club.server.first_run import first_run_lines
-from avinas_club.server.lan import (
-    HALL_ADDRESS,
-    best_address,
-    hall_lines,
-    own_addresses,
-    use_for_links,
-    watch_address,
-)
-from avinas_club.server.turns import THREADS
+from avinas_club.server.lan import best_address, hall_lines, use_for_links, watch_address
+from common.addresses import HALL_ADDRESS, own_addresses
+from players.operations.accounts import server_is_fresh
+from players.operations.links import link_path, owner_link
 
 EVERYWHERE = "0.0.0.0"
+# For each web process. Every phone in a hall keeps one or two open.
+CONNECTIONS = 16384
 
 
 class Command(AvinasCommand):
@@ -54,25 +53,20 @@ class Command(AvinasCommand):
         ]
         if demo:
             lines += ensure_demo(url)
-        lines += first_run_lines(url)
+        if settings.HTTPS and not settings.TRUSTED_PROXIES:
+            lines.append(
+                "AVINAS_TRUSTED_PROXIES is not set, so all visitors share the limits of one address."
+            )
+        if server_is_fresh():
+            lines += [
+                "Open this link to create your account and your club. It works once.",
+                "Atverkite šią nuorodą ir susikurkite paskyrą bei klubą. Ji veikia vieną kartą.",
+                f"  {url}{link_path(owner_link())}",
+            ]
         self.say("\n".join(lines + for_the_hall))
         disconnect()
-        Granian(
-            "avinas_club.wsgi:application",
-            address=address,
-            port=port,
-            interface=Interfaces.WSGI,
-            workers=workers,
-            blocking_threads=THREADS,
-            # This counts open connections, and every phone in a hall keeps one.
-            backpressure=4096,
-            websockets=False,
-            respawn_failed_workers=True,
-            workers_kill_timeout=5,
-            log_level=LogLevels.error,
-            # Its lines then go the way of ours.
-            log_dictconfig={"loggers": {"_granian": {"handlers": [], "propagate": True}}},
-        ).serve()
+        _allow_many_files()
+        _serve(address, port, workers)
 
     def say(self, text: str) -> None:
         self.stdout.write(text)
@@ -98,6 +92,43 @@ class Command(AvinasCommand):
                 threading.Thread(target=watch_address, args=[host, self.say], daemon=True).start()
             use_for_links(_url(host, port))
         return hall_lines(settings.PUBLIC_URL, others, coloured=supports_color())
+
+
+def _serve(address: str, port: int, workers: int) -> None:
+    server = Granian(
+        "avinas_club.asgi:application",
+        address=address,
+        port=port,
+        interface=Interfaces.ASGINL,
+        workers=workers,
+        backpressure=CONNECTIONS,
+        websockets=False,
+        respawn_failed_workers=True,
+        # Time for a hand under way to be answered. An open page would be waited for without end.
+        workers_kill_timeout=1,
+        log_level=LogLevels.error,
+        # Its lines then go the way of ours.
+        log_dictconfig={"loggers": {"_granian": {"handlers": [], "propagate": True}}},
+    )
+    if sys.platform != "win32":
+        # Granian would reload when the terminal is closed, and live on unseen. Under `nohup` it is meant to.
+        ignored = signal.getsignal(signal.SIGHUP) == signal.SIG_IGN
+        hang_up = signal.SIG_IGN if ignored else server.signal_handler_interrupt
+        server.on_startup(lambda: signal.signal(signal.SIGHUP, hang_up))
+    server.serve()
+
+
+def _allow_many_files() -> None:
+    """Each connection is an open file. macOS starts a program with 256, and may allow no more than 10,240."""
+    if sys.platform != "win32":
+        import resource
+
+        soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+        for wanted in sorted(
+            limit for limit in (10240, 2 * CONNECTIONS, hard) if soft < limit <= 2 * CONNECTIONS
+        ):
+            with suppress(ValueError, OSError):
+                resource.setrlimit(resource.RLIMIT_NOFILE, (wanted, hard))
 
 
 def _url(host: str, port: int) -> str:

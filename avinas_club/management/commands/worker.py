@@ -5,8 +5,8 @@ from django.conf import settings
 from django.core.management import CommandError, CommandParser
 
 from avinas_club.management.base import AvinasCommand
-from avinas_club.server.database import watch_database
-from avinas_club.server.sweep import start_sweeping
+from avinas_club.server.background import start_sweeping
+from avinas_club.server.database import limit_waiting
 from avinas_club.server.workers import supervise
 from common.queueing import QUEUES, start_lanes
 
@@ -25,7 +25,7 @@ class Command(AvinasCommand):
     def handle(self, *args: Any, queue: list[str] | None, heartbeat: Path | None, **options: Any) -> None:
         if not settings.REDIS_URL:
             raise CommandError("Set REDIS_URL. Without it, `avinas serve` does this work itself.")
-        watch_database()
+        limit_waiting()
         start_lanes()
         start_sweeping()
         supervise(queue or QUEUES, heartbeat)

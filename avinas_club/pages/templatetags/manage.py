@@ -3,7 +3,7 @@
 from django import template
 
 from avinas_club.pages.organiser.setup.sections import sections_for
-from avinas_club.server.lan import trouble_with_cards
+from common.addresses import trouble_with_cards
 
 register = template.Library()
 register.filter("sections", sections_for)

@@ -27,7 +27,7 @@ from avinas_club.server.backups.saving import (
     written_whole,
 )
 from avinas_club.server.database import migrate
-from avinas_club.server.lan import note_cards_printed
+from common.addresses import note_cards_printed
 from leagues.models import Revision
 
 TRIES = 5

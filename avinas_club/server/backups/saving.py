@@ -14,7 +14,7 @@ from django.utils import timezone
 
 from avinas_club.server.backups.archive import DATABASE, BackupError, Contents, write_archive
 from avinas_club.server.backups.copying import applied_migrations, migrate_file, opened, replace_rows
-from avinas_club.server.lan import address_on_cards
+from common.addresses import address_on_cards
 from games.models import Match
 from players.models import Club, User
 

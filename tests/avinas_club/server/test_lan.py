@@ -1,6 +1,5 @@
 import io
 import socket
-import sys
 from types import SimpleNamespace
 
 import pytest
@@ -9,7 +8,8 @@ import segno
 from django.core.management import CommandError, call_command
 
 from avinas_club.server import lan
-from tests.services import ROOT, Server, Site, free_port
+from common import addresses as own
+from tests.services import Server, Site, free_port
 
 
 @pytest.fixture(autouse=True)
@@ -35,10 +35,10 @@ def test_the_wifi_comes_first_unless_the_cards_carry_another_of_our_addresses(mo
         "Wi-Fi": "192.168.1.20",
     }
     connect(monkeypatch, interfaces, down=["Ethernet 3"])
-    addresses = lan.own_addresses()
+    addresses = own.own_addresses()
     assert addresses == ["192.168.1.20", "10.0.0.5", "172.20.0.1"]
     assert lan.best_address(addresses) == "192.168.1.20"
-    lan.note_cards_printed("http://10.0.0.5:8000")
+    own.note_cards_printed("http://10.0.0.5:8000")
     assert lan.best_address(addresses) == "10.0.0.5"
 
 
@@ -58,7 +58,7 @@ def test_printing_cards_records_their_address(cast):
     browser.post(f"{page}cards/", HTTP_HOST="localhost:8000")
     browser.post(f"{page}{cast.table.id}/card/", HTTP_HOST="10.0.0.6:8000")
     browser.get(f"{page}cards/", HTTP_HOST="10.0.0.6:8000")
-    assert lan.address_on_cards() == "http://10.0.0.5:8000"
+    assert own.address_on_cards() == "http://10.0.0.5:8000"
     assert "WARNING" in "".join(lan.hall_lines("http://10.0.0.5:8001", [], coloured=False))
     browser.post(f"{page}cards/", HTTP_HOST="10.0.0.5:8001")
     assert "WARNING" not in "".join(lan.hall_lines("http://10.0.0.5:8001", [], coloured=False))
@@ -73,11 +73,11 @@ def test_the_organisers_pages_warn_too(cast, monkeypatch, settings, page):
 
     settings.PUBLIC_URL = "http://10.0.0.6:8000"
     connect(monkeypatch, {"Wi-Fi": "10.0.0.6"})
-    lan.note_cards_printed("http://10.0.0.5:8000")
+    own.note_cards_printed("http://10.0.0.5:8000")
     assert "no longer" not in text()
-    monkeypatch.setenv(lan.HALL_ADDRESS, "10.0.0.6")
+    monkeypatch.setenv(own.HALL_ADDRESS, "10.0.0.6")
     assert "were printed for http://10.0.0.5:8000" in text()
-    lan.note_cards_printed("http://10.0.0.6:8000")
+    own.note_cards_printed("http://10.0.0.6:8000")
     assert "no longer" not in text()
     connect(monkeypatch, {"Wi-Fi": "10.0.0.7"})
     assert "no longer at 10.0.0.6" in text()
@@ -95,21 +95,17 @@ def test_losing_the_address_during_a_night_is_said_once(monkeypatch):
 
 # There is no fork there, so web processes start afresh.
 LIKE_WINDOWS = """
-import multiprocessing, os, sys
-if __name__ == "__main__":
-    multiprocessing.set_start_method("spawn")
-    del os.fork
-    from avinas_club.cli import main
-    main()
+import multiprocessing
+multiprocessing.set_start_method("spawn")
+del os.fork
 """
 
 
 @pytest.mark.once
 def test_serving_a_hall(tmp_path):
-    lan.note_cards_printed("http://192.168.1.20:8000")
-    site = Site(tmp_path, PYTHONPATH=str(ROOT))
+    own.note_cards_printed("http://192.168.1.20:8000")
+    site = Site(tmp_path).migrated().tuned(LIKE_WINDOWS)
     token = site.found_club()
-    site.avinas = [sys.executable, "-c", LIKE_WINDOWS]
     with Server(site, "--lan", "--host", "127.0.0.1") as server:
         table = requests.post(
             f"{server.url}/api/v1/clubs/club/tables/",

@@ -9,7 +9,7 @@ from django.test import Client
 from django.test.utils import CaptureQueriesContext
 from django.utils import timezone
 
-from avinas_club.server import expiry, limits
+from avinas_club.server import background, limits
 from common import rates
 from games import keys
 from games.keys import table_with_code
@@ -159,13 +159,12 @@ def test_guesses_sent_at_once_are_all_counted(rf):
     assert successes(lambda _: table_with_code(rf.post("/"), "AAAA22222"), range(20)) == 10
 
 
-def test_the_sweep_clears_only_what_has_expired(cast, monkeypatch):
+def test_the_sweep_clears_only_what_has_expired(cast):
     for role in ("scorer", "viewer"):
         cast.browser(role)
         invite(cast.club, role)
         Guesses.objects.create(source=role, expires_at=timezone.now() + timedelta(minutes=1))
     for model, field in ((Session, "expire_date"), (Link, "expires_at"), (Guesses, "expires_at")):
         model.objects.filter(pk=model.objects.first().pk).update(**{field: timezone.now()})
-    monkeypatch.setattr(expiry, "_due", 0)
-    expiry.sweep_expired()
+    background.sweep_expired()
     assert [model.objects.count() for model in (Session, Link, Guesses)] == [1, 1, 1]

@@ -4,6 +4,9 @@ import json
 import re
 import signal
 import socket
+import sqlite3
+import sys
+from contextlib import closing
 from http.client import HTTPConnection
 from http.cookies import SimpleCookie
 from urllib.parse import urlencode
@@ -12,10 +15,10 @@ import pytest
 from django.core.exceptions import ImproperlyConfigured
 
 from avinas_club import environment
-from avinas_club.server.door import MAX_REQUEST
+from avinas_club.server.limits import MAX_REQUEST
 from tests.avinas_club.pages.organiser.setup.visits import CLUB, account, link_in
-from tests.cast import sevens
-from tests.services import Redis, Server, Site
+from tests.cast import CAT_FOR_B, sevens
+from tests.services import ROOT, Program, Redis, Server, Site, wait_for
 
 pytestmark = pytest.mark.once
 JSON = {"Content-Type": "application/json"}
@@ -56,7 +59,7 @@ class Visitor:
 
 @pytest.fixture(scope="module")
 def laptop(tmp_path_factory):
-    with Server(Site(tmp_path_factory.mktemp("laptop"))) as server:
+    with Server(Site(tmp_path_factory.mktemp("laptop")).migrated()) as server:
         yield server
 
 
@@ -65,7 +68,9 @@ def hosted(tmp_path_factory):
     """Its Redis is frozen throughout."""
     with Redis() as redis:
         variables = {"AVINAS_PUBLIC_URL": "https://avinas.example", "AVINAS_TRUSTED_PROXIES": PROXY}
-        with Server(Site(tmp_path_factory.mktemp("hosted"), REDIS_URL=redis.url, **variables)) as server:
+        with Server(
+            Site(tmp_path_factory.mktemp("hosted"), REDIS_URL=redis.url, **variables).migrated()
+        ) as server:
             redis.signal_all(signal.SIGSTOP)
             yield server
 
@@ -148,6 +153,54 @@ def test_only_the_named_proxy_says_who_the_visitor_is(hosted):
     assert claims == [400] * 10 + [429]
     assert through_proxy(hosted, "192.0.2.2").wrong_code("AAAA") == 400
     assert Visitor(hosted, X_Forwarded_For="192.0.2.1").wrong_code("AAAA") == 400
+
+
+def test_a_header_with_underscores_never_stands_for_one_with_hyphens(hosted):
+    visitors = [through_proxy(hosted, "192.0.2.3") for _ in range(11)]
+    for number, visitor in enumerate(visitors):
+        visitor.headers["X_Forwarded_For"] = f"198.51.100.{number}"
+    assert [visitor.wrong_code("DDDD") for visitor in visitors] == [400] * 10 + [429]
+
+
+def test_an_address_that_is_not_text_is_no_server_error(laptop):
+    for address in (b"/%ff", b"/?a=%ff", b"/?a=\xff", b"/\xff"):
+        with socket.create_connection(("127.0.0.1", laptop.port), 30) as line:
+            line.sendall(b"GET " + address + b" HTTP/1.1\r\nHost: hall\r\n\r\n")
+            assert int(line.recv(12)[9:]) < 500
+
+
+def test_a_wsgi_server_of_ones_own_serves_it_with_its_background_work(tmp_path):
+    site = Site(tmp_path, AVINAS_PUBLIC_URL="https://avinas.example", PYTHONPATH=str(ROOT)).migrated()
+    headers = {"Authorization": f"Bearer {site.found_club()}", **JSON}
+    words = "-m granian --interface wsgi --blocking-threads 4 --port {port} avinas_club.wsgi:application"
+    with Program(sys.executable, *words.split(), env=site.env) as server:
+
+        def ask(path, body=None):
+            chunked = body and iter([json.dumps(body).encode()])
+            return json.loads(Visitor(server).send(f"/api/v1/clubs/club/{path}", chunked, **headers).text)
+
+        a, b = (ask("players/", {"name": name})["id"] for name in ("Ona", "Jonas"))
+        assert ask("matches/", {"sides": {"a": [a], "b": [b]}, "hands": CAT_FOR_B})["outcome"]
+        wait_for(lambda: len(ask("standings/?by=players")["results"]) == 2, what="the standings")
+
+
+@pytest.mark.parametrize("how", [signal.SIGHUP, signal.SIGINT], ids=["a closed terminal", "Ctrl+C"])
+def test_it_stops_with_pages_open_and_frees_its_port(tmp_path, how):
+    # The tests themselves may be run under `nohup`.
+    site = Site(tmp_path).migrated().tuned("import signal; signal.signal(signal.SIGHUP, signal.SIG_DFL)")
+    with Server(site) as server, socket.create_connection(("127.0.0.1", server.port), 30) as page:
+        page.sendall(b"POST /code/ HTTP/1.1\r\nHost: hall\r\nContent-Length: 9\r\n\r\n")
+        family = server.family()
+        server.signal_all(how)
+        assert (server.process.wait(15), [member for member in family if member.is_running()]) == (0, [])
+        assert "Traceback" not in server.output
+        socket.create_server(("127.0.0.1", server.port)).close()
+
+
+def test_sqlite_flushes_the_disks_own_cache_on_macos(tmp_path):
+    with closing(sqlite3.connect(tmp_path / "file")) as database:
+        database.executescript(environment.database(tmp_path)["OPTIONS"]["init_command"])
+        assert database.execute("PRAGMA fullfsync").fetchone() == (1,)
 
 
 def test_hosts_origins_and_proxies_are_read_from_the_environment(monkeypatch):

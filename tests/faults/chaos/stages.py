@@ -125,7 +125,7 @@ def cluster():
         servers = [start(Server(site)) for _ in range(2)]
         workers = [start(Worker(site)) for _ in range(2)]
         faults = [
-            Fault("kill PostgreSQL", DATABASE, killed(postgres), 2),
+            Fault("kill PostgreSQL", DATABASE, killed(postgres), 3),
             Fault("freeze PostgreSQL", DATABASE, frozen(postgres), 7),
             Fault("restart PostgreSQL", DATABASE, killed(postgres, how=Service.stop), 0),
             Fault("kill Redis", BACKGROUND, killed(broker), 2),
@@ -149,7 +149,7 @@ def cluster():
 def embedded():
     """`avinas serve` with no settings: SQLite, and the tasks on threads."""
     with _stack() as (folder, start):
-        site = Site(folder)
+        site = Site(folder).migrated()
         server = start(Server(site))
         faults = [
             *[Fault("kill the server", WEB, killed(server), 0)] * 3,

@@ -14,7 +14,7 @@ from django.views.decorators.http import require_POST
 
 from avinas_club.pages.club_pages import ClubRequest, club_page
 from avinas_club.pages.parts import Address, form_page, once_field, posted, refusals_on
-from avinas_club.server.lan import address_on_cards, note_cards_printed
+from common.addresses import address_on_cards, note_cards_printed
 from common.limits import MAX_NAME
 from games import keys
 from games.models import Table

@@ -4,11 +4,11 @@ from datetime import timedelta
 from io import StringIO
 
 import pytest
+from avinas_club.server.first_run import first_run_lines
 from django.core.management import CommandError, call_command
 from django.test import Client
 from django.utils import timezone
 
-from avinas_club.server.first_run import first_run_lines
 from players.models import Club, Link, Membership, User
 from players.operations import links
 from players.operations.clubs import create_club

@@ -1,5 +1,7 @@
 """What one request waits for must not hold up the others."""
 
+import asyncio
+import resource
 import socket
 import time
 from concurrent.futures import ThreadPoolExecutor, wait
@@ -9,8 +11,7 @@ import psycopg
 import pytest
 import requests
 
-from avinas_club.server.door import ROOM
-from avinas_club.server.turns import CROWD, PATIENCE
+from avinas_club.server.front import CROWD, PATIENCE, Front
 from tests.services import Server, Site, wait_for
 
 pytestmark = pytest.mark.once
@@ -18,7 +19,11 @@ pytestmark = pytest.mark.once
 
 @pytest.fixture(scope="module")
 def server(tmp_path_factory, postgres):
-    site = Site(tmp_path_factory.mktemp("turns"), DATABASE_URL=postgres.new_database(), AVINAS_THROTTLE="off")
+    site = Site(
+        tmp_path_factory.mktemp("front"),
+        DATABASE_URL=postgres.new_database(migrated=True),
+        AVINAS_THROTTLE="off",
+    )
     with Server(site) as server:
         server.headers = {"Authorization": f"Bearer {site.found_club()}"}
         yield server
@@ -32,12 +37,14 @@ def add_player(server):
 @contextmanager
 def stalled_senders(server, count, sent):
     head = "POST /api/v1/score/ HTTP/1.1\r\nHost: hall\r\nContent-Type: application/json\r\n"
-    with ExitStack() as lines:
-        for _ in range(count):
-            line = lines.enter_context(socket.create_connection(("127.0.0.1", server.port), 30))
+    with ExitStack() as stack:
+        lines = [
+            stack.enter_context(socket.create_connection(("127.0.0.1", server.port), 30))
+            for _ in range(count)
+        ]
+        for line in lines:
             line.sendall(f"{head}Content-Length: {sent + 50}\r\n\r\n{' ' * sent}".encode())
-            assert requests.get(f"{server.url}/readyz", timeout=30).status_code == 200
-        yield
+        yield lines
 
 
 def upload(server):
@@ -47,25 +54,55 @@ def upload(server):
 
 @pytest.mark.parametrize("sent", [1, 100_000], ids=["hands", "uploads"])
 def test_phones_that_lose_the_wifi_while_sending_hold_nobody_up(server, sent):
-    with stalled_senders(server, 20, sent):
+    with stalled_senders(server, 300, sent):
         assert (add_player(server), upload(server)) == (201, 200)
 
 
-def test_uploads_have_only_so_much_room_and_a_hand_needs_none(server):
-    with stalled_senders(server, 8, ROOM // 8):
-        wait_for(lambda: upload(server) == 503)
-        assert add_player(server) == 201
-    wait_for(lambda: upload(server) == 200)
+def test_any_number_of_stalled_senders_are_dropped_even_under_a_low_limit_on_open_files(tmp_path):
+    site = (
+        Site(tmp_path)
+        .migrated()
+        .tuned(
+            "import resource; from avinas_club.server import front; front.SILENCE = 2\n"
+            "resource.setrlimit(resource.RLIMIT_NOFILE, (256, resource.getrlimit(resource.RLIMIT_NOFILE)[1]))"
+        )
+    )
+    with Server(site) as server, stalled_senders(server, 400, 1) as lines:
+        assert all(member.rlimit(resource.RLIMIT_NOFILE)[0] > 400 for member in server.family())
+        assert {line.makefile("rb").read()[:12] for line in lines} == {b"HTTP/1.1 408"}
+
+
+def test_uploads_have_only_so_much_room_and_a_hand_needs_none(monkeypatch):
+    monkeypatch.setattr("avinas_club.server.front.ROOM", 300_000)
+    front = Front()
+
+    async def post(size, *, stall=None):
+        headers = [(b"host", b"hall"), (b"content-type", b"application/json")]
+        scope = {"method": "POST", "path": "/api/v1/score/", "headers": headers}
+        sent, received = asyncio.Queue(), stall or asyncio.Queue()
+        received.put_nowait(
+            {"type": "http.request", "body": b'{"hands": []}'.ljust(size), "more_body": bool(stall)}
+        )
+        await front(scope, received.get, sent.put)
+        return sent.get_nowait()["status"]
+
+    async def night():
+        stalled = asyncio.create_task(post(300_000, stall=(line := asyncio.Queue())))
+        await asyncio.sleep(0)
+        statuses = [await post(200_000), await post(200)]
+        line.put_nowait({"type": "http.disconnect"})
+        return [*statuses, await stalled, await post(200_000)]
+
+    with ThreadPoolExecutor(1) as own_loop:
+        assert own_loop.submit(asyncio.run, night()).result() == [503, 200, 408, 200]
 
 
 @contextmanager
-def stuck_readers(server, count, **headers):
+def stuck_readers(server, count):
     """They wait for a table that is locked until the block ends. Gives their answers to come, and `read`."""
 
     def read():
-        return requests.get(
-            f"{server.url}/api/v1/clubs/club/seasons/", headers=server.headers | headers, timeout=30
-        )
+        return requests.get(f"{server.url}/api/v1/clubs/club/seasons/", headers=server.headers, timeout=30)
 
     waiting = "SELECT count(*) FROM pg_locks WHERE NOT granted AND relation = 'games_season'::regclass"
     with ThreadPoolExecutor(200) as viewers, psycopg.connect(server.site.env["DATABASE_URL"]) as database:
@@ -82,9 +119,8 @@ def test_a_write_does_not_queue_behind_reads(server):
     assert [read.result().status_code for read in reads] == [200] * 12
 
 
-@pytest.mark.parametrize("headers", [{"If-None-Match": '"old"'}, {}], ids=["polls", "reads"])
-def test_readers_who_would_take_every_thread_are_turned_away(server, headers):
-    with stuck_readers(server, CROWD + 4, **headers) as (reads, read):
+def test_readers_who_would_queue_for_long_are_turned_away(server):
+    with stuck_readers(server, CROWD + 4) as (reads, read):
         time.sleep(PATIENCE)
         refused = wait_for(lambda: wait([read()], 0.2).done).pop().result()
         assert add_player(server) == 201

@@ -1,0 +1,134 @@
+"""The asynchronous front. It does all the waiting on the network, so a thread is taken only to run Django.
+
+Django's own ASGI handler would start a thread for every request, without bound, and a2wsgi keeps one for as
+long as a phone takes to send or to read.
+"""
+
+import asyncio
+import io
+from collections.abc import Awaitable, Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+from time import monotonic
+from typing import Any, TypeVar
+
+from django.core.handlers.asgi import ASGIRequest
+from django.core.handlers.base import BaseHandler
+from django.db import close_old_connections
+from django.http import FileResponse, HttpResponse
+from django.http.response import HttpResponseBase
+
+from avinas_club.server.limits import ARRIVED, MAX_REQUEST, READS, overloaded, stated_length
+
+THREADS = {"writes": 4, "reads": 4, "files": 2}
+# A queue of reads this long, whose first has waited for so many seconds, takes no more.
+CROWD, PATIENCE = 100, 1
+# In seconds: the longest pause in a body, and the longest that all of it may take.
+SILENCE, DEADLINE = 20, 600
+# For all the bodies that one process holds, since anyone may send one. A hand is under one piece, and needs none.
+ROOM = 4 * MAX_REQUEST
+PIECE = 64 * 1024
+
+Message = dict[str, Any]
+Receive = Callable[[], Awaitable[Message]]
+Send = Callable[[Message], Awaitable[None]]
+Result = TypeVar("Result")
+
+
+class Pool:
+    def __init__(self, name: str) -> None:
+        self.threads = ThreadPoolExecutor(THREADS[name], name)
+        self.began: dict[object, float] = {}
+
+    def swamped(self) -> bool:
+        return len(self.began) >= CROWD and monotonic() > next(iter(self.began.values())) + PATIENCE
+
+    async def run(self, work: Callable[..., Result], *args: Any) -> Result:
+        done = asyncio.get_running_loop().run_in_executor(self.threads, work, *args)
+        self.began[done] = monotonic()
+        try:
+            return await done
+        finally:
+            del self.began[done]
+
+
+class Front(BaseHandler):
+    """Writes have threads of their own, so that viewers cannot hold up a hand."""
+
+    def __init__(self) -> None:
+        self.load_middleware()
+        self.writes, self.reads, self.files = map(Pool, THREADS)
+        self.bodies: dict[io.BytesIO, int] = {}
+
+    async def __call__(self, scope: Message, receive: Receive, send: Send) -> None:
+        body = io.BytesIO()
+        try:
+            response = await self.answer(ASGIRequest(scope, body), body, receive)
+        except UnicodeDecodeError:
+            response = HttpResponse("The address is not UTF-8.\n", "text/plain", 400)
+        finally:
+            self.bodies.pop(body, None)
+        headers = [*response.items(), *(("Set-Cookie", c.OutputString()) for c in response.cookies.values())]
+        encoded = [(name.encode(), value.encode("latin-1")) for name, value in headers]
+        await send({"type": "http.response.start", "status": response.status_code, "headers": encoded})
+        if isinstance(response, HttpResponse):
+            await send({"type": "http.response.body", "body": response.content})
+        else:
+            await self.send_file(response, send)
+
+    async def answer(self, request: ASGIRequest, body: io.BytesIO, receive: Receive) -> HttpResponseBase:
+        if request.method not in READS:
+            if refusal := await self.receive_body(request, body, receive):
+                return refusal
+            pool = self.writes
+        elif request.path_info.startswith(("/static/", "/healthz")):
+            pool = self.files
+        elif (pool := self.reads).swamped():
+            return overloaded(request)
+        request.META[ARRIVED] = monotonic()
+        return await pool.run(self.respond, request)
+
+    async def receive_body(
+        self, request: ASGIRequest, body: io.BytesIO, receive: Receive
+    ) -> HttpResponse | None:
+        """Django would take a body of no stated length for an empty one, and half a form for the whole."""
+        if stated_length(request) > MAX_REQUEST:
+            return None
+        deadline = monotonic() + DEADLINE
+        with suppress(TimeoutError):
+            while True:
+                async with asyncio.timeout(min(SILENCE, deadline - monotonic())):
+                    message = await receive()
+                if message["type"] != "http.request":
+                    break
+                body.write(message.get("body", b""))
+                if body.tell() > PIECE:
+                    self.bodies[body] = body.tell()
+                    if sum(self.bodies.values()) > ROOM:
+                        return overloaded(request)
+                if not message.get("more_body") or body.tell() > MAX_REQUEST:
+                    request.META["CONTENT_LENGTH"] = str(body.tell())
+                    body.seek(0)
+                    return None
+        text = "The request broke off before its end. Nothing was changed.\n"
+        return HttpResponse(text, "text/plain", 408, headers={"Connection": "close"})
+
+    def respond(self, request: ASGIRequest) -> HttpResponseBase:
+        """On a pool's thread, which lets go of the database before anything is sent."""
+        response = self.get_response(request)
+        if isinstance(response, HttpResponse):
+            response.close()
+        else:
+            close_old_connections()
+        return response
+
+    async def send_file(self, response: Any, send: Send) -> None:
+        if isinstance(response, FileResponse):
+            response.block_size = PIECE
+        pieces: Iterator[bytes] = iter(response)
+        try:
+            while (piece := await self.files.run(next, pieces, None)) is not None:
+                await send({"type": "http.response.body", "body": piece, "more_body": True})
+            await send({"type": "http.response.body"})
+        finally:
+            await self.files.run(response.close)
