@@ -14,6 +14,7 @@ from itertools import cycle, islice
 from uuid import uuid4
 
 from benchmarks.harness import cpu_of, installation
+from players.changes import SYSTEM
 from tests.services import Redis, Server, Service, Worker
 
 HAND_SECONDS, POLL_SECONDS, PAGE_SECONDS = 5, 2, 5
@@ -146,7 +147,7 @@ def seat_tables(port: int, count: int, *, in_event: bool) -> list[Table]:
     round = first_round(club, pairs, EVENT) if in_event else None
     tables = []
     for number in range(count):
-        chance, table = random.Random(number), add_table(club, f"Table {number + 1}")[0]
+        chance, table = random.Random(number), add_table(SYSTEM, club, f"Table {number + 1}")[0]
         whole = whole_match(chance)
         hands = whole[: chance.randrange(len(whole))]
         match = match_of(club, pairs[2 * number : 2 * number + 2], hands)

@@ -7,15 +7,15 @@ from uuid import UUID
 
 from django.utils import timezone
 
-from games.hands import facts_of
+from games.facts import facts_of
 from games.models import EnteredHand, Event, Match, Round
 from games.operations.seats import seat
 from games.totals import settle
 from leagues.models import Entrant
 from leagues.publishing import due, publish
+from players.changes import SYSTEM, Subject, Type, record
 from players.models import Club, Pair, Player
 from players.operations.clubs import create_club
-from players.signals import announce_results
 from scoring.hands import Hand
 from scoring.penalties import possible_hands
 from scoring.rules import STANDARD_RULES
@@ -43,7 +43,7 @@ def club_of(slug: str, pairs: int, matches: int, *, with_hands: bool = False) ->
         played = [(matches - n, chance.choice(sheets)) for n in range(start, min(matches, start + 2000))]
         rows = [(match_of(club, chance.sample(made, 2), hands, age // 20), hands) for age, hands in played]
         store(rows if with_hands else [(match, []) for match, _ in rows])
-    announce_results(club.id)
+    record(SYSTEM, Type.RECORDS_CHANGED, Subject(club.id))
     return club, made
 
 
@@ -53,7 +53,7 @@ def first_round(club: Club, pairs: Sequence[Pair], id: UUID) -> Round:
         id=id, club=club, name="Championship", format="swiss", starts_on=timezone.localdate()
     )
     Entrant.objects.bulk_create(Entrant(event=event, pair=pair) for pair in pairs)
-    announce_results(club.id)
+    record(SYSTEM, Type.RECORDS_CHANGED, Subject(club.id))
     return Round.objects.create(event=event, number=1)
 
 

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 from uuid import uuid4
 
 from benchmarks.harness import Line, Work, cpu_per_request, installation
+from players.changes import SYSTEM
 from tests.services import Server
 
 if TYPE_CHECKING:
@@ -23,7 +24,7 @@ def entering(line: Line, club: "Club", pairs: "list[Pair]", number: int, count: 
     from games.keys import key_of
     from games.operations.tables import add_table
 
-    chance, table = random.Random(number), add_table(club, f"Hand {number}")[0]
+    chance, table = random.Random(number), add_table(SYSTEM, club, f"Hand {number}")[0]
     sheets = [chance.choices(SEVENS_HANDS, k=number - 1) for _ in range(count)]
     rows = [(match_of(club, chance.sample(pairs, 2), hands), hands) for hands in sheets]
     for match, _ in rows:

@@ -1,11 +1,10 @@
-"""Statements compiled once. For the hottest requests, building and planning the SQL cost more than running it."""
+"""Reads compiled once. For the hottest requests, building the SQL costs more than running it."""
 
-from collections.abc import Callable, Iterable, Sequence
-from functools import lru_cache
+from collections.abc import Callable, Iterator, Sequence
 from itertools import islice
 from typing import Any, Generic, TypeVar, cast
 
-from django.db import connections, transaction
+from django.db import connections
 from django.db.models import Expression, Field, Model, QuerySet, UUIDField
 
 Row = TypeVar("Row", bound=Model)
@@ -38,7 +37,7 @@ class Prepared:
             else each
             for each in parameters
         ]
-        with preparing_cursor() as cursor:
+        with database.cursor() as cursor:
             cursor.execute(sql, filled)
             rows = cursor.fetchall()
         return list(compiler.apply_converters(rows, converters) if converters else rows)
@@ -77,10 +76,15 @@ class PreparedRow(Generic[Row]):
         self.query = Prepared(lambda: build(model._default_manager.all()).values_list(*paths))
 
     def __call__(self, **values: object) -> Row | None:
-        rows = self.query(**values)
-        if not rows:
-            return None
-        cells = iter(rows[0])
+        return next(iter(self.all(**values)), None)
+
+    def all(self, **values: object) -> list[Row]:
+        rows, (_, model, columns) = self.query(**values), self.parts[0]
+        if len(self.parts) == 1:
+            return [model.from_db("default", columns, row) for row in rows]
+        return [self._joined(iter(row)) for row in rows]
+
+    def _joined(self, cells: Iterator[Any]) -> Row:
         found, *others = (
             part.from_db("default", columns, list(islice(cells, len(columns))))
             for _, part, columns in self.parts
@@ -92,46 +96,3 @@ class PreparedRow(Generic[Row]):
 
 def by_id(rows: QuerySet[Row]) -> QuerySet[Row]:
     return rows.filter(pk=Slot("id", UUIDField))
-
-
-def insert(row: Model) -> None:
-    """`save(force_insert=True)`, for a row that has its id and nothing for the database to fill in."""
-    sql, fields = _insertion(type(row))
-    _write(sql, row, fields)
-    row._state.adding, row._state.db = False, "default"
-
-
-def update(row: Model, columns: Iterable[str]) -> None:
-    """`save(update_fields=columns)`."""
-    sql, fields = _updating(type(row), tuple(columns))
-    _write(sql, row, fields)
-
-
-@lru_cache
-def _insertion(model: Any) -> tuple[str, Sequence[Any]]:
-    fields = model._meta.concrete_fields
-    names = ", ".join(f'"{field.column}"' for field in fields)
-    return (
-        f'INSERT INTO "{model._meta.db_table}" ({names}) VALUES ({", ".join(["%s"] * len(fields))})',
-        fields,
-    )
-
-
-@lru_cache(maxsize=256)
-def _updating(model: Any, columns: tuple[str, ...]) -> tuple[str, Sequence[Any]]:
-    fields, key = [model._meta.get_field(column) for column in columns], model._meta.pk
-    changes = ", ".join(f'"{field.column}" = %s' for field in fields)
-    return f'UPDATE "{model._meta.db_table}" SET {changes} WHERE "{key.column}" = %s', [*fields, key]
-
-
-def _write(sql: str, row: Model, fields: Sequence[Any]) -> None:
-    database = connections["default"]
-    values = [field.get_db_prep_save(getattr(row, field.attname), database) for field in fields]
-    with transaction.mark_for_rollback_on_error(), preparing_cursor() as cursor:
-        cursor.execute(sql, values)
-
-
-def preparing_cursor() -> Any:
-    """For SQL that is run again and again, and whose best plan does not depend on its values."""
-    database = connections["default"]
-    return getattr(database, "preparing_cursor", database.cursor)()

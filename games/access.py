@@ -1,20 +1,17 @@
-"""Who may do what. Pages, the API and the operations all ask here."""
+"""Refusing a caller who lacks an ability."""
 
-from datetime import timedelta
-from typing import TypeVar
+from typing import Any, TypeVar, cast
+from uuid import UUID
 
-from django.db.models import CharField, Exists, OuterRef, Q, QuerySet
-from django.utils import timezone
+from django.db.models import CharField, QuerySet
 from django.utils.translation import gettext
 
 from common.prepared import PreparedRow, Slot
 from common.refusals import Forbidden, NotFound, Refusal, Unidentified
 from games.callers import Caller
 from games.models import Match, Table
-from games.models.matches import UNDECIDED
-from players.models import Club, Role
-
-KEY_LIFE = timedelta(hours=48)
+from players.abilities import Ability
+from players.models import Club
 
 Thing = TypeVar("Thing")
 
@@ -25,7 +22,7 @@ def refusal_for(caller: Caller, club: Club | None) -> Refusal:
     """A private club's things look the same to a stranger as things that do not exist."""
     if caller.kind == "anyone":
         return Unidentified("not_authenticated", gettext("Sign in, or send a token or a key."))
-    if club and (club.public or caller.belongs_to(club.id)):
+    if club and (club.public or caller.belongs_to(club)):
         return Forbidden("permission_denied", gettext("Your role or key does not allow this."))
     return NotFound()
 
@@ -36,24 +33,24 @@ def existing(caller: Caller, thing: Thing | None) -> Thing:
     return thing
 
 
-def allows(caller: Caller, club: Club, role: Role | None = None, *, or_table: bool = False) -> bool:
-    """Whether the caller has `role` in the club; with None, may read what a public club shows anyone.
-
-    With `or_table`, the key of any of the club's tables will do as well.
-    """
-    at_table = or_table and caller.table is not None and caller.table.club_id == club.id
-    return at_table or (role is None and club.public) or caller.has_role(club.id, role or Role.VIEWER)
+def require(caller: Caller, subject: Club | Match, ability: Ability = Ability.READ) -> Ability:
+    """Returns all that the caller may do with it."""
+    if ability not in (abilities := caller.abilities(subject)):
+        raise refusal_for(caller, subject if isinstance(subject, Club) else subject.club)
+    return abilities
 
 
-def require(caller: Caller, club: Club, role: Role | None = None, *, or_table: bool = False) -> None:
-    if not allows(caller, club, role, or_table=or_table):
-        raise refusal_for(caller, club)
-
-
-def find_club(caller: Caller, slug: str, role: Role | None = None, *, or_table: bool = False) -> Club:
+def find_club(caller: Caller, slug: str, ability: Ability = Ability.READ) -> Club:
     club = existing(caller, _club(slug=slug))
-    require(caller, club, role, or_table=or_table)
+    require(caller, club, ability)
     return club
+
+
+def find(caller: Caller, rows: QuerySet[Any, Thing], id: UUID, ability: Ability = Ability.READ) -> Thing:
+    """One of the rows, for a caller who has the ability in its `club`."""
+    row: Any = existing(caller, rows.filter(pk=id).first())
+    require(caller, row.club, ability)
+    return cast(Thing, row)
 
 
 def require_open(table: Table | None) -> None:
@@ -61,34 +58,11 @@ def require_open(table: Table | None) -> None:
         raise Forbidden("table_closed", gettext("The organiser has closed this table."))
 
 
-def within_reach(table: Table) -> QuerySet[Match]:
-    """The matches that the table's key may read and score."""
-    followed = Exists(Match.objects.filter(table=table, began_at__gt=OuterRef("ended_at")))
-    just_ended = Q(ended_at__gte=timezone.now() - KEY_LIFE) & ~followed
-    return table.matches.filter(Q(status__in=UNDECIDED) | just_ended)
-
-
-def key_reaches(caller: Caller, match: Match) -> bool:
-    if caller.match_id == match.id:
-        return match.ended_at is None or match.ended_at >= timezone.now() - KEY_LIFE
-    if caller.table and caller.table.id == match.table_id:
-        return match.undecided or within_reach(caller.table).filter(pk=match.pk).exists()
-    return False
-
-
-def require_reading(caller: Caller, match: Match) -> bool:
-    """Returns whether the caller is one of the club, and so sees stakes and notes."""
-    if caller.has_role(match.club_id, Role.VIEWER) or key_reaches(caller, match):
-        return True
-    require(caller, match.club)
-    return False
-
-
 def require_scoring(caller: Caller, match: Match, *, even_if_closed: bool = False) -> None:
-    if key_reaches(caller, match):
+    if caller.may(Ability.SCORE, match):
         require_open(None if even_if_closed else caller.table)
-    elif caller.match_id == match.id or (caller.table and caller.table.id == match.table_id):
+    elif caller.scope and caller.scope.owns(match) and Ability.SCORE in caller.scope.in_reach:
         message = gettext("This match is over, and only a scorer or an organiser can change it now.")
         raise Forbidden("key_expired", message)
     else:
-        require(caller, match.club, Role.SCORER)
+        raise refusal_for(caller, match.club)

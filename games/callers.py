@@ -11,10 +11,10 @@ from common.prepared import PreparedRow, Slot, by_id
 from common.refusals import Unidentified
 from games import keys
 from games.models import Match, Table
-from players.models import Membership, Role, Token, User
+from games.scopes import MatchScope, Scope, TableScope
+from players.abilities import OF_ROLE, PUBLIC, Ability
+from players.models import Club, Membership, Role, Token, User
 from players.operations.tokens import TOKEN_PREFIX, digest_of
-
-ROLES = Role.values
 
 _token = PreparedRow(Token, lambda tokens: tokens.filter(digest=Slot("digest", CharField)))
 _table = PreparedRow(Table, by_id)
@@ -23,23 +23,44 @@ _match = PreparedRow(Match, by_id, only=("club_id", "key_counter"))
 
 @dataclass(frozen=True)
 class Caller:
-    """`actor` is how history names the caller. A key has no role: it reaches one table or match."""
+    """An account or a token has `roles` in whole clubs; a key has a `scope`. `actor` is its name in history."""
 
     kind: Literal["anyone", "user", "token", "table", "match", "system"]
     actor: str
+    holder_id: UUID | None = None
     roles: dict[UUID, str] = field(default_factory=dict)
+    scope: Scope | None = None
     user: User | None = None
     token_id: UUID | None = None
-    key_club_id: UUID | None = None
-    table: Table | None = None
-    match_id: UUID | None = None
 
-    def has_role(self, club_id: UUID, least: Role) -> bool:
-        role = Role.ORGANISER if self.kind == "system" else self.roles.get(club_id)
-        return role is not None and ROLES.index(role) >= ROLES.index(least)
+    @property
+    def id(self) -> str:
+        return f"{self.kind}:{self.holder_id}" if self.holder_id else self.actor
 
-    def belongs_to(self, club_id: UUID) -> bool:
-        return self.key_club_id == club_id or self.has_role(club_id, Role.VIEWER)
+    @property
+    def table(self) -> Table | None:
+        return self.scope.table if isinstance(self.scope, TableScope) else None
+
+    @property
+    def match_id(self) -> UUID | None:
+        return self.scope.match_id if isinstance(self.scope, MatchScope) else None
+
+    def abilities(self, subject: Club | Match) -> Ability:
+        club, scope = subject if isinstance(subject, Club) else subject.club, self.scope
+        found = OF_ROLE[Role.ORGANISER if self.kind == "system" else self.roles.get(club.id)]
+        if scope and scope.club_id == club.id:
+            if isinstance(subject, Club):
+                found |= scope.in_club
+            elif scope.reaches(subject):
+                found |= scope.in_reach
+        return found | PUBLIC if club.public else found
+
+    def may(self, ability: Ability, subject: Club | Match) -> bool:
+        """The one question that pages, the API and the operations ask."""
+        return ability in self.abilities(subject)
+
+    def belongs_to(self, club: Club) -> bool:
+        return club.id in self.roles or (self.scope is not None and self.scope.club_id == club.id)
 
 
 ANYONE = Caller("anyone", "anyone")
@@ -52,11 +73,11 @@ def system(purpose: str) -> Caller:
 
 def user_caller(user: User, token_id: UUID | None = None) -> Caller:
     roles = dict(Membership.objects.filter(user=user).values_list("club_id", "role"))
-    return Caller("user", f"user:{user.username}", roles, user, token_id)
+    return Caller("user", f"user:{user.username}", user.id, roles, user=user, token_id=token_id)
 
 
 def table_caller(table: Table) -> Caller:
-    return Caller("table", f"table:{table.name}", key_club_id=table.club_id, table=table)
+    return Caller("table", f"table:{table.name}", table.id, scope=TableScope(table.club_id, table))
 
 
 def bearer_caller(secret: str) -> Caller:
@@ -73,7 +94,7 @@ def _by_token(secret: str) -> Caller | None:
     token = _token(digest=digest_of(secret))
     if token and token.club_id:
         roles = {token.club_id: token.role}
-        return Caller("token", f"token:{token.name or token.role}", roles, token_id=token.id)
+        return Caller("token", f"token:{token.name or token.role}", token.id, roles, token_id=token.id)
     if token and token.user and token.user.is_active:
         return user_caller(token.user, token.id)
     return None
@@ -87,5 +108,5 @@ def _by_table_key(key: str) -> Caller | None:
 def _by_match_key(key: str) -> Caller | None:
     match = _match(id=keys.holder_id(key))
     if match and keys.fits(key, match):
-        return Caller("match", "match:link", key_club_id=match.club_id, match_id=match.id)
+        return Caller("match", "match:link", match.id, scope=MatchScope(match.club_id, match.id))
     return None

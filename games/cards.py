@@ -8,11 +8,12 @@ from uuid import UUID
 from django.utils.translation import gettext
 
 from common.refusals import Invalid, NotFound, rules_apply
-from games.hands import facts_of
+from games.facts import facts_of
 from games.models import EnteredHand, Match
 from games.totals import ScoredMatch
 from scoring.cards import Game, Record, referee
 from scoring.hands import Hand, result_of
+from scoring.penalties import value_of
 from scoring.seats import side_of
 from scoring.sheet import Line
 
@@ -20,13 +21,6 @@ RECORD_VERSION = 1
 
 # A hand is reported by its result, or by its cards in the shape of `Record.as_dict()`.
 Report = Hand | Mapping[str, Any]
-
-
-class Judged(NamedTuple):
-    """What is stored of a report: the `facts` and the `record` of an EnteredHand."""
-
-    hand: Hand
-    record: dict[str, Any] | None = None
 
 
 def as_sent(report: Report) -> object:
@@ -39,10 +33,13 @@ def kept(record: Record) -> dict[str, Any]:
     return {"version": RECORD_VERSION, **record.as_dict()}
 
 
-def judge(match: Match, report: Report, place: str = "record") -> Judged:
-    """Referees a record at the match's table and by its rules. See also `require_dealer`."""
+def judge(match: Match, report: Report, within: str = "") -> EnteredHand:
+    """The row to store. A record is refereed at the match's table and by its rules. See also `require_dealer`."""
     if isinstance(report, Hand):
-        return Judged(report)
+        with rules_apply(within):
+            value_of(report, match.seating, match.house_rules)
+        return EnteredHand(match=match, facts=facts_of(report))
+    place = f"{within}.record" if within else "record"
     players = {"a": match.seating.a, "b": match.seating.b}
     if report.get("players", players) != players:
         message = gettext("This match is played by %(a)d against %(b)d.") % players
@@ -56,26 +53,21 @@ def judge(match: Match, report: Report, place: str = "record") -> Judged:
             )
     with rules_apply(place):
         game = referee(Record.from_dict({**report, "players": players, "rules": rules}))
-    return Judged(game.hand(), kept(Record.of(game)))
+    return EnteredHand(match=match, facts=facts_of(game.hand()), record=kept(Record.of(game)))
 
 
-def require_dealer(match: Match, judged: Judged, index: int, place: str = "record") -> None:
+def require_dealer(match: Match, row: EnteredHand, index: int, place: str = "record") -> None:
     """`index` is the hand's place on the sheet, from 0."""
-    if judged.record is None:
+    if row.record is None:
         return
     due = match.seating.after(match.first_dealer, index)
-    if judged.record["dealer"] != due:
+    if row.record["dealer"] != due:
         message = gettext(
             "Hand %(number)d of this match is dealt by %(due)s, not %(seat)s. "
             "Is a hand missing, or is the first dealer wrong?"
         )
-        values = {"number": index + 1, "due": due, "seat": judged.record["dealer"]}
+        values = {"number": index + 1, "due": due, "seat": row.record["dealer"]}
         raise Invalid("wrong_dealer", message % values, f"{place}.dealer")
-
-
-def record_of(hand_id: UUID) -> dict[str, Any] | None:
-    record: dict[str, Any] | None = EnteredHand.objects.values_list("record", flat=True).get(pk=hand_id)
-    return record
 
 
 def replayed(record: Any) -> Game:
@@ -108,8 +100,8 @@ class RecordedHand(NamedTuple):
 
 def recorded_hand(scored: ScoredMatch, hand_id: UUID) -> RecordedHand:
     for row, line in zip(scored.hands, scored.sheet.lines, strict=True):
-        if row.id == hand_id and (record := record_of(hand_id)) is not None:
-            game = replayed(record)
+        if row.id == hand_id and row.record is not None:
+            game = replayed(row.record)
             fits = (game.deal.dealer, game.deal.seating) == (line.dealer, scored.match.seating)
             return RecordedHand(line, game, fits)
     raise NotFound(gettext("No cards are kept for this hand."))

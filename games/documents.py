@@ -124,6 +124,7 @@ def match_row(match: Match, names: Mapping[UUID, str], *, inside: bool) -> Docum
         "locked": match.locked,
         "version": match.version,
         "changed_at": timestamp(match.changed_at),
+        "finished_at": match.finished_at and timestamp(match.finished_at),
     }
 
 
@@ -147,7 +148,7 @@ def match_document(scored: ScoredMatch, *, inside: bool, names: Mapping[UUID, st
             id=str(row.id),
             version=row.version,
             entered_at=timestamp(row.entered_at),
-            has_record=row.has_record,
+            has_record=row.record is not None,
         )
     return match_row(scored.match, names or names_in(scored.match), inside=inside) | {"hands": hands}
 

@@ -11,14 +11,11 @@ from games.access import existing
 from games.callers import Caller
 from games.hands import hand_rows, hands_of, on_the_sheet
 from games.models import Match, Status, Table
+from games.models.matches import NEWEST_FIRST
 from games.totals import ScoredMatch, settle
 from players.models import Club, Player
 from players.queries import find_pair, find_player
 from scoring.seats import SEATS
-
-IN_ORDER_PLAYED = ("played_at", "created_at", "id")
-NEWEST_FIRST = tuple(f"-{field}" for field in IN_ORDER_PLAYED)
-
 
 _match = PreparedRow(Match, by_id, related=("club", "round"))
 # Just enough of a match to tell who may read it, and whether it has changed.

@@ -5,8 +5,7 @@ from dataclasses import replace
 from decimal import Decimal
 from typing import Any, NamedTuple
 
-from games.hands import HandRow
-from games.models import Match, Status
+from games.models import EnteredHand, Match, Status
 from scoring.hands import Hand
 from scoring.outcomes import Outcome, defeat
 from scoring.paper import PaperResult, outcome_of
@@ -18,7 +17,7 @@ class ScoredMatch(NamedTuple):
     """A match with the hands on its sheet, one for each of the sheet's lines."""
 
     match: Match
-    hands: Sequence[HandRow]
+    hands: Sequence[EnteredHand]
     sheet: Sheet
 
 
@@ -120,4 +119,5 @@ def settle(match: Match, hands: Iterable[Hand]) -> Sheet:
         setattr(match, name, value)
     match.began_at = None if match.status == Status.SCHEDULED else match.began_at or match.changed_at
     match.ended_at = None if match.undecided else match.ended_at or match.changed_at
+    match.finished_at = match.finished_at or match.changed_at if match.counts else None
     return sheet

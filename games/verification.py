@@ -9,7 +9,7 @@ from django.utils.translation import gettext
 
 from common.refusals import Invalid
 from games.cards import bears_out, replayed
-from games.hands import hand_of
+from games.facts import hand_of
 from games.models import EnteredHand, Match
 from games.totals import replay, totals_of
 from scoring.errors import RuleError

@@ -6,6 +6,6 @@ class LeaguesConfig(AppConfig):
 
     def ready(self) -> None:
         from leagues.revisions import raise_revisions
-        from players.signals import results_changed
+        from players.changes import recorded
 
-        results_changed.connect(raise_revisions)
+        recorded.connect(raise_revisions)

@@ -5,6 +5,7 @@ import json
 from collections.abc import Iterator
 from datetime import datetime, timedelta
 from functools import cache
+from importlib.metadata import version
 from pathlib import Path
 from uuid import UUID
 
@@ -13,8 +14,11 @@ from django.db.models import Case, Q, QuerySet, Value, When
 from django.db.models.functions import Coalesce
 from django.utils import timezone
 
+from games.models import Event, Season
 from leagues.models import Publication, Revision
+from leagues.queries.standings import find_scope
 from leagues.topics import TOPICS, compute
+from players.changes import SYSTEM, Subject, Type, record, take_numbers
 
 # Every topic has this table, and stores it first: its row is where two runs queue.
 FIRST_TABLE = "players"
@@ -29,10 +33,11 @@ LONGEST_REST = timedelta(seconds=8)
 
 @cache
 def release() -> str:
-    """A digest of the code that computes, so that an upgrade republishes with no number to remember."""
-    digest = hashlib.blake2b(digest_size=8)
-    for path in sorted(Path(__file__).parent.rglob("*.py")):
-        digest.update(path.read_bytes())
+    """A digest of all the code that tables may depend on, so that every upgrade republishes."""
+    digest = hashlib.blake2b(version("avinas-club").encode(), digest_size=8)
+    for package in ("avinas_club", "common", "games", "leagues", "players", "records", "scoring"):
+        for path in sorted((Path(__file__).parents[1] / package).rglob("*.py")):
+            digest.update(path.read_bytes())
     return digest.hexdigest()
 
 
@@ -57,13 +62,15 @@ def publish(topic: str, scope: UUID) -> bool:
     if revision is None:
         return False
     tables, number = rendered(revision), revision.number
+    subject = _subject(revision)
     not_overtaken = Q(published__lt=number) | (Q(published=number) & ~Q(release=release()))
     with transaction.atomic():
         _store(revision, tables)
         if commit_promptly := getattr(connection.connection, "commit_promptly", None):
             commit_promptly()
         now = timezone.now()
-        # The revision's row is taken last: a hand that ends a match needs it, and must not wait for the above.
+        # The counter and the revision are taken last: hands need them, and must not wait for the above.
+        record(SYSTEM, Type(f"{topic}.published"), subject, results=False)
         if not Revision.objects.filter(not_overtaken, pk=revision.pk).update(
             published=number,
             release=release(),
@@ -73,6 +80,11 @@ def publish(topic: str, scope: UUID) -> bool:
         ):
             transaction.set_rollback(True)
     return True
+
+
+def _subject(revision: Revision) -> Subject:
+    scope = find_scope(revision.club, revision.scope)
+    return scope.subject if isinstance(scope, Season | Event) else Subject(revision.club_id)
 
 
 def rest_left(topic: str, scope: UUID) -> timedelta | None:
@@ -111,9 +123,10 @@ def _store(revision: Revision, tables: dict[str, str]) -> None:
 
 
 def hold_tables(club_id: UUID) -> None:
-    """Waits for runs that are storing, and keeps others out. To delete tables, call this before announcing."""
+    """Waits for runs that are storing, and keeps others out. To delete tables, call this after all other locks."""
     firsts = Publication.objects.filter(revision__club=club_id, name=FIRST_TABLE).order_by("pk")
     list(firsts.select_for_update(of=("self",), no_key=True).values_list("pk"))
+    take_numbers(club_id, 0)
 
 
 def verify_tables() -> Iterator[str]:

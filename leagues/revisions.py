@@ -1,6 +1,6 @@
 """Recording that tables are out of date, in the transaction that outdates them."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import Any
 from uuid import UUID
 
@@ -12,7 +12,8 @@ from django.utils import timezone
 from games.models import Event, Season
 from leagues.models import Revision
 from leagues.tasks import queue_refresh
-from leagues.topics import STANDINGS, TOPICS
+from leagues.topics import TOPICS
+from players.changes import Notice, Type
 
 
 def open_scopes(club_id: UUID, scopes: Iterable[UUID]) -> None:
@@ -25,20 +26,30 @@ def open_scopes(club_id: UUID, scopes: Iterable[UUID]) -> None:
     Revision.objects.bulk_create(revisions, ignore_conflicts=True, batch_size=500)
 
 
-def raise_revisions(club_id: UUID, scopes: set[UUID] | None, **kwargs: Any) -> None:
-    """Receives `results_changed`."""
-    if scopes is None:
-        seasons = Season.objects.filter(club=club_id).values_list("id", flat=True)
-        scopes = {*seasons, *Event.objects.filter(club=club_id).values_list("id", flat=True)}
-        open_scopes(club_id, [club_id, *sorted(scopes)])
-    touched = [club_id, *scopes]
-    raised = {"number": F("number") + 1, "due_since": Coalesce("due_since", Value(timezone.now()))}
-    # The club's standings go first and alone: whoever holds that row may take the others in any order.
-    gate = {"scope": club_id, "topic": STANDINGS}
-    Revision.objects.filter(**gate).update(**raised)
-    Revision.objects.filter(scope__in=touched).exclude(**gate).update(**raised)
+def raise_revisions(notices: Sequence[Notice], **kwargs: Any) -> None:
+    """Receives `recorded`. The club's counter is locked, so these rows may be taken in any order."""
+    outdating = [notice for notice in notices if notice.results]
+    if not outdating:
+        return
+    club_id = outdating[0].change.club_id
+    touched = [club_id, *{scope for notice in outdating for scope in _scopes(notice)}]
+    due_since = Coalesce("due_since", Value(timezone.now()))
+    Revision.objects.filter(scope__in=touched).update(number=F("number") + 1, due_since=due_since)
     # The smallest tables first, as they are the quickest and the most watched.
     transaction.on_commit(lambda: _queue(club_id, touched[::-1]), robust=True)
+
+
+def _scopes(notice: Notice) -> set[UUID]:
+    change = notice.change
+    if change.type not in (Type.CLUB_CHANGED, Type.RECORDS_CHANGED):
+        return notice.also | set(filter(None, (change.event, change.season)))
+    scopes = {
+        id
+        for model in (Season, Event)
+        for id in model.objects.filter(club=change.club_id).values_list("id", flat=True)
+    }
+    open_scopes(change.club_id, [change.club_id, *sorted(scopes)])
+    return scopes
 
 
 def _queue(club_id: UUID, scopes: Iterable[UUID]) -> None:

@@ -3,7 +3,6 @@
 from collections.abc import Mapping
 from uuid import UUID
 
-from django.db import connection
 from django.db.models import QuerySet
 from django.utils.translation import gettext
 
@@ -36,12 +35,11 @@ def find_pair(id: UUID) -> Pair | None:
 
 
 def players_named(club: Club, places: Mapping[str, UUID]) -> dict[str, Player]:
-    """The different players of this club that a request names, by the field that names each."""
-    players = club.players.order_by("id")
-    if connection.in_atomic_block:
-        # Or a merge could finish between this and the commit, and leave a match with the record that went.
-        players = players.select_for_update(no_key=True)
-    known = players.in_bulk(places.values())
+    """The different players of this club that a request names, by the field that names each.
+
+    To store them, hold the club: a merge could otherwise finish before the commit.
+    """
+    known = club.players.in_bulk(places.values())
     found: dict[str, Player] = {}
     for attr, id in places.items():
         player = known.get(id)

@@ -10,7 +10,7 @@ from django.utils.http import content_disposition_header
 from django.utils.translation import get_language
 
 from games.models import Match
-from games.queries import IN_ORDER_PLAYED
+from games.models.matches import IN_ORDER_PLAYED
 from leagues.labels import TIE_BREAK_LABELS
 from leagues.queries.published import Published
 from players.models import Club

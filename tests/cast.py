@@ -8,6 +8,7 @@ from django.test import Client
 from games.keys import key_of
 from games.operations.tables import add_table
 from leagues.publishing import due, publish
+from players.changes import SYSTEM
 from players.models import Membership, Role, User
 from players.operations.clubs import create_club
 from players.operations.people import add_player
@@ -111,14 +112,14 @@ class Cast:
 
     @cached_property
     def table(self):
-        return add_table(self.club, "Table 1")[0]
+        return add_table(SYSTEM, self.club, "Table 1")[0]
 
     @cached_property
     def phone(self):
         return Api(key_of(self.table))
 
     def add_players(self, *names):
-        return [str(add_player(self.club, name)[0].id) for name in names]
+        return [str(add_player(SYSTEM, self.club, name)[0].id) for name in names]
 
     @cached_property
     def players(self):

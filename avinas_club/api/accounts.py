@@ -15,6 +15,7 @@ from common.fields import Choice, StrictSerializer, Text
 from common.refusals import Forbidden
 from games.access import existing, find_club, refusal_for, require
 from players import models
+from players.abilities import Ability
 from players.guessing import user_with_password
 from players.models import Club, Role
 from players.operations.tokens import issue_club_token, issue_user_token
@@ -93,7 +94,7 @@ class MeView(ApiView):
                 "kind": caller.kind,
                 "username": caller.user and caller.user.username,
                 "clubs": [{"slug": c.slug, "name": c.name, "role": caller.roles[c.id]} for c in clubs],
-                "club": caller.key_club_id and Club.objects.get(pk=caller.key_club_id).slug,
+                "club": caller.scope and Club.objects.get(pk=caller.scope.club_id).slug,
                 "table": caller.table and caller.table.id,
                 "match": caller.match_id,
             }
@@ -103,12 +104,12 @@ class MeView(ApiView):
 class TokensView(ApiView):
     @route("list_tokens", page_of(Token), query=PageQuery)
     def get(self, request: Request, club: str) -> Response:
-        tokens = find_club(self.caller, club, Role.ORGANISER).tokens.order_by("created_at", "id")
+        tokens = find_club(self.caller, club, Ability.ORGANISE).tokens.order_by("created_at", "id")
         return page(request, tokens, lambda rows: Token(rows, many=True).data)
 
     @route("create_token", IssuedToken, body=NewToken, example={"role": "viewer"}, creates=True)
     def post(self, request: Request, club: str) -> Response:
-        found = find_club(self.caller, club, Role.ORGANISER)
+        found = find_club(self.caller, club, Ability.ORGANISE)
         return _issued(*issue_club_token(found, **self.body(NewToken)), status=201)
 
 
@@ -118,7 +119,7 @@ class TokenView(ApiView):
         """An organiser may revoke the club's tokens, and a user their own."""
         token = existing(self.caller, models.Token.objects.filter(pk=id).first())
         if token.user is None or token.user != self.caller.user:
-            require(self.caller, existing(self.caller, token.club), Role.ORGANISER)
+            require(self.caller, existing(self.caller, token.club), Ability.ORGANISE)
         token.delete()
         return Response(status=204)
 

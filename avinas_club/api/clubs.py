@@ -11,9 +11,10 @@ from avinas_club.api.base.schema import Answer, route
 from avinas_club.api.base.views import ApiView
 from avinas_club.api.sheets import HouseRules
 from common.fields import Choice, Flag, StrictSerializer, Text
-from games.access import allows, find_club
+from games.access import find_club
 from games.documents import shown_rules
 from players import models
+from players.abilities import Ability
 from players.names import ALPHABETS
 from players.operations.clubs import change_club
 from scoring import rules
@@ -41,16 +42,16 @@ class Club(Answer):
 class ClubView(ApiView):
     @route("get_club", Club)
     def get(self, request: Request, club: str) -> Response:
-        return Response(self._shown(find_club(self.caller, club, or_table=True)))
+        return Response(self._shown(find_club(self.caller, club, Ability.LOOK_UP)))
 
     @route("change_club", Club, body=ClubChanges, example={"public": True, "rules": {"stake_fixed": "1.00"}})
     def patch(self, request: Request, club: str) -> Response:
-        found = find_club(self.caller, club, models.Role.ORGANISER)
-        return Response(self._shown(change_club(found, **self.body(ClubChanges))))
+        found = find_club(self.caller, club, Ability.ORGANISE)
+        return Response(self._shown(change_club(self.caller, found, **self.body(ClubChanges))))
 
     def _shown(self, club: models.Club) -> dict[str, Any]:
         every_rule = rules.HouseRules.from_dict(club.rules).as_dict()
-        inside = allows(self.caller, club, models.Role.VIEWER, or_table=True)
+        inside = self.caller.may(Ability.READ_STAKES, club)
         return {**Club(club).data, "rules": shown_rules(every_rule, inside=inside)}
 
 

@@ -10,13 +10,13 @@ from avinas_club.api.base.schema import Answer
 from avinas_club.api.base.views import ApiView
 from avinas_club.api.sheets import HouseRules
 from common.fields import Choice, Day, Flag, Several, StrictSerializer, Text, Whole
-from games.access import allows, existing, require
+from games.access import existing, require
 from games.documents import shown_rules
 from games.models import Event, Season
 from leagues.operations.competitions import MAX_POINTS
 from leagues.queries.standings import scheme_of
 from leagues.standings.tie_breaks import TIE_BREAKS
-from players.models import Role
+from players.abilities import Ability
 
 
 class Points(StrictSerializer):
@@ -62,14 +62,14 @@ class Competition(Answer):
 
 
 class CompetitionView(ApiView):
-    def season(self, id: UUID, role: Role | None = None) -> Season:
+    def season(self, id: UUID, ability: Ability = Ability.READ) -> Season:
         season = existing(self.caller, Season.objects.select_related("club").filter(pk=id).first())
-        require(self.caller, season.club, role)
+        require(self.caller, season.club, ability)
         return season
 
-    def event(self, id: UUID, role: Role | None = None) -> Event:
+    def event(self, id: UUID, ability: Ability = Ability.READ) -> Event:
         event = existing(self.caller, Event.objects.select_related("club", "season").filter(pk=id).first())
-        require(self.caller, event.club, role)
+        require(self.caller, event.club, ability)
         return event
 
     def shown(self, competition: Season | Event, *names: str) -> dict[str, Any]:
@@ -78,7 +78,7 @@ class CompetitionView(ApiView):
             name: getattr(competition, name) for name in ("id", "name", "starts_on", "closed", *names)
         } | {
             "rules": shown_rules(
-                competition.rules, inside=allows(self.caller, competition.club, Role.VIEWER)
+                competition.rules, inside=self.caller.may(Ability.READ_BOOKS, competition.club)
             ),
             "points": asdict(scheme.points),
             "tie_breaks": list(scheme.tie_breaks),

@@ -20,7 +20,7 @@ from avinas_club.api.base.views import ApiView
 from common.fields import Choice, Flag, Id, StrictSerializer, Text, Whole, Worded
 from common.refusals import Invalid
 from games.access import existing, find_club, require
-from players.models import Role
+from players.abilities import Ability
 from records import models
 from records.importing.operations import (
     run_again,
@@ -135,7 +135,7 @@ class ImportsView(ApiView):
     def get(self, request: Request, club: str) -> Response:
         """Newest first."""
         jobs = (
-            find_club(self.caller, club, Role.ORGANISER)
+            find_club(self.caller, club, Ability.ORGANISE)
             .imports.defer("report")
             .order_by("-created_at", "-id")
         )
@@ -145,7 +145,7 @@ class ImportsView(ApiView):
     @route("start_import", Import, body=NewImport)
     def post(self, request: Request, club: str) -> Response:
         """A worker takes the file in, whole or not at all. Ask for the import until it is done or failed."""
-        found = find_club(self.caller, club, Role.ORGANISER)
+        found = find_club(self.caller, club, Ability.ORGANISE)
         values = NewImport().run_validation(_form_values(request))
         job, created = start_import(self.caller, found, **values)
         return Response(import_document(job), status=202 if created else 200)
@@ -168,7 +168,7 @@ def _form_values(request: Request) -> dict[str, Any]:
 class ImportView(ApiView):
     def job(self, id: UUID) -> models.Import:
         job = existing(self.caller, models.Import.objects.select_related("club").filter(pk=id).first())
-        require(self.caller, job.club, Role.ORGANISER)
+        require(self.caller, job.club, Ability.ORGANISE)
         return job
 
 

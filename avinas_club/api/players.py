@@ -14,7 +14,7 @@ from avinas_club.api.base.views import ApiView, answer
 from common.fields import Flag, Id, Several, StrictSerializer, Text
 from games.access import existing, find_club, require, require_open
 from players import models
-from players.models import Role
+from players.abilities import Ability
 from players.operations.people import add_pair, add_player, change_player, rename_pair
 from players.queries import find_pair, find_player, pairs_of, roster
 
@@ -70,21 +70,21 @@ class PlayersView(ApiView):
     @route("list_players", page_of(Player), query=PlayerQuery)
     def get(self, request: Request, club: str) -> Response:
         """In the alphabet of the club's language."""
-        found = find_club(self.caller, club, or_table=True)
+        found = find_club(self.caller, club, Ability.LOOK_UP)
         players = roster(found, self.query(PlayerQuery).get("search", ""))
         return page(request, players, lambda rows: Player(rows, many=True).data)
 
     @route("add_player", Player, body=NewPlayer, example={"name": "Ona"}, creates=True)
     def post(self, request: Request, club: str) -> Response:
         """Two players may share a name. Whoever a table adds is a guest."""
-        found = find_club(self.caller, club, Role.SCORER, or_table=True)
+        found = find_club(self.caller, club, Ability.HOST)
         values = self.body(NewPlayer)
         if self.caller.table:
             # A retry writes nothing, so a closed table still hears that its guest was added.
             if "id" not in values or not found.players.filter(pk=values["id"]).exists():
                 require_open(self.caller.table)
             values["guest"] = True
-        player, created = add_player(found, **values)
+        player, created = add_player(self.caller, found, **values)
         return answer(Player(player).data, created)
 
 
@@ -92,26 +92,28 @@ class PlayerView(ApiView):
     @route("get_player", Player)
     def get(self, request: Request, id: UUID) -> Response:
         player = existing(self.caller, find_player(id))
-        require(self.caller, player.club, or_table=True)
+        require(self.caller, player.club, Ability.LOOK_UP)
         return Response(Player(player).data)
 
     @route("change_player", Player, body=PlayerChanges, example={"name": "Ona"})
     def patch(self, request: Request, id: UUID) -> Response:
         player = existing(self.caller, find_player(id))
-        require(self.caller, player.club, Role.ORGANISER)
-        return Response(Player(change_player(player, **self.body(PlayerChanges))).data)
+        require(self.caller, player.club, Ability.ORGANISE)
+        return Response(Player(change_player(self.caller, player, **self.body(PlayerChanges))).data)
 
 
 class PairsView(ApiView):
     @route("list_pairs", page_of(Pair), query=PageQuery)
     def get(self, request: Request, club: str) -> Response:
-        pairs = pairs_of(find_club(self.caller, club, or_table=True))
+        pairs = pairs_of(find_club(self.caller, club, Ability.LOOK_UP))
         return page(request, pairs, lambda rows: Pair(rows, many=True).data)
 
     @route("add_pair", Pair, body=NewPair, example={"players": PLAYER_IDS}, creates=True)
     def post(self, request: Request, club: str) -> Response:
         """One pair per two players, in either order: asking again is 200."""
-        pair, created = add_pair(find_club(self.caller, club, Role.SCORER), **self.body(NewPair))
+        pair, created = add_pair(
+            self.caller, find_club(self.caller, club, Ability.KEEP_BOOKS), **self.body(NewPair)
+        )
         return answer(Pair(pair).data, created)
 
 
@@ -119,14 +121,16 @@ class PairView(ApiView):
     @route("get_pair", Pair)
     def get(self, request: Request, id: UUID) -> Response:
         pair = existing(self.caller, find_pair(id))
-        require(self.caller, pair.club, or_table=True)
+        require(self.caller, pair.club, Ability.LOOK_UP)
         return Response(Pair(pair).data)
 
     @route("change_pair", Pair, body=PairChanges, example={"name": "Špicas"})
     def patch(self, request: Request, id: UUID) -> Response:
         pair = existing(self.caller, find_pair(id))
-        require(self.caller, pair.club, Role.ORGANISER)
-        return Response(Pair(rename_pair(pair, self.body(PairChanges).get("name", pair.name))).data)
+        require(self.caller, pair.club, Ability.ORGANISE)
+        return Response(
+            Pair(rename_pair(self.caller, pair, self.body(PairChanges).get("name", pair.name))).data
+        )
 
 
 urlpatterns = [

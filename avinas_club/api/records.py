@@ -15,7 +15,7 @@ from avinas_club.api.players import PLAYER_IDS, Player
 from common.fields import Id, StrictSerializer
 from games.access import existing, find_club, require
 from players import models
-from players.models import Role
+from players.abilities import Ability
 from records.downloads import club_download, own_data_download
 from records.people.erasing import erase_player
 from records.people.merging import Merge, merge_players, plan_merge
@@ -40,14 +40,14 @@ class ExportView(ApiView):
     @route("export_club", OpenApiTypes.OBJECT)
     def get(self, request: Request, club: str) -> FileResponse:
         """One versioned file without accounts, tokens or keys. An empty club's `imports/` accepts it."""
-        return club_download(find_club(self.caller, club, Role.ORGANISER))
+        return club_download(find_club(self.caller, club, Ability.ORGANISE))
 
 
 class PersonView(ApiView):
     def record(self, id: UUID) -> models.Player:
         """As named, merged or not, so that a repeated merge can be told from a wrong one."""
         player = existing(self.caller, models.Player.objects.select_related("club").filter(pk=id).first())
-        require(self.caller, player.club, Role.ORGANISER)
+        require(self.caller, player.club, Ability.ORGANISE)
         return player
 
 

@@ -17,7 +17,7 @@ from avinas_club.api.base.views import ApiView
 from avinas_club.api.sheets import HandFacts, TableAndRules, hand_in
 from common.fields import Choice, Several, StrictSerializer, Worded
 from common.refusals import rules_apply
-from games.access import require_reading
+from games.access import require
 from games.cards import Report, recorded_hand
 from games.queries import find_match, scored_match
 from scoring.cards import Game, Record, referee
@@ -155,7 +155,7 @@ class RecordView(ApiView):
     def get(self, request: Request, id: UUID, hand_id: UUID) -> Response:
         """The cards of a hand that was entered as a record; 404 for any other hand."""
         match = find_match(self.caller, id)
-        require_reading(self.caller, match)
+        require(self.caller, match)
         _, game, fits = recorded_hand(scored_match(match), hand_id)
         return Response({"record": Record.of(game).as_dict(), "fits": fits, **_refereed(game)})
 

@@ -16,13 +16,13 @@ from avinas_club.api.competitions import Closing, Competition, CompetitionSettin
 from avinas_club.api.players import PLAYER_IDS
 from common.fields import Day, Id, StrictSerializer, Text, Whole
 from common.refusals import Invalid
-from games.access import allows, existing, find_club
+from games.access import existing, find_club
 from leagues import models
 from leagues.operations.adjustments import MAX_ADJUSTMENT, MAX_REASON, adjust, remove_adjustment
 from leagues.operations.competitions import MAX_ROUNDS
 from leagues.operations.seasons import add_season, change_season, remove_season
 from leagues.queries.events import adjustments_of, seasons_of
-from players.models import Role
+from players.abilities import Ability
 
 OWN_FIELDS = ("ends_on", "best_nights")
 SEASON_ID = "7d2f4c1a-90b3-4e6f-a1c8-3b5d7e9f0a03"
@@ -92,7 +92,7 @@ class SeasonsView(CompetitionView):
 
     @route("add_season", Season, body=NewSeason, example=SEASON, creates=True)
     def post(self, request: Request, club: str) -> Response:
-        found = find_club(self.caller, club, Role.ORGANISER)
+        found = find_club(self.caller, club, Ability.ORGANISE)
         season, created = add_season(self.caller, found, **self.body(NewSeason))
         return answer(self.shown(season, *OWN_FIELDS), created)
 
@@ -105,13 +105,13 @@ class SeasonView(CompetitionView):
     @route("change_season", Season, body=SeasonChanges, example={"closed": True})
     def patch(self, request: Request, id: UUID) -> Response:
         """It cannot be closed while a match is in play or awaits confirmation: 409 `matches_open`."""
-        season = change_season(self.caller, self.season(id, Role.ORGANISER), **self.body(SeasonChanges))
+        season = change_season(self.caller, self.season(id, Ability.ORGANISE), **self.body(SeasonChanges))
         return Response(self.shown(season, *OWN_FIELDS))
 
     @route("remove_season", None)
     def delete(self, request: Request, id: UUID) -> Response:
         """Only one without matches or events."""
-        remove_season(self.caller, self.season(id, Role.ORGANISER))
+        remove_season(self.caller, self.season(id, Ability.ORGANISE))
         return Response(status=204)
 
 
@@ -120,7 +120,7 @@ class AdjustmentsView(ApiView):
     def get(self, request: Request, club: str) -> Response:
         found = find_club(self.caller, club)
         query = self.filters(AdjustmentQuery, found)
-        hidden = () if allows(self.caller, found, Role.VIEWER) else ("reason", "actor")
+        hidden = () if self.caller.may(Ability.READ_BOOKS, found) else ("reason", "actor")
 
         def show(rows: list[models.Adjustment]) -> list[dict[str, Any]]:
             shown = Adjustment(rows, many=True).data
@@ -131,7 +131,7 @@ class AdjustmentsView(ApiView):
     @route("add_adjustment", Adjustment, body=NewAdjustment, example=ADJUSTMENT, creates=True)
     def post(self, request: Request, club: str) -> Response:
         """An event's adjustment counts in its season too, and a pair's for both its players."""
-        found, values = find_club(self.caller, club, Role.ORGANISER), self.body(NewAdjustment)
+        found, values = find_club(self.caller, club, Ability.ORGANISE), self.body(NewAdjustment)
         if ("season" in values) == ("event" in values):
             raise Invalid("invalid", gettext("Name either a season or an event."), "season")
         kind = "season" if "season" in values else "event"

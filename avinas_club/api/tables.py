@@ -18,7 +18,7 @@ from games import keys, models
 from games.access import existing, find_club, require
 from games.operations.tables import add_table, change_table, replace_table_key
 from games.queries import offered_match, tables_of
-from players.models import Role
+from players.abilities import Ability
 
 
 class TableChanges(StrictSerializer):
@@ -56,10 +56,10 @@ def key_and_url(request: HttpRequest, holder: models.Table | models.Match) -> di
 
 
 class TableBase(ApiView):
-    def find(self, id: UUID, role: Role) -> models.Table:
+    def find(self, id: UUID, ability: Ability) -> models.Table:
         table = existing(self.caller, models.Table.objects.select_related("club").filter(pk=id).first())
-        if not (role == Role.VIEWER and table == self.caller.table):
-            require(self.caller, table.club, role)
+        if not (ability == Ability.READ_BOOKS and table == self.caller.table):
+            require(self.caller, table.club, ability)
         return table
 
     def shown(self, table: models.Table) -> dict[str, Any]:
@@ -68,7 +68,7 @@ class TableBase(ApiView):
     def row(self, table: models.Table) -> dict[str, Any]:
         row = {"id": table.id, "name": table.name, "open": table.open}
         row |= {"match": offered_match(table), "last_match": vars(table)["last_match"]}
-        if self.caller.has_role(table.club_id, Role.ORGANISER):
+        if self.caller.may(Ability.ORGANISE, table.club):
             row |= {**key_and_url(self.request, table), "code": keys.code_of(table)}
         return row
 
@@ -76,30 +76,34 @@ class TableBase(ApiView):
 class TablesView(TableBase):
     @route("list_tables", page_of(Table), query=PageQuery)
     def get(self, request: Request, club: str) -> Response:
-        tables = tables_of(find_club(self.caller, club, Role.VIEWER))
+        tables = tables_of(find_club(self.caller, club, Ability.READ_BOOKS))
         return page(request, tables, lambda rows: [self.row(table) for table in rows])
 
     @route("add_table", Table, body=NewTable, example={"name": "By the window"}, creates=True)
     def post(self, request: Request, club: str) -> Response:
-        table, created = add_table(find_club(self.caller, club, Role.ORGANISER), **self.body(NewTable))
+        table, created = add_table(
+            self.caller, find_club(self.caller, club, Ability.ORGANISE), **self.body(NewTable)
+        )
         return answer(self.shown(table), created)
 
 
 class TableView(TableBase):
     @route("get_table", Table)
     def get(self, request: Request, id: UUID) -> Response:
-        return Response(self.shown(self.find(id, Role.VIEWER)))
+        return Response(self.shown(self.find(id, Ability.READ_BOOKS)))
 
     @route("change_table", Table, body=TableChanges, example={"open": False})
     def patch(self, request: Request, id: UUID) -> Response:
-        return Response(self.shown(change_table(self.find(id, Role.ORGANISER), **self.body(TableChanges))))
+        return Response(
+            self.shown(change_table(self.caller, self.find(id, Ability.ORGANISE), **self.body(TableChanges)))
+        )
 
 
 class TableKeyView(TableBase):
     @route("rotate_table_key", Table)
     def post(self, request: Request, id: UUID) -> Response:
         """The old key, and the old code, are dead at once."""
-        return Response(self.shown(replace_table_key(self.find(id, Role.ORGANISER))))
+        return Response(self.shown(replace_table_key(self.caller, self.find(id, Ability.ORGANISE))))
 
 
 urlpatterns = [

@@ -11,6 +11,7 @@ from avinas_club.demo.play import Hall
 from avinas_club.demo.season import DemoSeason
 from games.keys import path_of
 from games.operations.tables import add_table
+from players.changes import SYSTEM
 from players.models import Club, Membership, Role, User
 from players.operations.accounts import DEMO
 from players.operations.clubs import create_club
@@ -46,16 +47,16 @@ def _build(password: str) -> Club:
         user = User.objects.create_user(USERNAME, password=password)
         Membership.objects.create(user=user, club=club, role=Role.ORGANISER)
     for number in range(1, 7):
-        add_table(club, f"Table {number}")
+        add_table(SYSTEM, club, f"Table {number}")
     chance = Random(1)
 
     def new_id() -> UUID:
         # Draws go by ids, so fixed ones give every demo the same season.
         return UUID(int=chance.getrandbits(128), version=4)
 
-    players = [add_player(club, name, id=new_id())[0].id for name in NAMES]
+    players = [add_player(SYSTEM, club, name, id=new_id())[0].id for name in NAMES]
     partners = zip(players[::2], players[1::2], chain(PAIR_NAMES, repeat("")), strict=False)
-    pairs = [add_pair(club, [one, other], name, id=new_id())[0].id for one, other, name in partners]
+    pairs = [add_pair(SYSTEM, club, [one, other], name, id=new_id())[0].id for one, other, name in partners]
     skill = {id: ComputerPlayer(chance.uniform(0, 0.5)) for id in players}
     DemoSeason(club, Hall(chance, skill), players, pairs).play()
     return club

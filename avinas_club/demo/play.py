@@ -6,8 +6,8 @@ from random import Random
 from uuid import UUID
 
 from games.cards import kept
-from games.hands import facts_of
-from games.models import Change, EnteredHand, Match
+from games.facts import facts_of
+from games.models import EnteredHand, HistoryEntry, Match
 from games.totals import replay, settle
 from scoring.cards import ComputerPlayer, Record, play_match
 from scoring.hands import Hand
@@ -50,11 +50,13 @@ def write_down(match: Match, played: Played, last_at: datetime, *, cards: bool =
         match.version += 1
         hands.append(row)
         history.append(
-            Change(match=match, version=match.version, action="hand_entered", actor=actor, at=at, after=after)
+            HistoryEntry(
+                match=match, version=match.version, action="hand_entered", actor=actor, at=at, after=after
+            )
         )
     match.history.update(at=match.played_at)
     EnteredHand.objects.bulk_create(hands)
-    Change.objects.bulk_create(history)
+    HistoryEntry.objects.bulk_create(history)
     match.created_at, match.began_at, match.changed_at = match.played_at, began_at, last_at
     settle(match, (hand for hand, _ in played))
     match.save()

@@ -17,8 +17,8 @@ from leagues.operations.drawing import draw_fixtures, draw_round
 from leagues.operations.entrants import enter_leaders, set_attendance
 from leagues.operations.events import add_event, change_event
 from leagues.operations.seasons import add_season
+from players.changes import SYSTEM, Subject, Type, record
 from players.models import Club
-from players.signals import announce_results
 from scoring.seats import Side, other
 
 CALLER = system("demo")
@@ -48,7 +48,7 @@ class DemoSeason:
         self.league(self.evening(17))
         adjust(CALLER, self.season, 1, "Set out the hall all season", pair=self.pairs[3])
         self.tonight()
-        announce_results(self.club.id)
+        record(SYSTEM, Type.RECORDS_CHANGED, Subject(self.club.id))
 
     def event(self, name: str, format: str, starts_at: datetime, **settings: Any) -> Event:
         day = starts_at.astimezone(self.club.zone).date()

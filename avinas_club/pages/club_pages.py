@@ -18,6 +18,7 @@ from avinas_club.pages.language import use_language
 from common.refusals import Refusal, Throttled
 from games.access import find_club
 from games.callers import ANYONE, Caller, user_caller
+from players.abilities import Ability
 from players.models import Club, Role, User
 
 
@@ -31,6 +32,12 @@ class ClubRequest(HttpRequest):
     may_organise: bool
 
 
+NEEDED = {
+    None: Ability.READ,
+    Role.VIEWER: Ability.READ_BOOKS,
+    Role.SCORER: Ability.KEEP_BOOKS,
+    Role.ORGANISER: Ability.ORGANISE,
+}
 View = Callable[..., HttpResponseBase]
 
 
@@ -46,9 +53,9 @@ def club_page(role: Role | None = None) -> Callable[[View], View]:
         def page(request: ClubRequest, club: str, **arguments: Any) -> HttpResponseBase:
             try:
                 request.caller = caller = caller_of(request)
-                request.club = found = find_club(caller, club, role)
+                request.club = found = find_club(caller, club, NEEDED[role])
                 request.inside, request.may_score, request.may_organise = (
-                    caller.has_role(found.id, least) for least in Role
+                    caller.may(NEEDED[least], found) for least in Role
                 )
                 use_language(request, found.language)
                 with timezone.override(found.zone):

@@ -33,14 +33,20 @@ def _release() -> str:
 
 def _address(request: ClubRequest) -> tuple[object, ...]:
     club = request.club
-    return request.get_full_path(), get_language(), timezone.localdate(), club.id, club.version
+    return (
+        request.get_full_path(),
+        get_language(),
+        timezone.localdate(),
+        club.id,
+        club.version,
+        request.caller.abilities(club),
+    )
 
 
 def _tag(request: ClubRequest, stamp: object) -> str:
     caller = request.caller
     reader = caller.user and (
         caller.actor,
-        caller.roles.get(request.club.id),
         request.META.get("CSRF_COOKIE"),
     )
     state = repr((_address(request), _release(), reader, stamp))
@@ -52,8 +58,8 @@ def live_page(
 ) -> HttpResponse:
     """Calls `context` and renders only if the browser's copy is out of date.
 
-    The `repr` of `stamp` must change whenever the page would. The address, the reader, the language,
-    the club's version and its date are allowed for here.
+    The `repr` of `stamp` must change whenever the page would. The address, the reader and their
+    abilities, the language, the club's version and its date are allowed for here.
     """
     tag = _tag(request, stamp)
 

@@ -1,6 +1,6 @@
 from decimal import Decimal
 from functools import cache, lru_cache
-from typing import Any, cast
+from typing import Any, Self, cast
 from uuid import UUID, uuid4
 
 from django.db import models
@@ -9,9 +9,12 @@ from django.utils import timezone
 from django.utils.translation import gettext_lazy
 
 from common.retries import Retryable
+from games.facts import hand_of
 from games.models.seasons import Event, Round, Season
 from games.models.tables import Table
+from players.changes import Subject
 from players.models import Club, Pair, Player
+from scoring.hands import Hand
 from scoring.rules import HouseRules
 from scoring.seats import Seat, Seating, Side
 
@@ -26,6 +29,11 @@ class Status(models.TextChoices):
 
 
 UNDECIDED = (Status.SCHEDULED, Status.PLAYING)
+# Ended, but not counted until the sides agree.
+AWAITING = (Status.UNCONFIRMED, Status.DISPUTED)
+SETTLED = (Status.FINISHED, Status.VOID)
+IN_ORDER_PLAYED = ("played_at", "created_at", "id")
+NEWEST_FIRST = tuple(f"-{field}" for field in IN_ORDER_PLAYED)
 
 
 # Shared between matches, so that the caches in `scoring` recognise them without comparing.
@@ -35,6 +43,34 @@ _seating = cache(Seating)
 @lru_cache(maxsize=256)
 def _house_rules(**rules: Any) -> HouseRules:
     return HouseRules.from_dict(rules)
+
+
+class Matches(models.QuerySet["Match"]):
+    def counted(self) -> Self:
+        return self.filter(status=Status.FINISHED)
+
+    def scheduled(self) -> Self:
+        return self.filter(status=Status.SCHEDULED)
+
+    def in_play(self) -> Self:
+        return self.filter(status=Status.PLAYING)
+
+    def undecided(self) -> Self:
+        return self.filter(status__in=UNDECIDED)
+
+    def awaiting(self) -> Self:
+        return self.filter(status__in=AWAITING)
+
+    def under_way(self) -> Self:
+        """Begun, and not yet settled."""
+        return self.filter(status__in=(Status.PLAYING, *AWAITING))
+
+    def settled(self) -> Self:
+        return self.filter(status__in=SETTLED)
+
+    def held(self) -> Self:
+        """Locked as they are read."""
+        return self.select_for_update(of=("self",), no_key=True)
 
 
 class Match(Retryable):
@@ -92,6 +128,10 @@ class Match(Retryable):
     changed_at = models.DateTimeField(default=timezone.now)
     began_at = models.DateTimeField(null=True)
     ended_at = models.DateTimeField(null=True)
+    # When it began to count.
+    finished_at = models.DateTimeField(null=True)
+
+    objects = Matches.as_manager()
 
     class Meta:
         indexes = [
@@ -137,6 +177,22 @@ class Match(Retryable):
     def undecided(self) -> bool:
         return self.status in UNDECIDED
 
+    @property
+    def awaiting(self) -> bool:
+        return self.status in AWAITING
+
+    @property
+    def counts(self) -> bool:
+        return self.status == Status.FINISHED
+
+    @property
+    def friendly(self) -> bool:
+        return self.season_id is None and self.event_id is None
+
+    @property
+    def subject(self) -> Subject:
+        return Subject(self.club_id, match=self.id, event=self.event_id, season=self.season_id)
+
 
 class EnteredHand(Retryable):
     """A hand as entered. The row outlives removal, so that a late retry cannot bring the hand back."""
@@ -145,7 +201,7 @@ class EnteredHand(Retryable):
     # Null when this id is a second phone's name for the hand `duplicate_of`.
     position = models.IntegerField(null=True)
     duplicate_of = models.UUIDField(null=True)
-    # `scoring.hands.Hand` as JSON; see `games.hands`.
+    # `scoring.hands.Hand` as JSON; see `games.facts`.
     facts = models.TextField()
     # The cards, where the hand was entered card by card.
     record = models.JSONField(null=True)
@@ -164,8 +220,16 @@ class EnteredHand(Retryable):
             ),
         ]
 
+    @property
+    def hand(self) -> Hand:
+        return hand_of(self.facts)
 
-class Change(models.Model):
+    @property
+    def on_the_sheet(self) -> bool:
+        return self.position is not None and not self.removed
+
+
+class HistoryEntry(models.Model):
     """One row of a match's history. It holds players' ids, never their names."""
 
     id = models.UUIDField(primary_key=True, default=uuid4)

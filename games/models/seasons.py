@@ -4,6 +4,7 @@ from django.utils import timezone
 from django.utils.translation import gettext_lazy
 
 from common.retries import Retryable
+from players.changes import Subject
 from players.models import Club
 
 
@@ -32,6 +33,10 @@ class Season(Competition):
             models.CheckConstraint(condition=Q(starts_on__lte=F("ends_on")), name="season_ends_after_start")
         ]
 
+    @property
+    def subject(self) -> Subject:
+        return Subject(self.club_id, season=self.id)
+
 
 class Event(Competition):
     class Format(models.TextChoices):
@@ -56,6 +61,10 @@ class Event(Competition):
     seeding_event = models.ForeignKey("self", models.SET_NULL, null=True, related_name="+")
 
     @property
+    def subject(self) -> Subject:
+        return Subject(self.club_id, event=self.id, season=self.season_id)
+
+    @property
     def of_pairs(self) -> bool:
         return self.format != self.Format.MIXER
 
@@ -69,3 +78,11 @@ class Round(Retryable):
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["event", "number"], name="round_drawn_once")]
+
+    @property
+    def club(self) -> Club:
+        return self.event.club
+
+    @property
+    def subject(self) -> Subject:
+        return self.event.subject._replace(round=self.id)

@@ -1,51 +1,57 @@
-"""What every change to a match goes through: the lock, the replay, history and the announcement."""
+"""What every change to a match goes through: the lock, the replay, history and the record."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
 from uuid import UUID
 
-from django.db import transaction
 from django.utils import timezone
 from django.utils.translation import gettext
 
-from common.prepared import PreparedRow, by_id, insert, update
+from common.prepared import PreparedRow, by_id
 from common.refusals import Conflict
+from games import history
 from games.access import existing, require, require_scoring
 from games.callers import Caller
-from games.hands import HandRow, hand_rows, on_the_sheet
-from games.models import Change, Match, Status
+from games.hands import hand_rows, on_the_sheet
+from games.models import EnteredHand, Match, Status
+from games.models.matches import UNDECIDED
+from games.queries import find_match
 from games.totals import ScoredMatch, replay, settle
-from players.models import Role
-from players.signals import announce_results
+from players.abilities import Ability
+from players.changes import Type, holding_club, operation, record
 
 COLUMNS = [field.attname for field in Match._meta.concrete_fields]
-# What standings, ratings, statistics and lists of results read of a finished match.
-SHOWN_IN_RESULTS = {
-    *("status", "winner", "reason", "played_at", "season_id", "table_id", "tally"),
-    *("a1_id", "a2_id", "b1_id", "b2_id", "pair_a_id", "pair_b_id"),
-    *("rams_a", "rams_b", "marks_a", "marks_b", "hands_played", "hands_won_a", "hands_won_b"),
+# A change to these corrects a result.
+RESULT = {
+    *("winner", "reason", "a1_id", "a2_id", "b1_id", "b2_id", "pair_a_id", "pair_b_id"),
+    *("rams_a", "rams_b", "marks_a", "marks_b"),
+}
+# What standings, ratings and statistics read of a match that counts.
+SHOWN_IN_RESULTS = RESULT | {
+    *("status", "played_at", "season_id", "tally", "hands_played", "hands_won_a", "hands_won_b")
 }
 
 
 class HeldMatch:
     """A match whose row is locked. Change `match` and `rows`, then call `save`."""
 
-    def __init__(self, caller: Caller, match: Match, rows: list[HandRow]) -> None:
+    def __init__(self, caller: Caller, match: Match, rows: list[EnteredHand]) -> None:
         self.caller = caller
         self.match = match
-        self.rows = rows
+        self.rows = [row for row in rows if row.match_id == match.id]
+        self.strangers = [row for row in rows if row.match_id != match.id]
         self._stored = self._columns()
 
     @property
-    def hands(self) -> list[HandRow]:
+    def hands(self) -> list[EnteredHand]:
         return on_the_sheet(self.rows)
 
-    def may(self, role: Role) -> bool:
-        return self.caller.has_role(self.match.club_id, role)
+    def may(self, ability: Ability) -> bool:
+        return self.caller.may(ability, self.match)
 
-    def require(self, role: Role) -> None:
-        require(self.caller, self.match.club, role)
+    def require(self, ability: Ability) -> None:
+        require(self.caller, self.match, ability)
 
     def require_unlocked(self) -> None:
         if self.match.locked:
@@ -69,28 +75,28 @@ class HeldMatch:
         match.changed_at = timezone.now()
         sheet = settle(match, (row.hand for row in hands))
         self._stored = self._columns()
-        changed = [name for name, value in self._stored.items() if value != stored[name]]
-        update(match, changed)
-        note_change(self.caller, match, action, before, after)
-        if Status.FINISHED in (stored["status"], match.status) and not SHOWN_IN_RESULTS.isdisjoint(changed):
-            announce_results(match.club_id, [stored["season_id"], match.season_id, match.event_id])
+        changed = {name for name, value in self._stored.items() if value != stored[name]}
+        match.save(update_fields=changed)
+        history.entry(match, self.caller.actor, action, before, after).save(force_insert=True)
+        counted = stored["status"] == Status.FINISHED
+        record(
+            self.caller,
+            _type_of_change(counted, match.counts, changed),
+            match.subject,
+            results=(counted or match.counts) and not SHOWN_IN_RESULTS.isdisjoint(changed),
+            also=[stored["season_id"]],
+            minor=match.undecided and stored["status"] in UNDECIDED,
+        )
         return ScoredMatch(match, hands, sheet)
 
     def _columns(self) -> dict[str, Any]:
         return {name: getattr(self.match, name) for name in COLUMNS}
 
 
-def note_change(caller: Caller, match: Match, action: str, before: Any, after: Any) -> None:
-    change = Change(
-        match=match,
-        version=match.version,
-        action=action,
-        actor=caller.actor,
-        at=match.changed_at,
-        before=before,
-        after=after,
-    )
-    insert(change)
+def _type_of_change(counted: bool, counts: bool, changed: set[str]) -> Type:
+    if counts != counted:
+        return Type.MATCH_FINISHED if counts else Type.MATCH_WITHDRAWN
+    return Type.MATCH_CORRECTED if counts and changed & RESULT else Type.MATCH_CHANGED
 
 
 _locked_match = PreparedRow(
@@ -101,13 +107,16 @@ _locked_match = PreparedRow(
 
 
 @contextmanager
-def holding(caller: Caller, match_id: UUID, *, and_hand: UUID | None = None) -> Iterator[HeldMatch]:
-    """One transaction with the match locked, for a caller who may score it.
+def holding(
+    caller: Caller, match_id: UUID, *, and_hand: UUID | None = None, and_club: bool = False
+) -> Iterator[HeldMatch]:
+    """An operation with the match locked, for a caller who may score it.
 
     `and_hand` is fetched with the match's own hands, whichever match it belongs to. As that hand
     may be a retry, a closed table is then let in, and `require_open` is left to the caller.
+    `and_club` is for a change that names the club's players, tables or seasons.
     """
-    with transaction.atomic():
+    with holding_club(find_match(caller, match_id).club_id) if and_club else operation():
         match = existing(caller, _locked_match(id=match_id))
         require_scoring(caller, match, even_if_closed=and_hand is not None)
         yield HeldMatch(caller, match, hand_rows(match.id, and_hand))

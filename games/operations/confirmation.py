@@ -8,14 +8,14 @@ from common.refusals import Conflict, Invalid
 from games.callers import Caller
 from games.operations.changing import HeldMatch, holding
 from games.totals import ScoredMatch
-from players.models import Role
+from players.abilities import Ability
 from scoring.seats import Side
 
 
 def confirm(caller: Caller, match_id: UUID, side: Side | None, winner: Side | None) -> ScoredMatch:
     """An organiser confirms for both sides. A dispute ends once both have confirmed."""
     with holding(caller, match_id) as held:
-        match, for_both = held.match, held.may(Role.ORGANISER)
+        match, for_both = held.match, held.may(Ability.ORGANISE)
         if side is None and not for_both:
             raise Invalid("required", gettext("Say which side."), "side")
         _require_result(held, winner)

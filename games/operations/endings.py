@@ -10,9 +10,8 @@ from games.callers import Caller
 from games.models import Status
 from games.operations.changing import HeldMatch, holding
 from games.operations.hands import following, hand_conflict
-from games.operations.matches import is_friendly
 from games.totals import ScoredMatch
-from players.models import Role
+from players.abilities import Ability
 from scoring.paper import PaperResult, outcome_of
 from scoring.seats import Side
 
@@ -24,7 +23,7 @@ MAX_NOTE = 1000
 def set_result(caller: Caller, match_id: UUID, result: PaperResult | None) -> ScoredMatch:
     """While set, the totals from paper stand in place of any hands. None takes them away."""
     with holding(caller, match_id) as held:
-        held.require(Role.SCORER)
+        held.require(Ability.KEEP_BOOKS)
         match = held.match
         if result:
             with rules_apply():
@@ -43,7 +42,7 @@ def rule(
     with holding(caller, match_id) as held:
         match, ruling = held.match, {"kind": kind, "side": side, "note": note}
         if not (kind == "void" and _table_may_void(held, repeated=match.ruling == ruling)):
-            held.require(Role.ORGANISER)
+            held.require(Ability.ORGANISE)
         if side is None and kind in ("forfeit", "award"):
             raise Invalid("required", gettext("Say which side."), "side")
         if side is not None and kind not in ("forfeit", "award"):
@@ -60,13 +59,13 @@ def rule(
 
 def _table_may_void(held: HeldMatch, *, repeated: bool) -> bool:
     in_play = held.match.status == Status.PLAYING or repeated
-    return held.caller.kind != "match" and is_friendly(held.match) and in_play
+    return held.match.friendly and in_play and held.may(Ability.HOST)
 
 
 def remove_ruling(caller: Caller, match_id: UUID) -> ScoredMatch:
     """Takes back the ruling, and the call of time."""
     with holding(caller, match_id) as held:
-        held.require(Role.ORGANISER)
+        held.require(Ability.ORGANISE)
         held.require_unlocked()
         match, before = held.match, held.match.ruling
         if not (before or match.time_called):
@@ -92,7 +91,7 @@ def resume_match(caller: Caller, match_id: UUID) -> ScoredMatch:
 
 
 def _require_time_called(held: HeldMatch) -> None:
-    if not (held.match.time_called or held.may(Role.ORGANISER)):
+    if not (held.match.time_called or held.may(Ability.ORGANISE)):
         message = gettext("A table may end its match early only once the organiser has called time.")
         raise Forbidden("time_not_called", message)
     held.require_unlocked()

@@ -3,20 +3,18 @@
 from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any, Literal, NamedTuple
-from uuid import UUID, uuid4
+from uuid import UUID
 
 from django.db import IntegrityError
 from django.db.models import F
-from django.utils import timezone
 from django.utils.translation import gettext
 
-from common.prepared import insert
 from common.refusals import Conflict, Invalid, NotFound, rules_apply
 from common.retries import fingerprint_of, id_reused
 from games.access import require_open
 from games.callers import Caller
-from games.cards import Judged, Report, as_sent, bears_out, judge, record_of, replayed, require_dealer
-from games.hands import MAX_HANDS, HandRow, facts_of
+from games.cards import Report, as_sent, bears_out, judge, replayed, require_dealer
+from games.hands import MAX_HANDS
 from games.models import EnteredHand, Match
 from games.operations.changing import HeldMatch, holding
 from games.totals import ScoredMatch
@@ -36,6 +34,12 @@ class Entry:
     @property
     def fingerprint(self) -> str:
         return fingerprint_of(as_sent(self.hand), self.after, self.before) if self.id else ""
+
+    def row_in(self, match: Match, within: str = "") -> EnteredHand:
+        """Refereed, but with no position yet."""
+        row = judge(match, self.hand, within)
+        row.id, row.fingerprint, row.inserted = self.id or row.id, self.fingerprint, self.before is not None
+        return row
 
 
 class Entered(NamedTuple):
@@ -60,18 +64,19 @@ def enter_hand(caller: Caller, match_id: UUID, entry: Entry) -> Entered:
             raise Invalid("invalid", gettext("Give “after” or “before”, not both."), "before")
         earlier = next((row for row in held.rows if row.id == entry.id), None)
         # Before the hand is checked: the table may have been mended since it was accepted.
-        if earlier and not earlier.elsewhere and earlier.fingerprint == entry.fingerprint:
+        if earlier and earlier.fingerprint == entry.fingerprint:
             return Entered(held.unchanged(), False, earlier.duplicate_of)
         require_open(caller.table)
-        judged = judge(held.match, entry.hand)
-        valuation = _value(held.match, judged.hand)
-        if earlier:
+        row = entry.row_in(held.match)
+        valuation = _value(held.match, row.hand)
+        if earlier or held.strangers:
             raise id_reused()
         held.require_unlocked()
         rival = _rival(held, entry)
         if rival and valuation.same_entry_as(_value(held.match, rival.hand)):
             if entry.id:
-                _store(held, entry, judged, None, duplicate_of=rival.id)
+                row.duplicate_of = rival.id
+                _store(held, row)
             return Entered(held.unchanged(), False, rival.id)
         if rival and not entry.before:
             raise hand_conflict()
@@ -79,8 +84,9 @@ def enter_hand(caller: Caller, match_id: UUID, entry: Entry) -> Entered:
             raise Conflict("match_over", gettext("This match has ended. A hand can still be corrected."))
         if len(held.hands) >= MAX_HANDS:
             raise Conflict("too_many_hands", too_many_hands())
-        row = _store(held, entry, judged, _make_room(held, entry.before))
-        require_dealer(held.match, judged, held.hands.index(row))
+        row.position = _make_room(held, entry.before)
+        _store(held, row)
+        require_dealer(held.match, row, held.hands.index(row))
         action = "hand_inserted" if entry.before else "hand_entered"
         return Entered(held.correct(action, None, _described(held, row)), True)
 
@@ -92,23 +98,21 @@ def correct_hand(
     with holding(caller, match_id) as held:
         row = _addressed(held, hand_id)
         judged = judge(held.match, hand)
-        _value(held.match, judged.hand)
         held.require_unlocked()
-        facts, old_record = facts_of(judged.hand), record_of(row.id) if row.has_record else None
-        record = judged.record or _still_true(old_record, judged.hand)
-        same = (facts, record) == (row.facts, old_record)
+        record = judged.record or _still_true(row.record, judged.hand)
+        same = (judged.facts, record) == (row.facts, row.record)
         if row.removed or (not same and version not in (None, row.version)):
             raise hand_conflict()
         if same:
             return held.unchanged()
         require_dealer(held.match, judged, held.hands.index(row))
         before = _described(held, row)
-        if record != old_record:
-            EnteredHand.objects.filter(pk=row.id).update(record=record)
+        if row.record and record != row.record:
             # History is then the only place that has the old cards.
-            before |= {"record": old_record} if old_record else {}
-        corrected = _update(held, row, facts=facts, version=row.version + 1, has_record=record is not None)
-        return held.correct("hand_corrected", before, _described(held, corrected))
+            before["record"] = row.record
+        row.facts, row.record, row.version = judged.facts, record, row.version + 1
+        row.save(update_fields=["facts", "record", "version"])
+        return held.correct("hand_corrected", before, _described(held, row))
 
 
 def remove_hand(caller: Caller, match_id: UUID, hand_id: UUID) -> ScoredMatch:
@@ -117,18 +121,19 @@ def remove_hand(caller: Caller, match_id: UUID, hand_id: UUID) -> ScoredMatch:
         held.require_unlocked()
         if row.removed:
             return held.unchanged()
-        before = _described(held, row) | ({"record": record_of(row.id)} if row.has_record else {})
-        _update(held, row, removed=True, version=row.version + 1)
+        before = _described(held, row) | ({"record": row.record} if row.record else {})
+        row.removed, row.version = True, row.version + 1
+        row.save(update_fields=["removed", "version"])
         return held.correct("hand_removed", before, None)
 
 
-def named(held: HeldMatch, id: UUID) -> HandRow | None:
+def named(held: HeldMatch, id: UUID) -> EnteredHand | None:
     """The hand that this id names: its own, or the one that it was found to duplicate."""
     row = next((row for row in held.rows if row.id == id), None)
     return named(held, row.duplicate_of) if row and row.duplicate_of else row
 
 
-def following(held: HeldMatch, after: UUID | None) -> HandRow | None:
+def following(held: HeldMatch, after: UUID | None) -> EnteredHand | None:
     """The hand on the sheet that comes next after `after`, which must be known."""
     place = _position(held, after) if after else 0
     return next((row for row in held.hands if (row.position or 0) > place), None)
@@ -147,7 +152,7 @@ def _still_true(record: dict[str, Any] | None, hand: Hand) -> dict[str, Any] | N
     return None
 
 
-def _addressed(held: HeldMatch, id: UUID) -> HandRow:
+def _addressed(held: HeldMatch, id: UUID) -> EnteredHand:
     if row := named(held, id):
         return row
     raise NotFound
@@ -160,7 +165,7 @@ def _position(held: HeldMatch, id: UUID) -> int:
     return row.position
 
 
-def _rival(held: HeldMatch, entry: Entry) -> HandRow | None:
+def _rival(held: HeldMatch, entry: Entry) -> EnteredHand | None:
     """The hand that somebody else has already put in the place that this entry asks for."""
     if entry.before:
         place = _position(held, entry.before)
@@ -177,43 +182,21 @@ def _make_room(held: HeldMatch, before: UUID | None) -> int:
     hands = EnteredHand.objects.filter(match=held.match)
     hands.filter(position__gte=place).update(position=-F("position") - 1)
     hands.filter(position__lt=0).update(position=-F("position"))
-    held.rows = [
-        row._replace(position=row.position + 1) if row.position and row.position >= place else row
-        for row in held.rows
-    ]
+    for row in held.rows:
+        if row.position and row.position >= place:
+            row.position += 1
     return place
 
 
-def _store(
-    held: HeldMatch, entry: Entry, judged: Judged, position: int | None, duplicate_of: UUID | None = None
-) -> HandRow:
-    values: dict[str, Any] = {
-        "id": entry.id or uuid4(),
-        "position": position,
-        "facts": facts_of(judged.hand),
-        "fingerprint": entry.fingerprint,
-        "entered_at": timezone.now(),
-        "inserted": entry.before is not None,
-        "duplicate_of": duplicate_of,
-    }
+def _store(held: HeldMatch, row: EnteredHand) -> None:
     try:
-        insert(EnteredHand(match=held.match, **values, record=judged.record))
+        row.save(force_insert=True)
     except IntegrityError:
         # The match is locked, so only an id taken just now in another match can clash.
         raise id_reused() from None
-    row = HandRow(**values, has_record=judged.record is not None)
     held.rows = sorted([*held.rows, row], key=lambda row: row.position or 0)
-    return row
 
 
-def _update(held: HeldMatch, row: HandRow, **changes: Any) -> HandRow:
-    columns = {name: value for name, value in changes.items() if name != "has_record"}
-    EnteredHand.objects.filter(pk=row.id).update(**columns)
-    changed = row._replace(**changes)
-    held.rows[held.rows.index(row)] = changed
-    return changed
-
-
-def _described(held: HeldMatch, row: HandRow) -> dict[str, Any]:
+def _described(held: HeldMatch, row: EnteredHand) -> dict[str, Any]:
     number = [hand.id for hand in held.hands].index(row.id) + 1
     return {"id": str(row.id), "number": number, **row.hand.as_dict()}

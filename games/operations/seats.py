@@ -32,9 +32,7 @@ def seat(match: Match, sides: Sides) -> None:
 
 def credit_pairs(match: Match) -> None:
     """Credits the pairs of those who sit, making them as needed."""
-    # In one order, so that two matches making the same two pairs cannot wait for each other.
-    partners = sorted((sorted(ids), side) for side, ids in match.sides.items() if len(ids) == 2)
-    pairs = {side: pair_of(match.club, *ids).id for ids, side in partners}
+    pairs = {side: pair_of(match.club, *ids).id for side, ids in match.sides.items() if len(ids) == 2}
     match.pair_a_id, match.pair_b_id = pairs.get("a"), pairs.get("b")
 
 

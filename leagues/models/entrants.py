@@ -7,7 +7,7 @@ from django.utils import timezone
 
 from common.retries import Retryable
 from games.models import Event, Round, Season
-from players.models import Pair, Player
+from players.models import Club, Pair, Player
 
 PAIR_OR_PLAYER = Q(pair=None, player__isnull=False) | Q(pair__isnull=False, player=None)
 
@@ -50,6 +50,10 @@ class Entrant(OfPairOrPlayer):
             models.UniqueConstraint(fields=["event", "pair"], name="pair_entered_once"),
             models.UniqueConstraint(fields=["event", "player"], name="player_entered_once"),
         ]
+
+    @property
+    def club(self) -> Club:
+        return self.event.club
 
 
 class Bye(models.Model):

@@ -12,8 +12,7 @@ from games.models import Event, Season
 from leagues.models import Adjustment
 from leagues.operations.competitions import require_within
 from leagues.operations.entrants import pair_or_player
-from leagues.operations.holding import holding_event, holding_season, require_not_closed
-from players.signals import announce_results
+from leagues.operations.holding import holding_event, holding_season, record_competition, require_not_closed
 
 MAX_ADJUSTMENT = 1000
 MAX_REASON = 1000
@@ -49,7 +48,7 @@ def adjust(
                 actor=caller.actor,
                 **who,
             )
-            _announce(held)
+            record_competition(caller, held)
             return adjustment
 
         return create_once(Adjustment, id, (held.id, points, reason, pair, player), create)
@@ -58,16 +57,11 @@ def adjust(
 def remove_adjustment(caller: Caller, adjustment: Adjustment) -> None:
     with _holding(caller, adjustment.competition) as held:
         require_not_closed(held)
-        held.adjustments.filter(pk=adjustment.pk).delete()
-        _announce(held)
+        if held.adjustments.filter(pk=adjustment.pk).delete()[0]:
+            record_competition(caller, held)
 
 
 def _holding(caller: Caller, competition: Season | Event) -> AbstractContextManager[Season | Event]:
     if isinstance(competition, Season):
         return holding_season(caller, competition)
     return holding_event(caller, competition)
-
-
-def _announce(competition: Season | Event) -> None:
-    season = competition.season_id if isinstance(competition, Event) else None
-    announce_results(competition.club_id, [competition.id, season])

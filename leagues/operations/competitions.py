@@ -8,7 +8,7 @@ from django.utils.translation import gettext, ngettext
 
 from common.refusals import Conflict, Invalid, rules_apply
 from games.callers import Caller
-from games.models import Event, Season, Status
+from games.models import Event, Season
 from leagues.operations.holding import change_matches, hold_matches, lock_matches, unlock_matches
 from leagues.standings.scheme import Points
 from leagues.standings.tie_breaks import TIE_BREAKS
@@ -69,7 +69,7 @@ def set_closed(caller: Caller, competition: Season | Event, closed: bool) -> Non
         unlock_matches(caller, matches, cause)
         return
     hold_matches(matches)
-    if count := matches.filter(status__in=(Status.PLAYING, Status.UNCONFIRMED, Status.DISPUTED)).count():
+    if count := matches.under_way().count():
         message = ngettext(
             "%(count)d match is in play or awaits confirmation. Finish it or void it first.",
             "%(count)d matches are in play or await confirmation. Finish them or void them first.",
@@ -77,7 +77,7 @@ def set_closed(caller: Caller, competition: Season | Event, closed: bool) -> Non
         )
         raise Conflict("matches_open", message % {"count": count})
     # A fixture that will never be played must not stay on offer at its table.
-    unplayed = matches.filter(status=Status.SCHEDULED)
+    unplayed = matches.scheduled()
     for table in set(unplayed.exclude(table=None).values_list("table", flat=True)):
         seated = unplayed.filter(table=table)
         change_matches(caller, seated, {"table": None}, "mended", {"table": str(table)}, {"table": None})

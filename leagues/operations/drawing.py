@@ -15,8 +15,8 @@ from django.utils.translation import gettext
 from common.refusals import Conflict
 from common.retries import create_once, earlier_try, fingerprint_of
 from games.callers import Caller
-from games.models import Change, Event, Match, Round, Status
-from games.operations.matches import as_created
+from games.history import first_entry
+from games.models import Event, HistoryEntry, Match, Round, Status
 from games.operations.seats import seat
 from games.totals import settle
 from leagues.draws.draw import Draw
@@ -31,8 +31,8 @@ from leagues.queries.brackets import seeding
 from leagues.queries.events import DrawnRound, drawn_rounds
 from leagues.queries.progress import Progress
 from leagues.queries.standings import facts_of
+from players.changes import Type, record
 from players.models import Club, Pair
-from players.signals import announce_results
 from scoring.rules import HouseRules
 
 Format = Event.Format
@@ -82,8 +82,7 @@ def draw_round(
         drawn = drawn_rounds([create_once(Round, id, content, create)[0]])[0]
         if follows_results:
             lock_matches(caller, event.matches.filter(round__number=number - 1), "next_round")
-        if drawn.byes or starts_at:
-            announce_results(event.club_id, [event.id, event.season_id])
+        record(caller, Type.ROUND_DRAWN, drawn.round.subject, results=bool(drawn.byes or starts_at))
         return drawn, True
 
 
@@ -105,7 +104,8 @@ def draw_fixtures(caller: Caller, event: Event, starts_at: datetime, every_days:
             when = starts_at.astimezone(event.club.zone) + timedelta(days=every_days * len(rounds))
             rounds.append(_draw(caller, progress, Round(starts_at=when)))
             progress = Progress(event)
-        announce_results(event.club_id, [event.id, event.season_id])
+        for round in rounds:
+            record(caller, Type.ROUND_DRAWN, round.subject)
         return drawn_rounds(rounds)
 
 
@@ -182,10 +182,7 @@ def _store_matches(
         settle(match, ())
         matches.append(match)
     Match.objects.bulk_create(matches)
-    Change.objects.bulk_create(
-        Change(match=match, version=1, action="created", actor=caller.actor, at=now, after=as_created(match))
-        for match in matches
-    )
+    HistoryEntry.objects.bulk_create(first_entry(match, caller.actor) for match in matches)
 
 
 def _pairs(club: Club, sides: Iterable[Sequence[UUID]]) -> dict[frozenset[UUID], UUID]:

@@ -17,14 +17,13 @@ from games.models import Event
 from games.queries import sat_by
 from leagues.models import Entrant
 from leagues.operations.competitions import require_within
-from leagues.operations.holding import holding_event, require_not_closed
+from leagues.operations.holding import holding_event, record_competition, require_not_closed
 from leagues.queries.brackets import seeding_scope
 from leagues.queries.events import entrants_of
 from leagues.queries.progress import Progress, entered_twice
 from leagues.queries.standings import facts_of
 from players.models import Club, Pair, Player
 from players.queries import find_pair, find_player
-from players.signals import announce_results
 
 MAX_ENTRANTS = 1000
 
@@ -72,7 +71,7 @@ def enter(
             _set_seed(entrant, seed)
             _require_free(entrant)
             entrant.save(force_insert=True)
-            announce_results(event.club_id, [event.id])
+            record_competition(caller, event)
             return entrant
 
         return create_once(Entrant, id, content, create)
@@ -88,7 +87,7 @@ def change_entrant(caller: Caller, entrant: Entrant, **changes: Any) -> Entrant:
         if entrant.active:
             _require_free(entrant)
         entrant.save(update_fields=["active", "seed"])
-        announce_results(event.club_id, [event.id])
+        record_competition(caller, event)
         return entrant
 
 
@@ -101,7 +100,7 @@ def remove_entrant(caller: Caller, entrant: Entrant) -> None:
         if entrant.byes.exists() or event.matches.filter(sat).exists():
             raise Conflict("in_use", gettext("They have been drawn already. Mark them as having left."))
         Entrant.objects.filter(pk=entrant.pk).delete()
-        announce_results(event.club_id, [event.id])
+        record_competition(caller, event)
 
 
 def set_attendance(caller: Caller, event: Event, present: Sequence[UUID]) -> list[Entrant]:
@@ -125,7 +124,7 @@ def set_attendance(caller: Caller, event: Event, present: Sequence[UUID]) -> lis
         event.entrants.filter(pk__in=[id for key, id in absent.items() if key not in drawn]).delete()
         event.entrants.update(active=~Q(pk__in=absent.values()) if absent else True)
         Entrant.objects.bulk_create(new, batch_size=200)
-        announce_results(event.club_id, [event.id])
+        record_competition(caller, event)
         return list(entrants_of(event))
 
 

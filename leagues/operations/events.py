@@ -14,13 +14,14 @@ from games.models import Event, Season
 from games.operations.matches import open_season
 from leagues.models import Revision
 from leagues.operations.competitions import apply_settings, require_within, set_closed
-from leagues.operations.holding import change_matches, holding_event, require_not_closed
+from leagues.operations.holding import change_matches, holding_event, record_competition, require_not_closed
 from leagues.operations.rounds import remove_unplayed
 from leagues.publishing import hold_tables
 from leagues.queries.standings import find_scope
 from leagues.revisions import open_scopes
-from players.models import Club, Role
-from players.signals import announce_results
+from players.abilities import Ability
+from players.changes import holding_club
+from players.models import Club
 
 MAX_LEGS = 2
 
@@ -31,7 +32,7 @@ def add_event(
     """`settings` may be `season` and `seeded_from` (ids), `starts_on` (today unless given), `rules`,
     `points`, `tie_breaks`, `round_limit`, `leftovers` and `legs`.
     """
-    require(caller, club, Role.ORGANISER)
+    require(caller, club, Ability.ORGANISE)
     settings |= {"name": name, "format": format}
 
     def create(id: UUID, fingerprint: str) -> Event:
@@ -41,10 +42,11 @@ def add_event(
         _apply(event, settings)
         event.save(force_insert=True)
         open_scopes(club.id, [id])
-        announce_results(club.id, [id])
+        record_competition(caller, event)
         return event
 
-    return create_once(Event, id, (club.id, settings), create)
+    with holding_club(club.id):
+        return create_once(Event, id, (club.id, settings), create)
 
 
 def change_event(caller: Caller, event: Event, **changes: Any) -> Event:
@@ -67,7 +69,7 @@ def change_event(caller: Caller, event: Event, **changes: Any) -> Event:
             set_closed(caller, event, True)
         event.save()
         if changes or closed is not None:
-            announce_results(event.club_id, [event.id, event.season_id, old_season])
+            record_competition(caller, event, old_season)
         return event
 
 
@@ -85,7 +87,6 @@ def _require_format_free(event: Event, format: str) -> None:
 
 def _apply(event: Event, changes: dict[str, Any]) -> None:
     changes = dict(changes)
-    # Not its own season: closing that takes the season and then the event, which is held here.
     if (season := changes.pop("season", event.season_id)) != event.season_id:
         event.season = open_season(event.club, season)
     if "seeded_from" in changes:
@@ -109,7 +110,7 @@ def remove_event(caller: Caller, event: Event) -> None:
         require_not_closed(event)
         scope = event.id
         remove_unplayed(event.matches.all())
+        record_competition(caller, event)
         event.delete()
         hold_tables(event.club_id)
-        announce_results(event.club_id, [event.season_id])
         Revision.objects.filter(scope=scope).delete()

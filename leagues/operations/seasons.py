@@ -13,11 +13,12 @@ from games.callers import Caller
 from games.models import Season
 from leagues.models import Revision
 from leagues.operations.competitions import apply_settings, set_closed
-from leagues.operations.holding import holding_season, require_not_closed
+from leagues.operations.holding import holding_season, record_competition, require_not_closed
 from leagues.publishing import hold_tables
 from leagues.revisions import open_scopes
-from players.models import Club, Role
-from players.signals import announce_results
+from players.abilities import Ability
+from players.changes import holding_club
+from players.models import Club
 
 
 def add_season(
@@ -31,7 +32,7 @@ def add_season(
     **settings: Any,
 ) -> tuple[Season, bool]:
     """`settings` may be `rules`, `points`, `tie_breaks` and `best_nights`."""
-    require(caller, club, Role.ORGANISER)
+    require(caller, club, Ability.ORGANISE)
     settings |= {"name": name, "starts_on": starts_on, "ends_on": ends_on}
 
     def create(id: UUID, fingerprint: str) -> Season:
@@ -39,20 +40,17 @@ def add_season(
         _apply(season, settings)
         season.save(force_insert=True)
         open_scopes(club.id, [id])
-        announce_results(club.id, [id])
+        record_competition(caller, season)
         return season
 
-    return create_once(Season, id, (club.id, settings), create)
+    with holding_club(club.id):
+        return create_once(Season, id, (club.id, settings), create)
 
 
 def change_season(caller: Caller, season: Season, **changes: Any) -> Season:
     """Takes what `add_season` does, and `closed`. A closed season takes no other change."""
     closed = changes.pop("closed", None)
     with holding_season(caller, season) as season:
-        # Waits for any draw under way, and keeps the next one out.
-        events = list(
-            season.events.select_for_update(no_key=True).order_by("id").values_list("id", flat=True)
-        )
         if closed is False:
             set_closed(caller, season, False)
         if changes:
@@ -62,7 +60,7 @@ def change_season(caller: Caller, season: Season, **changes: Any) -> Season:
             set_closed(caller, season, True)
         season.save()
         if changes or closed is not None:
-            announce_results(season.club_id, [season.id, *events])
+            record_competition(caller, season, *season.events.values_list("id", flat=True))
         return season
 
 
@@ -78,6 +76,7 @@ def remove_season(caller: Caller, season: Season) -> None:
         if season.matches.exists() or season.events.exists():
             raise Conflict("in_use", gettext("This season has matches or events, so it cannot be removed."))
         scope = season.id
+        record_competition(caller, season)
         season.delete()
         hold_tables(season.club_id)
         Revision.objects.filter(scope=scope).delete()

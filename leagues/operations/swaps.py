@@ -15,9 +15,9 @@ from games.operations.changing import HeldMatch
 from games.operations.seats import Sides, credit_pairs, seat
 from leagues.models import Bye, Entrant
 from leagues.operations.drawing import bye_scores
-from leagues.operations.holding import for_update, holding_round
+from leagues.operations.holding import holding_round
 from leagues.queries.events import entrants_of
-from players.signals import announce_results
+from players.changes import Type, record
 from scoring.seats import SIDES, Side
 
 
@@ -39,7 +39,7 @@ def swap_entrants(caller: Caller, round: Round, entrants: Sequence[UUID]) -> Non
         both = list(entrants_of(event).filter(named))
         if len(both) != 2 or len(entrants) != 2:
             raise Invalid("invalid", gettext("Choose two different entrants of this event."), "entrants")
-        matches = list(for_update(round.matches.select_related("club")))
+        matches = list(round.matches.select_related("club").held())
         places = [_seat_of(each, matches) or round.byes.filter(entrant=each).first() for each in both]
         if not (all(places) if event.format == Event.Format.KNOCKOUT else any(places)):
             raise Invalid("invalid", gettext("They have no place in this round."), "entrants")
@@ -69,7 +69,7 @@ def swap_entrants(caller: Caller, round: Round, entrants: Sequence[UUID]) -> Non
             if match.dealer not in match.seating.seats:
                 match.dealer = "a1"
             change.correct("mended", before[match], _sides(match))
-        announce_results(event.club_id, [event.id, event.season_id])
+        record(caller, Type.ROUND_CHANGED, round.subject)
 
 
 def _seat_of(entrant: Entrant, matches: Sequence[Match]) -> Seated | None:

@@ -4,11 +4,10 @@ from collections.abc import Iterator
 from functools import cache
 from uuid import UUID
 
-from django.db.models import QuerySet, TextField
+from django.db.models import TextField
 from django.db.models.functions import Cast
 
-from games.models import Match, Status
-from games.queries import IN_ORDER_PLAYED
+from games.models.matches import IN_ORDER_PLAYED, Matches
 from leagues.statistics.played import Played
 from players.models import Club
 
@@ -23,11 +22,11 @@ def dashed(id: str) -> str:
     return id if "-" in id else str(UUID(id))
 
 
-def played(club: Club, matches: QuerySet[Match]) -> Iterator[Played]:
+def played(club: Club, matches: Matches) -> Iterator[Played]:
     """In the order played. A forfeit has a result, but was not played."""
     zone, player = club.zone, cache(dashed)
     rows = (
-        matches.filter(status=Status.FINISHED)
+        matches.counted()
         .exclude(reason__in=("forfeit", "double_forfeit"))
         .order_by(*IN_ORDER_PLAYED)
         .values_list(*as_text("id", "a1", "a2", "b1", "b2"), "played_at", "winner", *Played._fields[5:])

@@ -5,10 +5,10 @@ from datetime import date, datetime, timedelta
 from typing import NamedTuple
 from uuid import UUID
 
-from django.db.models import Q, QuerySet
+from django.db.models import Q
 
-from games.models import Event, Match, Round, Season, Status
-from games.queries import IN_ORDER_PLAYED
+from games.models import Event, Round, Season
+from games.models.matches import IN_ORDER_PLAYED, Matches
 from leagues.models import Adjustment, Bye, Entrant, Revision
 from leagues.queries.keys import as_text, key_reader
 from leagues.standings.records import tally
@@ -64,9 +64,9 @@ def find_scope(club: Club, id: UUID) -> Scope | None:
     return club.events.select_related("season").filter(pk=id).first() or club.seasons.filter(pk=id).first()
 
 
-def awaiting_confirmation(scope: Scope) -> QuerySet[Match]:
+def awaiting_confirmation(scope: Scope) -> Matches:
     """Matches that have ended but do not count yet."""
-    waiting = scope.matches.filter(status__in=(Status.UNCONFIRMED, Status.DISPUTED))
+    waiting = scope.matches.awaiting()
     return waiting.select_related("round").order_by(*IN_ORDER_PLAYED)
 
 
@@ -129,9 +129,9 @@ class _Calendar:
         return local.date(), event if event and event not in self.leagues else (local - NIGHT_ENDS).date()
 
 
-def _results(matches: QuerySet[Match], calendar: _Calendar) -> Iterator[MatchResult]:
+def _results(matches: Matches, calendar: _Calendar) -> Iterator[MatchResult]:
     ids, key = as_text("event", "a1", "a2", "b1", "b2", "pair_a", "pair_b"), key_reader()
-    finished = matches.filter(status=Status.FINISHED).order_by(*IN_ORDER_PLAYED)
+    finished = matches.counted().order_by(*IN_ORDER_PLAYED)
     totals = ("reason", "rams_a", "rams_b", "marks_a", "marks_b")
     for row in finished.values_list("played_at", "winner", *totals, *ids):
         event, a1, a2, b1, b2, pair_a, pair_b = map(key, row[7:])

@@ -8,12 +8,13 @@ from zoneinfo import available_timezones
 
 from django.db import IntegrityError, transaction
 from django.db.models import F
+from django.forms import model_to_dict
 from django.utils.translation import gettext
 
 from common.refusals import Conflict, Invalid, rules_apply
+from players.changes import SYSTEM, Author, Subject, Type, holding_club, record
 from players.models import Club, Player
 from players.names import ALPHABETS, clean_name
-from players.signals import announce_results
 from scoring.rules import HouseRules
 
 SLUG = re.compile(r"[a-z0-9][a-z0-9_-]{0,49}")
@@ -33,32 +34,37 @@ def create_club(slug: str, name: str, **settings: Any) -> Club:
     try:
         with transaction.atomic():
             club.save(force_insert=True)
-            announce_results(club.id)
+            record_club(SYSTEM, club, results=True)
     except IntegrityError:
         raise Conflict("slug_taken", gettext("Another club has this address."), "slug") from None
     return club
 
 
-@transaction.atomic
-def change_club(club: Club, **changes: Any) -> Club:
+def change_club(author: Author, club: Club, **changes: Any) -> Club:
     """`rules` are laid over the club's present ones. Matches keep the rules that they began with."""
-    club = Club.objects.select_for_update(no_key=True).get(pk=club.pk)
-    language, time_zone = club.language, club.time_zone
-    _apply(club, changes)
-    club.version += 1
-    club.save()
-    if club.language != language:
-        players = list(club.players.all())
-        for player in players:
-            player.set_name(player.name, club.language)
-        Player.objects.bulk_update(players, ["sort_key"], batch_size=200)
-    if (club.language, club.time_zone) != (language, time_zone):
-        announce_results(club.id)
-    return club
+    with holding_club(club.id) as club:
+        before = model_to_dict(club)
+        _apply(club, changes)
+        changed = {name for name, value in model_to_dict(club).items() if value != before[name]}
+        if "language" in changed:
+            players = list(club.players.all())
+            for player in players:
+                player.set_name(player.name, club.language)
+            Player.objects.bulk_update(players, ["sort_key"], batch_size=200)
+        if changed:
+            club.version += 1
+            club.save()
+            record_club(author, club, results=bool(changed & {"language", "time_zone"}))
+        return club
+
+
+def record_club(author: Author, club: Club, *, results: bool = False) -> None:
+    """For its settings, players, pairs and tables."""
+    record(author, Type.CLUB_CHANGED, Subject(club.id), results=results)
 
 
 def hold_names(club: Club) -> None:
-    """Begins a transaction that changes names: locks the club, and changes the ETag of its matches."""
+    """For an operation that changes names: locks the club, and changes the ETag of its matches."""
     Club.objects.filter(pk=club.pk).update(version=F("version") + 1)
     club.refresh_from_db()
 

@@ -3,35 +3,38 @@
 from collections.abc import Sequence
 from uuid import UUID, uuid4, uuid5
 
-from django.db import transaction
 from django.utils.translation import gettext
 
 from common.refusals import Conflict, Invalid
 from common.retries import create_once, earlier_try, fingerprint_of
+from players.changes import Author, holding_club, operation
 from players.models import Club, Pair, Player
 from players.names import clean_name, tidy
-from players.operations.clubs import hold_names
+from players.operations.clubs import hold_names, record_club
 from players.queries import players_named, roster
-from players.signals import announce_results
 
 MOST_AT_ONCE = 500
 
 
-def add_player(club: Club, name: str, *, guest: bool = False, id: UUID | None = None) -> tuple[Player, bool]:
+def add_player(
+    author: Author, club: Club, name: str, *, guest: bool = False, id: UUID | None = None
+) -> tuple[Player, bool]:
     name = clean_name(name)
 
     def create(id: UUID, fingerprint: str) -> Player:
         player = Player(id=id, fingerprint=fingerprint, club=club, guest=guest)
         player.set_name(name, club.language)
         player.save(force_insert=True)
+        record_club(author, club)
         return player
 
-    return create_once(Player, id, (club.id, name, guest), create)
+    with holding_club(club.id) as club:
+        return create_once(Player, id, (club.id, name, guest), create)
 
 
-@transaction.atomic
+@operation()
 def add_players(
-    club: Club, lines: Sequence[str], batch: UUID, *, namesakes: bool = False
+    author: Author, club: Club, lines: Sequence[str], batch: UUID, *, namesakes: bool = False
 ) -> tuple[list[str], list[str]]:
     """All or none; returns the names added and those passed over. The same `batch` again adds no more."""
     lines = [tidy(line) for line in lines]
@@ -45,7 +48,7 @@ def add_players(
             listed.append(name)
         elif name:
             try:
-                add_player(club, name, id=uuid5(batch, f"{club.id} {number} {name}"))
+                add_player(author, club, name, id=uuid5(batch, f"{club.id} {number} {name}"))
             except Invalid as refusal:
                 message = gettext("Line %(number)d: %(cause)s") % {"number": number, "cause": refusal.detail}
                 raise Invalid(refusal.code, message, "names") from None
@@ -55,19 +58,21 @@ def add_players(
     return added, listed
 
 
-@transaction.atomic
-def change_player(player: Player, *, name: str | None = None, guest: bool | None = None) -> Player:
+@operation()
+def change_player(
+    author: Author, player: Player, *, name: str | None = None, guest: bool | None = None
+) -> Player:
     hold_names(player.club)
     club = player.club
     player = Player.objects.get(pk=player.pk)
     if player.erased:
         raise Conflict("erased", gettext("This player has been erased, and stays without a name."))
-    old_name = player.name
+    old_name, was_guest = player.name, player.guest
     player.set_name(old_name if name is None else clean_name(name), club.language)
     player.guest = player.guest if guest is None else guest
     player.save(update_fields=["name", "search_key", "sort_key", "guest"])
-    if player.name != old_name:
-        announce_results(club.id)
+    if (player.name, player.guest) != (old_name, was_guest):
+        record_club(author, club, results=player.name != old_name)
     return player
 
 
@@ -78,26 +83,30 @@ def pair_of(club: Club, one: UUID, another: UUID) -> Pair:
 
 
 def add_pair(
-    club: Club, players: Sequence[UUID], name: str = "", *, id: UUID | None = None
+    author: Author, club: Club, players: Sequence[UUID], name: str = "", *, id: UUID | None = None
 ) -> tuple[Pair, bool]:
     """Two players have one pair: asking again returns it as it is."""
     name = clean_name(name, optional=True)
     fingerprint = fingerprint_of(club.id, sorted(players), name) if id else ""
-    if pair := earlier_try(Pair, id, fingerprint):
-        return pair.merged_into or pair, False
-    found = players_named(club, {f"players.{index}": player for index, player in enumerate(players)})
-    if len(found) != 2:
-        raise Invalid("invalid", gettext("A pair is two players."), "players")
-    first, second = sorted(found.values(), key=lambda player: player.id)
-    new = {"id": id or uuid4(), "fingerprint": fingerprint, "club": club, "name": name}
-    return Pair.objects.get_or_create(first=first, second=second, defaults=new)
+    with holding_club(club.id):
+        if pair := earlier_try(Pair, id, fingerprint):
+            return pair.merged_into or pair, False
+        found = players_named(club, {f"players.{index}": player for index, player in enumerate(players)})
+        if len(found) != 2:
+            raise Invalid("invalid", gettext("A pair is two players."), "players")
+        first, second = sorted(found.values(), key=lambda player: player.id)
+        new = {"id": id or uuid4(), "fingerprint": fingerprint, "club": club, "name": name}
+        pair, created = Pair.objects.get_or_create(first=first, second=second, defaults=new)
+        if created:
+            record_club(author, club)
+        return pair, created
 
 
-@transaction.atomic
-def rename_pair(pair: Pair, name: str) -> Pair:
+@operation()
+def rename_pair(author: Author, pair: Pair, name: str) -> Pair:
     """An empty name calls the pair after its players again."""
     hold_names(pair.club)
     pair.name = clean_name(name, optional=True)
-    pair.save(update_fields=["name"])
-    announce_results(pair.club_id)
+    if Pair.objects.filter(pk=pair.pk).exclude(name=pair.name).update(name=pair.name):
+        record_club(author, pair.club, results=True)
     return pair

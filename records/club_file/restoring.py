@@ -15,15 +15,15 @@ from django.utils.translation import gettext
 from avinas_club.api.sheets import hand_in
 from common.refusals import Refusal, rules_apply
 from common.retries import Retryable
-from games.hands import facts_of, hand_of
+from games.facts import facts_of, hand_of
 from games.keys import new_code_start
-from games.models import Change, EnteredHand, Event, Match, Season, Table
+from games.models import EnteredHand, Event, HistoryEntry, Match, Season, Table
 from games.totals import settle
 from games.verification import record_fault
+from players.changes import SYSTEM, Subject, Type, operation, record
 from players.models import Club, Player
 from players.names import ALPHABETS, clean_name
 from players.operations.clubs import change_club, time_zones
-from players.signals import announce_results
 from records.club_file.checking import checked, wrong
 from records.club_file.reading import ClubFile, damaged
 from records.club_file.sections import (
@@ -168,10 +168,11 @@ class ClubImport:
         on_sheet = sorted(
             (hand for hand in hands if hand.position is not None and not hand.removed), key=_position
         )
+        match.finished_at = match.finished_at or match.ended_at
         settle(match, (hand_of(hand.facts) for hand in on_sheet))
         for change in history:
             change |= {name: self._with_new_ids(change.get(name), own_ids) for name in ("before", "after")}
-        return [match, *hands, *(Change(match_id=match.id, **change) for change in history)]
+        return [match, *hands, *(HistoryEntry(match_id=match.id, **change) for change in history)]
 
     def _with_new_ids(self, document: Any, own_ids: Mapping[str, UUID]) -> Any:
         def new(old: re.Match[str]) -> str:
@@ -193,8 +194,9 @@ class ClubImport:
         Club.objects.filter(pk=self.club.pk).update(rules={})
         for model in OWNED_BY_THE_CLUB:
             stage.move_to(self.club, model)
-        change_club(self.club, **self.settings)
-        announce_results(self.club.id)
+        with operation():
+            change_club(SYSTEM, self.club, **self.settings)
+            record(SYSTEM, Type.RECORDS_CHANGED, Subject(self.club.id))
 
 
 def _require_empty(club: Club) -> None:

@@ -11,7 +11,7 @@ from avinas_club.api.competitions import CompetitionSettings
 from avinas_club.api.matches.serializers import PaperResult
 from avinas_club.api.sheets import HandFacts, HouseRules
 from common.fields import Choice, StrictSerializer, Text, Whole
-from games.models import Change, EnteredHand, Event, Match, Round, Season, Table
+from games.models import EnteredHand, Event, HistoryEntry, Match, Round, Season, Table
 from games.operations.endings import MAX_NOTE, RULING_KINDS
 from leagues.models import Adjustment, Bye, Entrant
 from leagues.operations.competitions import MAX_ROUNDS
@@ -68,13 +68,13 @@ HANDS = Section(
     ("position", "id"),
     {"facts": HandFacts()},
 )
-HISTORY = Section("history", Change, "version action actor at before after", "match", ("version",))
+HISTORY = Section("history", HistoryEntry, "version action actor at before after", "match", ("version",))
 MATCHES = Section(
     "matches",
     Match,
     "id table season event round slot a1 a2 b1 b2 pair_a pair_b dealer rules played_at result ruling dispute "
     "time_called cut_short needs_confirmation confirmed_a confirmed_b locked "
-    "version created_at changed_at began_at ended_at",
+    "version created_at changed_at began_at ended_at finished_at",
     order=("played_at", "created_at", "id"),
     checks={
         "dealer": Choice(SEATS),

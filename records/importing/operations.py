@@ -19,9 +19,9 @@ from games.callers import Caller, system
 from games.models import Event, Match, Season
 from games.operations.matches import open_season
 from leagues.publishing import hold_tables
+from players.changes import SYSTEM, Subject, Type, record
 from players.models import Club, Pair, Player
 from players.operations.clubs import hold_names
-from players.signals import announce_results
 from records.club_file.reading import is_club_file
 from records.club_file.sections import OWNED_BY_THE_CLUB
 from records.importing.leases import Lease, release_lapsed
@@ -171,7 +171,7 @@ def undo_import(job: Import, *, force: bool = False) -> Import:
             matches.update(club=hidden, season=None, table=None)
         job.undone_at = timezone.now()
         job.save(update_fields=["hidden_club", "undone_at"])
-        announce_results(job.club_id)
+        record(SYSTEM, Type.RECORDS_CHANGED, Subject(job.club_id))
     if job.matches_created <= MATCHES_CLEARED_IN_A_REQUEST:
         clear_away(job)
     else:

@@ -9,12 +9,12 @@ from uuid import UUID
 from django.utils import timezone
 
 from games.documents import Document
-from games.models import Change, Match, Season
-from games.operations.matches import as_created
+from games.history import first_entry
+from games.models import Match, Season
 from games.operations.seats import seat
 from games.totals import settle
+from players.changes import SYSTEM, Subject, Type, record
 from players.models import Club, Pair, Player
-from players.signals import announce_results
 from records.importing.leases import Lease
 from records.importing.matching import NO_TOTALS, Identity, compare, identity, stored_matches
 from records.importing.people import People, find_people
@@ -124,11 +124,8 @@ class ResultsImport:
         for done, (new, (id, change_id)) in enumerate(zip(self.matches, ids, strict=True)):
             match = Match(id=id, fingerprint=tag, club_id=stage.club.id, created_at=now, changed_at=now)
             _fill(match, new, pairs)
-            after = as_created(match) | {"season": self.season and str(self.season.id)}
-            after |= {"ruling": match.ruling} if match.ruling else {}
-            first = Change(
-                id=change_id, match_id=id, version=1, action="created", actor=ACTOR, at=now, after=after
-            )
+            first = first_entry(match, ACTOR)
+            first.id, first.after = change_id, first.after | {"season": self.season and str(self.season.id)}
             stage.add(match, first)
             self.lease.report(COMPARED + (WRITTEN - COMPARED) * done / count)
 
@@ -149,16 +146,14 @@ class ResultsImport:
         return pairs
 
     def switch(self, stage: Stage) -> None:
-        still_open = Season.objects.select_for_update(no_key=True).filter(closed=False)
-        if self.season and not still_open.filter(pk=self.season.pk).exists():
-            raise ClubChanged
         hold_unchanged(self.club)
+        if self.season and not Season.objects.filter(pk=self.season.pk, closed=False).exists():
+            raise ClubChanged
         stage.move_to(self.club, Player)
         stage.move_to(self.club, Pair)
         # The season is set only now, since its standings find their matches by it alone.
         stage.move_to(self.club, Match, **({"season": self.season} if self.season else {}))
-        if self.matches:
-            announce_results(self.club.id, [self.lease.job.season_id])
+        record(SYSTEM, Type.RECORDS_CHANGED, Subject(self.club.id), results=bool(self.matches))
 
 
 def _fill(match: Match, new: NewMatch, pairs: dict[tuple[UUID, ...], UUID]) -> None:

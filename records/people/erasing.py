@@ -8,13 +8,14 @@ from django.db.models import F, Q, QuerySet
 from django.utils import translation
 from django.utils.translation import gettext
 
-from games.models import Change, Match
+from games.models import HistoryEntry, Match
 from games.queries import sat_by
 from leagues.models import Publication
 from leagues.publishing import hold_tables, release
+from players import changes
+from players.changes import SYSTEM, Subject, Type
 from players.models import Club, Player
 from players.operations.clubs import hold_names
-from players.signals import announce_results
 from records.club_file.sections import ADJUSTMENTS
 from records.importing.reports import WITHOUT_TEXT, Report
 from records.models import Import, Upload
@@ -60,12 +61,12 @@ def erase_player(player: Player) -> Player:
     _blank(adjustments.filter(of_player(player)), "reason", any_part)
     _blank(adjustments, "reason", unshared)
     _blank(club.tokens.all(), "name", unshared)
-    for acted in (Change.objects.filter(match__club=club), club.imports.all(), adjustments):
+    for acted in (HistoryEntry.objects.filter(match__club=club), club.imports.all(), adjustments):
         _blank_actors(acted, unshared)
     _forget_imports(club, imports, any_part)
     _rename(club, records, {job.tag for job in imports})
     hold_tables(club.id)
-    announce_results(club.id)
+    changes.record(SYSTEM, Type.RECORDS_CHANGED, Subject(club.id))
     _withdraw_tables(club)
     return player
 
@@ -100,7 +101,9 @@ def _blank_actors(rows: QuerySet[Any], mentions: Mentions) -> None:
 
 def _blank_notes(matches: QuerySet[Match], mentions: Mentions) -> None:
     noted = matches.filter(Q(ruling__has_key="note") | Q(dispute__has_key="note"))
-    history = Change.objects.filter(Q(before__has_key="note") | Q(after__has_key="note"), match__in=matches)
+    history = HistoryEntry.objects.filter(
+        Q(before__has_key="note") | Q(after__has_key="note"), match__in=matches
+    )
     for rows, columns in ((noted, ("ruling", "dispute")), (history, ("before", "after"))):
         for id, *statements in rows.order_by("id").values_list("id", *columns):
             for column, statement in zip(columns, statements, strict=True):

@@ -12,10 +12,10 @@ from games.models import Match
 from games.queries import sat_by
 from leagues.models import Entrant
 from leagues.queries.progress import Progress
+from players.changes import SYSTEM, Subject, Type, record
 from players.models import Club, Pair, Player
 from players.operations.clubs import hold_names
 from players.queries import players_named
-from players.signals import announce_results
 from records.references import of_player, references_to
 
 
@@ -87,7 +87,7 @@ def merge_players(player: Player, into_id: UUID) -> Player:
     if into.guest and not player.guest:
         into.guest = False
         into.save(update_fields=["guest"])
-    announce_results(club.id)
+    record(SYSTEM, Type.RECORDS_CHANGED, Subject(club.id))
     return into
 
 

@@ -48,7 +48,7 @@ def no_room_in(table):
 def test_a_hand_refused_by_a_full_disk_leaves_nothing_and_goes_in_later(cast):
     path, api = f"matches/{cast.match()['id']}/", cast.api("scorer", Accept_Language="lt")
     api.client.raise_request_exception = False
-    with no_room_in("games_change"):
+    with no_room_in("games_historyentry"):
         refused = api.request("POST", f"{path}hands/", sevens())
         assert api.get(path)["hands"] == []
     [error] = refused.json()["errors"]

@@ -2,6 +2,7 @@
 
 from games.callers import system
 from games.operations.endings import set_result
+from players.changes import SYSTEM
 from players.operations.people import add_pair, add_player
 from scoring.paper import PaperResult
 
@@ -23,9 +24,9 @@ class Night:
     def newcomer(self, number):
         club = self.cast.club
         if self.format == "mixer":
-            return str(add_player(club, f"Player {number:03}")[0].id)
-        partners = [add_player(club, f"Player {number:03}{seat}")[0].id for seat in "ab"]
-        return str(add_pair(club, partners, f"Pair {number:03}")[0].id)
+            return str(add_player(SYSTEM, club, f"Player {number:03}")[0].id)
+        partners = [add_player(SYSTEM, club, f"Player {number:03}{seat}")[0].id for seat in "ab"]
+        return str(add_pair(SYSTEM, club, partners, f"Pair {number:03}")[0].id)
 
     def arrive(self):
         self.keys.append(self.newcomer(len(self.keys)))

@@ -14,13 +14,14 @@ from games.models import Event, Match, Round
 from games.operations.tables import add_table
 from leagues.operations.drawing import plan
 from leagues.queries.progress import Progress
+from players.changes import SYSTEM
 from players.operations.clubs import change_club
 from tests.cast import CAT_FOR_B, Api, publish_all, sevens
 from tests.leagues.nights import WINTER, Night
 
 
 def test_a_draw_seats_scheduled_matches_at_the_open_tables_as_far_as_they_go(cast):
-    tables = [str(add_table(cast.club, name, open=name != "2")[0].id) for name in "123"]
+    tables = [str(add_table(SYSTEM, cast.club, name, open=name != "2")[0].id) for name in "123"]
     night = Night(cast, size=7)
     round = night.draw()
     assert [match["table"] for match in round["matches"]] == [tables[0], tables[2], None]
@@ -37,7 +38,7 @@ def test_a_draw_seats_scheduled_matches_at_the_open_tables_as_far_as_they_go(cas
 
 def test_a_table_in_use_is_the_last_to_be_given_a_match(cast):
     cast.match(table=cast.table.id)
-    free = add_table(cast.club, "Free")[0]
+    free = add_table(SYSTEM, cast.club, "Free")[0]
     assert [match["table"] for match in Night(cast).draw()["matches"]] == [str(free.id), str(cast.table.id)]
 
 
@@ -70,7 +71,7 @@ def test_the_stored_seed_gives_the_draw_again(cast, format):
 
 
 def test_house_rules_are_the_events_over_the_seasons_over_the_clubs(cast):
-    change_club(cast.club, rules={"target_marks": 6, "hand_limit": 9, "pack": 36})
+    change_club(SYSTEM, cast.club, rules={"target_marks": 6, "hand_limit": 9, "pack": 36})
     season = cast.organiser.post(
         f"{cast.path}seasons/", WINTER | {"rules": {"target_marks": 8, "hand_limit": 7}}
     )
@@ -104,7 +105,7 @@ def test_a_correction_never_redraws_a_round(cast):
 
 
 def test_unconfirmed_and_disputed_matches_hold_the_draw_and_count_nowhere(cast):
-    change_club(cast.club, require_confirmation=True)
+    change_club(SYSTEM, cast.club, require_confirmation=True)
     night = Night(cast)
     one, other = night.draw()["matches"]
     night.rule(other, "void")

@@ -5,6 +5,7 @@ from django.core.management import call_command
 
 from games.models import Match
 from games.operations.tables import add_table
+from players.changes import SYSTEM
 from tests.cast import Api, publish_all, sevens
 from tests.leagues.nights import Night
 
@@ -95,7 +96,7 @@ def test_a_swap_never_seats_a_player_twice(cast):
 
 
 def test_two_matches_change_tables_with_their_hands(cast):
-    table = str(add_table(cast.club, "Only")[0].id)
+    table = str(add_table(SYSTEM, cast.club, "Only")[0].id)
     night = Night(cast)
     round = night.draw()
     ids, path = [match["id"] for match in round["matches"]], f"rounds/{round['id']}/swap-tables/"

@@ -8,6 +8,7 @@ from django.core.management import CommandError, call_command
 from games.models import Season
 from leagues.models import Bye, Revision
 from leagues.queries.standings import awaiting_confirmation
+from players.changes import SYSTEM
 from players.operations.clubs import change_club
 from tests.cast import Cast, publish_all, sevens
 from tests.leagues.nights import WINTER, Night
@@ -93,7 +94,7 @@ def test_matches_outside_a_season_or_event_never_move_its_table(cast):
     cup.play(cup.draw()["matches"])
     cast.match(sides=league.rounds[0]["matches"][0]["sides"], result={"winner": "b"})
     assert (stale(cast), stale(cast, season=season), stale(cast, event=league.id)) == (True, False, False)
-    change_club(cast.club, language="lt")
+    change_club(SYSTEM, cast.club, language="lt")
     assert (cast.standings(season=season), league.table()) == before
 
 
@@ -154,7 +155,7 @@ def test_an_event_is_one_night_unless_dated_for_several(cast, second_round, nigh
 
 
 def test_adjustments_count_where_they_are_made_and_keep_their_reason_from_the_public(cast):
-    change_club(cast.club, public=True)
+    change_club(SYSTEM, cast.club, public=True)
     season = add_season(cast, rules={"stake_fixed": "1.00"})
     night, path = Night(cast, size=1, season=season), f"{cast.path}adjustments/"
     body = {"id": str(uuid4()), "event": night.id, "pair": night.keys[0], "points": -1, "reason": "Late"}
@@ -235,7 +236,7 @@ def test_closing_an_event_ends_the_night(cast):
 def test_what_awaits_confirmation(cast):
     season = add_season(cast)
     cast.match(season=season, result={"winner": "a"})
-    change_club(cast.club, require_confirmation=True)
+    change_club(SYSTEM, cast.club, require_confirmation=True)
     waiting = cast.match(season=season, result={"winner": "a"})
     cast.match(result={"winner": "a"})
     assert [str(match.id) for match in awaiting_confirmation(Season.objects.get())] == [waiting["id"]]

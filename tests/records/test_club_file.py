@@ -29,7 +29,7 @@ from tests.services import ROOT
 
 MODELS_LEFT_OUT = {
     "accounts and secrets": "User Membership Token Link Guesses",
-    "worked out afresh": "Revision Publication",
+    "worked out afresh": "Change ChangeCounter Revision Publication",
     "the way in, not the records": "Import Upload",
 }
 FIELDS_LEFT_OUT = {

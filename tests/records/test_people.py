@@ -10,6 +10,7 @@ from games.operations.tables import change_table
 from games.verification import verify_matches
 from leagues import publishing
 from leagues.models import Revision
+from players.changes import SYSTEM
 from players.operations.tokens import issue_club_token
 from records.people import merging
 from records.people.mentions import Mentions, parts_of
@@ -115,11 +116,11 @@ def test_a_match_begun_during_a_merge_gets_the_record_that_stays(transactional_d
             cursor.execute("SELECT 1 FROM pg_locks WHERE NOT granted")
             return cursor.fetchone()
 
-    def just_before_the_commit(club_id):
+    def just_before_the_commit(*change):
         started.append(pool.submit(start))
         wait_for(lambda: started[0].done() or someone_waits())
 
-    monkeypatch.setattr(merging, "announce_results", just_before_the_commit)
+    monkeypatch.setattr(merging, "record", just_before_the_commit)
     with ThreadPoolExecutor(1) as pool:
         merge(cast, ona, jonas)
     assert started[0].result()["sides"]["a"] == [jonas]
@@ -136,7 +137,7 @@ def test_an_erased_name_is_nowhere_and_nobodys_figures_change(cast):
     merge(cast, misspelt, person)
     api.patch(f"pairs/{mine['pairs']['a']}/", {"name": "Žvirblių komanda"})
     api.patch(f"pairs/{mine['pairs']['b']}/", {"name": "Špicas"})
-    change_table(cast.table, name="Kęstučio Žvirblio stalas")
+    change_table(SYSTEM, cast.table, name="Kęstučio Žvirblio stalas")
     phone = Api(issue_club_token(cast.club, "organiser", "kestutis.zvirblis")[1])
     phone.post(
         f"matches/{mine['id']}/dispute/", {"side": "a", "winner": "a", "note": "KĘSTUTIS miscounted"}, 200

@@ -26,7 +26,7 @@ from leagues.operations.entrants import (
     set_attendance,
 )
 from leagues.queries.events import NAMED, entrants_of
-from players.models import Role
+from players.abilities import Ability
 
 
 class Seeding(StrictSerializer):
@@ -76,7 +76,7 @@ class EntrantsView(CompetitionView):
     @route("add_entrant", Entrant, body=NewEntrant, example={"player": PLAYER_IDS[0]}, creates=True)
     def post(self, request: Request, id: UUID) -> Response:
         """A late arrival is in the next draw. Entering again is 200, and changes nothing."""
-        entrant, created = enter(self.caller, self.event(id, Role.ORGANISER), **self.body(NewEntrant))
+        entrant, created = enter(self.caller, self.event(id, Ability.ORGANISE), **self.body(NewEntrant))
         return answer(Entrant(entrant).data, created)
 
 
@@ -84,7 +84,7 @@ class AttendanceView(CompetitionView):
     @route("set_attendance", Entrants, body=Attendance, example={"present": PLAYER_IDS})
     def put(self, request: Request, id: UUID) -> Response:
         """Exactly these become the active entrants. Of the others, only those already drawn are kept."""
-        event, values = self.event(id, Role.ORGANISER), self.body(Attendance)
+        event, values = self.event(id, Ability.ORGANISE), self.body(Attendance)
         if len(values) != 1:
             raise Invalid("invalid", gettext("Give either “present” or “leaders”."), "present")
         if "present" in values:
@@ -95,10 +95,10 @@ class AttendanceView(CompetitionView):
 
 
 class EntrantView(ApiView):
-    def find(self, id: UUID, role: Role | None = None) -> models.Entrant:
+    def find(self, id: UUID, ability: Ability = Ability.READ) -> models.Entrant:
         entrants = models.Entrant.objects.select_related("event__club", *NAMED)
         entrant = existing(self.caller, entrants.filter(pk=id).first())
-        require(self.caller, entrant.event.club, role)
+        require(self.caller, entrant.event.club, ability)
         return entrant
 
     @route("get_entrant", Entrant)
@@ -107,13 +107,13 @@ class EntrantView(ApiView):
 
     @route("change_entrant", Entrant, body=EntrantChanges, example={"active": False})
     def patch(self, request: Request, id: UUID) -> Response:
-        entrant = change_entrant(self.caller, self.find(id, Role.ORGANISER), **self.body(EntrantChanges))
+        entrant = change_entrant(self.caller, self.find(id, Ability.ORGANISE), **self.body(EntrantChanges))
         return Response(Entrant(entrant).data)
 
     @route("remove_entrant", None)
     def delete(self, request: Request, id: UUID) -> Response:
         """Only one who has never been drawn."""
-        remove_entrant(self.caller, self.find(id, Role.ORGANISER))
+        remove_entrant(self.caller, self.find(id, Ability.ORGANISE))
         return Response(status=204)
 
 

@@ -22,7 +22,7 @@ from leagues.operations.events import MAX_LEGS, add_event, change_event, remove_
 from leagues.queries.brackets import bracket_of
 from leagues.queries.events import events_of
 from leagues.queries.progress import Progress
-from players.models import Role
+from players.abilities import Ability
 from scoring.seats import SIDES
 
 FORMATS = models.Event.Format.values
@@ -119,7 +119,7 @@ class EventsView(EventBase):
 
     @route("add_event", Event, body=NewEvent, example=EVENT, creates=True)
     def post(self, request: Request, club: str) -> Response:
-        found = find_club(self.caller, club, Role.ORGANISER)
+        found = find_club(self.caller, club, Ability.ORGANISE)
         event, created = add_event(self.caller, found, **self.body(NewEvent))
         return answer(self.row(event), created)
 
@@ -132,13 +132,13 @@ class EventView(EventBase):
     @route("change_event", Event, body=EventChanges, example={"round_limit": 5})
     def patch(self, request: Request, id: UUID) -> Response:
         """Matches already drawn keep their house rules, and follow the event to another season."""
-        event = change_event(self.caller, self.event(id, Role.ORGANISER), **self.body(EventChanges))
+        event = change_event(self.caller, self.event(id, Ability.ORGANISE), **self.body(EventChanges))
         return Response(self.row(event))
 
     @route("remove_event", None)
     def delete(self, request: Request, id: UUID) -> Response:
         """Only while nothing has been played in it."""
-        remove_event(self.caller, self.event(id, Role.ORGANISER))
+        remove_event(self.caller, self.event(id, Ability.ORGANISE))
         return Response(status=204)
 
 

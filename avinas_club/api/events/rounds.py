@@ -18,14 +18,15 @@ from avinas_club.api.players import PLAYER_IDS
 from avinas_club.api.tables import key_and_url
 from common.fields import Flag, Id, Moment, Several, StrictSerializer, Whole
 from games import models
-from games.access import allows, existing, require
+from games.access import existing, require
 from games.documents import match_documents, match_rows, timestamp
 from leagues.operations.competitions import MAX_ROUNDS
 from leagues.operations.drawing import MAX_DAYS_APART, draw_fixtures, draw_round
 from leagues.operations.rounds import change_round, swap_tables, take_back
 from leagues.operations.swaps import swap_entrants
 from leagues.queries.events import DrawnRound, drawn_rounds
-from players.models import Club, Role
+from players.abilities import Ability
+from players.models import Club
 
 STARTS_AT = "2026-10-02T19:00:00+03:00"
 MATCH_IDS = ["c1a7e0d4-3f52-4b8e-9a60-2d8f5b7c4e04", "e4b9d2f6-7a18-4c35-b0d9-6f1a3c8e5d05"]
@@ -77,18 +78,20 @@ class Rounds(Answer):
 
 
 class RoundBase(CompetitionView):
-    def find(self, id: UUID, role: Role | None = Role.ORGANISER) -> models.Round:
+    def find(self, id: UUID, ability: Ability = Ability.ORGANISE) -> models.Round:
         round = existing(
             self.caller, models.Round.objects.select_related("event__club").filter(pk=id).first()
         )
-        require(self.caller, round.event.club, role)
+        require(self.caller, round.event.club, ability)
         return round
 
     def rows(self, club: Club, rounds: Sequence[DrawnRound], *, hands: bool = True) -> list[dict[str, Any]]:
         matches = [match for drawn in rounds for match in drawn.matches]
         show = match_documents if hands else match_rows
-        shown = dict(zip(matches, show(matches, inside=allows(self.caller, club, Role.VIEWER)), strict=True))
-        if allows(self.caller, club, Role.ORGANISER):
+        shown = dict(
+            zip(matches, show(matches, inside=self.caller.may(Ability.READ_BOOKS, club)), strict=True)
+        )
+        if self.caller.may(Ability.ORGANISE, club):
             shown = {match: row | key_and_url(self.request, match) for match, row in shown.items()}
         return [
             {
@@ -125,7 +128,7 @@ class RoundsView(RoundBase):
         409 `round_open` while an earlier match is neither finished nor void, `event_over` when nothing is
         left to play. A round robin draws ahead freely and locks nothing.
         """
-        event = self.event(id, Role.ORGANISER)
+        event = self.event(id, Ability.ORGANISE)
         drawn, created = draw_round(self.caller, event, **self.body(NewRound))
         return answer(self.rows(event.club, [drawn])[0], created)
 
@@ -134,7 +137,7 @@ class FixturesView(RoundBase):
     @route("draw_fixtures", Rounds, body=NewFixtures, example={"starts_at": STARTS_AT}, creates=True)
     def post(self, request: Request, id: UUID) -> Response:
         """Draws and dates all that is left of a round robin. The answer has the new rounds."""
-        event = self.event(id, Role.ORGANISER)
+        event = self.event(id, Ability.ORGANISE)
         rounds = draw_fixtures(self.caller, event, **self.body(NewFixtures))
         return answer({"results": self.rows(event.club, rounds)}, bool(rounds))
 
@@ -142,7 +145,7 @@ class FixturesView(RoundBase):
 class RoundView(RoundBase):
     @route("get_round", Round)
     def get(self, request: Request, id: UUID) -> Response:
-        return self.afresh(self.find(id, None))
+        return self.afresh(self.find(id, Ability.READ))
 
     @route("change_round", Round, body=RoundChanges, example={"time_called": True})
     def patch(self, request: Request, id: UUID) -> Response:

@@ -16,17 +16,17 @@ from games.documents import Document, match_document
 from games.models import Match
 from games.queries import find_match
 from games.totals import ScoredMatch
-from players.models import Role
+from players.abilities import Ability
 
 
 def match_tag(caller: Caller, match: Match, *, inside: bool) -> str:
-    audience = int(inside) + caller.has_role(match.club_id, Role.ORGANISER)
+    audience = int(inside) + caller.may(Ability.ORGANISE, match.club)
     return etag(match.version, match.club.version, audience)
 
 
 def shown_match(request: HttpRequest, caller: Caller, scored: ScoredMatch, *, inside: bool) -> Document:
     document = match_document(scored, inside=inside)
-    if caller.has_role(scored.match.club_id, Role.ORGANISER):
+    if caller.may(Ability.ORGANISE, scored.match.club):
         document |= key_and_url(request, scored.match)
     return document
 

@@ -20,14 +20,16 @@ from avinas_club.api.matches.base import MatchView, match_tag, shown_match
 from avinas_club.api.players import PLAYER_IDS
 from avinas_club.api.referee import report_in
 from avinas_club.api.sheets import Penalties
-from games.access import allows, find_club, require, require_reading, within_reach
+from games.access import find_club, require
 from games.callers import Caller
 from games.documents import match_rows, penalties_document
 from games.models import Match
 from games.operations.hands import Entry
 from games.operations.matches import NewMatch, mend_match, replace_match_key, start_match
 from games.queries import filter_matches, find_match, glance_at, scored_match
-from players.models import Club, Role
+from games.scopes import within_reach
+from players.abilities import Ability
+from players.models import Club
 from records.exports import matches_download
 from scoring.paper import PaperResult
 
@@ -38,10 +40,10 @@ class MatchesView(MatchView):
     @route("list_matches", page_of(serializers.MatchRow), query=serializers.MatchQuery, spreadsheet=True)
     def get(self, request: Request, club: str) -> HttpResponse:
         """Newest first, without their hands. A table's key lists the matches that it reaches."""
-        found = find_club(self.caller, club, or_table=True)
+        found = find_club(self.caller, club, Ability.LOOK_UP)
         if file_format := spreadsheet_format(request):
             return matches_download(found, file_format, self.matches(found))
-        inside = allows(self.caller, found, Role.VIEWER, or_table=True)
+        inside = self.caller.may(Ability.READ_STAKES, found)
         return page(request, self.matches(found), lambda rows: match_rows(rows, inside=inside))
 
     def matches(self, club: Club) -> QuerySet[Match]:
@@ -63,7 +65,7 @@ class MatchesView(MatchView):
     )
     def post(self, request: Request, club: str) -> Response:
         """Empty, with its hands, or with the result from a paper sheet."""
-        found = find_club(self.caller, club, Role.SCORER, or_table=True)
+        found = find_club(self.caller, club, Ability.HOST)
         return self.changed(*start_match(self.caller, found, _new_match(self.body(serializers.NewMatch))))
 
 
@@ -76,7 +78,7 @@ def _new_match(values: dict[str, Any]) -> NewMatch:
 
 def _read(request: HttpRequest, caller: Caller, id: UUID) -> HttpResponse:
     match = find_match(caller, id)
-    inside = require_reading(caller, match)
+    inside = Ability.READ_STAKES in require(caller, match)
     return conditional(
         request,
         match_tag(caller, match, inside=inside),
@@ -88,7 +90,9 @@ class OneMatchView(MatchView, PolledView):
     @staticmethod
     def answer_ahead(request: HttpRequest, caller: Caller, id: UUID) -> HttpResponse | None:
         match = glance_at(id=id) if "HTTP_IF_NONE_MATCH" in request.META else None
-        tag = match_tag(caller, match, inside=require_reading(caller, match)) if match else None
+        tag = (
+            match_tag(caller, match, inside=Ability.READ_STAKES in require(caller, match)) if match else None
+        )
         return (unchanged(request, tag) if tag else None) or _read(request, caller, id)
 
     @route("get_match", serializers.Match, tagged=True)
@@ -113,7 +117,7 @@ class MatchPenaltiesView(MatchView):
     def get(self, request: Request, id: UUID) -> Response:
         """The value of every possible hand at this table, for clients that work offline."""
         match = find_match(self.caller, id)
-        require_reading(self.caller, match)
+        require(self.caller, match)
         return Response(penalties_document(match.seating, match.house_rules))
 
 
@@ -122,7 +126,7 @@ class HistoryView(MatchView):
     def get(self, request: Request, id: UUID) -> Response:
         """Every change, oldest first."""
         match = find_match(self.caller, id)
-        require(self.caller, match.club, Role.VIEWER)
+        require(self.caller, match.club, Ability.READ_BOOKS)
         return page(
             request, match.history.order_by("version"), lambda rows: serializers.Change(rows, many=True).data
         )

@@ -150,6 +150,7 @@ class MatchRow(Totals):
     locked = serializers.BooleanField()
     version = serializers.IntegerField(help_text="Rises with every change.")
     changed_at = serializers.DateTimeField()
+    finished_at = serializers.DateTimeField(allow_null=True, help_text="When it began to count.")
 
 
 class MatchHand(SheetLine):

@@ -21,8 +21,8 @@ from avinas_club.pages.public.scopes import current_season, scope_named
 from common.addresses import public_url
 from games.callers import ANYONE
 from leagues.queries.events import events_of, seasons_of
-from leagues.queries.pulse import AWAITING, club_pulse
 from leagues.queries.standings import Scope
+from players.changes import last_change
 from players.models import Club, Role
 
 ROWS, MOST_ROWS = 10, 500
@@ -45,7 +45,7 @@ def embedded_standings(plain: HttpRequest, club: str) -> HttpResponse:
         request.club = found
         with timezone.override(found.zone):
             return live_page(
-                request, "public/embed.html", club_pulse(found.id, AWAITING), lambda: _table(request)
+                request, "public/embed.html", last_change(found.id, minor=False), lambda: _table(request)
             )
     except Http404:
         # The usual page for this cannot be framed, and would leave a broken box on the club's site.

@@ -15,7 +15,7 @@ from avinas_club.pages.public.scopes import event_named, rounds_and_current, ton
 from avinas_club.pages.public.standings import standings_context
 from leagues.queries.events import events_of
 from leagues.queries.progress import Progress
-from leagues.queries.pulse import club_pulse
+from players.changes import last_change
 
 PAGE_SIZE = 48
 
@@ -28,7 +28,7 @@ def event_list(request: ClubRequest) -> HttpResponse:
         page = Paginator(events_of(club), PAGE_SIZE).get_page(request.GET.get("page"))
         return {"page": page, "current": tonights_event(club), "today": timezone.localdate()}
 
-    return live_page(request, "public/events.html", club_pulse(club.id), context)
+    return live_page(request, "public/events.html", last_change(club.id), context)
 
 
 @club_page()
@@ -47,4 +47,4 @@ def event_page(request: ClubRequest, event: UUID) -> HttpResponse:
             "bracket": drawn_bracket(found),
         }
 
-    return live_page(request, "public/event.html", club_pulse(request.club.id), context)
+    return live_page(request, "public/event.html", last_change(request.club.id), context)

@@ -8,8 +8,8 @@ from avinas_club.pages.public.lines import BY_TABLE, IN_ORDER_DRAWN, lines_of
 from avinas_club.pages.public.ranking import Ranking, asked_by
 from avinas_club.pages.public.scopes import current_season, tonight, tonights_event
 from games.models import Status
-from games.queries import NEWEST_FIRST
-from leagues.queries.pulse import club_pulse
+from games.models.matches import NEWEST_FIRST
+from players.changes import last_change
 
 LEADERS = 5
 CAT_HOLDERS = 12
@@ -19,7 +19,7 @@ IN_PLAY = 24
 
 @club_page()
 def home(request: ClubRequest) -> HttpResponse:
-    return live_page(request, "public/home.html", club_pulse(request.club.id), lambda: _context(request))
+    return live_page(request, "public/home.html", last_change(request.club.id), lambda: _context(request))
 
 
 def _context(request: ClubRequest) -> Context:

@@ -18,7 +18,7 @@ from common.prepared import Prepared, Slot, by_id
 from games.documents import match_document
 from games.models import Match, Status
 from games.queries import filter_matches, scored_match
-from leagues.queries.pulse import club_pulse
+from players.changes import last_change
 from players.models import Club
 from players.queries import find_pair, find_player
 
@@ -34,7 +34,7 @@ _stamp = Prepared(
 
 @club_page()
 def match_list(request: ClubRequest) -> HttpResponse:
-    return live_page(request, "public/matches.html", club_pulse(request.club.id), lambda: _listed(request))
+    return live_page(request, "public/matches.html", last_change(request.club.id), lambda: _listed(request))
 
 
 def _listed(request: ClubRequest) -> Context:

@@ -21,7 +21,7 @@ from avinas_club.pages.sheet.words import seat_name
 from games.keys import path_of
 from games.models import Event, Season, Status
 from leagues.queries.progress import Progress
-from leagues.queries.pulse import club_pulse
+from players.changes import last_change
 from scoring.rules import HouseRules
 
 
@@ -82,7 +82,7 @@ def _sheet(request: ClubRequest, line: Line) -> Mapping[str, Any]:
 @club_page()
 def final_table(request: ClubRequest, season: UUID | None = None, event: UUID | None = None) -> HttpResponse:
     # The page carries the time of printing.
-    stamp = club_pulse(request.club.id), timezone.now().replace(second=0, microsecond=0)
+    stamp = last_change(request.club.id), timezone.now().replace(second=0, microsecond=0)
     return live_page(request, "public/print/table.html", stamp, lambda: _table(request, season, event))
 
 

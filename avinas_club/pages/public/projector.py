@@ -20,7 +20,7 @@ from avinas_club.pages.public.scopes import (
     tonights_event,
 )
 from games.models import Status
-from leagues.queries.pulse import club_pulse
+from players.changes import last_change
 
 SLIDES = ("seating", "tables", "standings")
 SECONDS = 12
@@ -30,7 +30,7 @@ ROWS_OUTSIDE_EVENTS = 40
 
 @club_page()
 def projector(request: ClubRequest, event: UUID | None = None) -> HttpResponse:
-    stamp = club_pulse(request.club.id)
+    stamp = last_change(request.club.id)
     return live_page(request, "public/projector.html", stamp, lambda: _slides(request, event))
 
 

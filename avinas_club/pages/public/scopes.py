@@ -8,9 +8,8 @@ from django.shortcuts import get_object_or_404
 from django.utils import timezone
 
 from games.models import Event, Round, Season, Status
-from games.queries import NEWEST_FIRST
+from games.models.matches import AWAITING, NEWEST_FIRST
 from leagues.queries.events import seasons_of
-from leagues.queries.pulse import AWAITING
 from leagues.queries.standings import Scope
 from players.models import Club
 

@@ -10,8 +10,8 @@ from avinas_club.pages.live import Context, live_page
 from avinas_club.pages.public.ranking import Ranking, asked_by
 from avinas_club.pages.public.scopes import kind_of, scope_named
 from leagues.queries.events import adjustments_of, events_of, seasons_of
-from leagues.queries.pulse import AWAITING, club_pulse
 from leagues.queries.standings import Scope
+from players.changes import last_change
 
 PAGE_SIZE = 100
 
@@ -43,4 +43,4 @@ def standings(request: ClubRequest, season: UUID | None = None) -> HttpResponse:
             "events": events_of(club).filter(season=season) if season else (),
         }
 
-    return live_page(request, "public/standings.html", club_pulse(club.id, AWAITING), context)
+    return live_page(request, "public/standings.html", last_change(club.id, minor=False), context)

@@ -19,7 +19,8 @@ from games.callers import Caller
 from games.documents import Document, match_document
 from games.models import Match, Status, Table
 from games.queries import offered_match, scored_match
-from players.models import Club, Role
+from players.abilities import Ability
+from players.models import Club
 from players.queries import player_names, roster
 from scoring.rules import HouseRules
 
@@ -62,7 +63,7 @@ def scoring_page(
             csrf_token=None if key else get_token(request),
             club=club.slug,
             require_confirmation=club.require_confirmation,
-            may_end=caller.has_role(club.id, Role.ORGANISER),
+            may_end=caller.may(Ability.ORGANISE, club),
             rules=rules.as_dict(),
             values=values([*friendlies, *((each.seating, each.house_rules) for each in matches)]),
             matches=documents,

@@ -100,7 +100,9 @@ def _start(sent: Submission) -> str:
 
 def _add_guest(sent: Submission) -> str:
     require_open(sent.caller.table)
-    add_player(sent.club, sent.read(GuestForm)["name"], guest=True, id=sent.read(PlaceForm)["id"])
+    add_player(
+        sent.caller, sent.club, sent.read(GuestForm)["name"], guest=True, id=sent.read(PlaceForm)["id"]
+    )
     return "new"
 
 

@@ -14,11 +14,12 @@ from avinas_club.pages.club_pages import caller_of, refused, with_status
 from avinas_club.pages.table.page import scoring_page
 from common.refusals import Refusal, Throttled, Unidentified
 from games import keys
-from games.access import key_reaches, require, within_reach
+from games.access import require
 from games.callers import Caller, bearer_caller, table_caller
 from games.keys import table_with_code
 from games.queries import find_match, offered_match, tables_of
-from players.models import Role
+from games.scopes import within_reach
+from players.abilities import Ability
 
 private = cache_control(private=True, no_cache=True)
 
@@ -57,7 +58,7 @@ def match_page(request: HttpRequest, key: str) -> HttpResponse:
         advice = gettext("It may have been replaced. Ask the organiser for this match’s link.")
         return _dead_end(request, gettext("This link does not work"), advice)
     match = find_match(caller, caller.match_id)
-    if not key_reaches(caller, match):
+    if not caller.may(Ability.SCORE, match):
         advice = gettext("This match is over, and only a scorer or an organiser can change it now.")
         return _dead_end(request, gettext("This link has expired"), advice)
     return scoring_page(request, caller, match.club, [match], key)
@@ -68,7 +69,7 @@ def score_match(request: HttpRequest, match_id: UUID) -> HttpResponseBase:
     caller = caller_of(request)
     try:
         match = find_match(caller, match_id)
-        require(caller, match.club, Role.SCORER)
+        require(caller, match.club, Ability.KEEP_BOOKS)
     except Refusal as refusal:
         return refused(request, refusal)
     return scoring_page(request, caller, match.club, [match])

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from games.models import Change, EnteredHand, Match
+from games.models import EnteredHand, HistoryEntry, Match
 from players.models import Pair, Player
 from scoring.hands import HAND_FIELDS
 from tests.cast import PASSED, Api, Cast, auction, sevens
@@ -39,7 +39,7 @@ BAD_HANDS = [
 
 
 def stored():
-    return [model.objects.count() for model in (Match, EnteredHand, Change, Player, Pair)]
+    return [model.objects.count() for model in (Match, EnteredHand, HistoryEntry, Player, Pair)]
 
 
 @pytest.mark.parametrize(("hand", "field"), BAD_HANDS, ids=str)

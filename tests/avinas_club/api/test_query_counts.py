@@ -3,6 +3,7 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
 from games.operations.tables import add_table
+from players.changes import SYSTEM
 from tests.cast import CAT_FOR_B, PASSED, publish_all, sevens
 
 TRANSACTION_CONTROL = ("BEGIN", "COMMIT", "SAVEPOINT", "RELEASE")
@@ -32,7 +33,7 @@ def test_a_list_takes_no_more_queries_for_more_rows(cast, things):
     for more in (1, 10):
         for _ in range(more):
             a1, a2, b1, b2 = cast.add_players(*"ABCD")
-            table = add_table(cast.club, "Table")[0]
+            table = add_table(SYSTEM, cast.club, "Table")[0]
             cast.match(sides={"a": [a1, a2], "b": [b1, b2]}, table=table.id, hands=CAT_FOR_B)
             cast.api("viewer")
         publish_all()

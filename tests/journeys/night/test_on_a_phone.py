@@ -12,6 +12,7 @@ from leagues.operations.drawing import draw_round
 from leagues.operations.entrants import set_attendance
 from leagues.operations.events import add_event
 from leagues.operations.seasons import add_season
+from players.changes import SYSTEM
 from players.operations.people import add_pair, add_player
 from tests.browser import check_page
 from tests.cast import CAT_FOR_B, sevens
@@ -26,11 +27,11 @@ def league(cast, transactional_db):
     caller, club = system("tests"), cast.club
     cast.organiser.patch(cast.path, {"require_confirmation": True})
     players = [
-        add_player(club, name + suffix)[0].id for name in NAMES for suffix in ("", " B.")
+        add_player(SYSTEM, club, name + suffix)[0].id for name in NAMES for suffix in ("", " B.")
     ] + cast.players
-    pairs = [add_pair(club, players[n : n + 2])[0].id for n in range(0, 14, 2)]
+    pairs = [add_pair(SYSTEM, club, players[n : n + 2])[0].id for n in range(0, 14, 2)]
     for name in ("Prie lango", "Prie durų"):
-        add_table(club, name)
+        add_table(SYSTEM, club, name)
     season = add_season(caller, club, "Žiema", date(2020, 1, 1), date(2199, 1, 1))[0]
     event = add_event(caller, club, "Žiemos lyga", "round_robin", season=season.id)[0]
     set_attendance(caller, event, pairs)
@@ -61,7 +62,7 @@ def test_every_page_fits_and_can_be_read_and_tapped(league, signed_in):
 
 
 def test_a_loose_sheet_is_typed_without_the_mouse(cast, signed_in):
-    add_player(cast.club, "Žilvinas")
+    add_player(SYSTEM, cast.club, "Žilvinas")
     page = signed_in()
     page.goto("/c/club/manage/matches/paper/")
     expect(page.get_by_label("First side: player")).to_be_focused()

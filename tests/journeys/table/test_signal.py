@@ -5,6 +5,7 @@ from playwright.sync_api import expect
 
 from games.keys import path_of
 from games.operations.tables import replace_table_key
+from players.changes import SYSTEM
 from tests.browser import PHONE, check_page
 from tests.cast import CAT_FOR_B, sevens
 from tests.chromium import chromium_path
@@ -123,7 +124,7 @@ def test_hands_wait_for_the_new_card_when_the_key_is_replaced(cast, new_phone, o
     phone = new_phone()
     phone.lose_signal()
     phone.sevens("Ona", 2)
-    replace_table_key(cast.table)
+    replace_table_key(SYSTEM, cast.table)
     phone.regain_signal()
     phone.sees("This table’s card has been replaced.")
     phone.sees("Hand 1: 2 rams to Aldona and Petras", ".notice .entries")

@@ -103,7 +103,7 @@ class AttendanceForm(CreatingForm):
                     "%(name)s is already on the list. Tick them, or add a surname to tell two apart."
                 )
                 raise Invalid("name_taken", message % {"name": name}, "guests")
-            ids.append(add_player(club, name, guest=True, id=id)[0].id)
+            ids.append(add_player(self.request.caller, club, name, guest=True, id=id)[0].id)
         return ids
 
     def _pair_up(self, players: list[UUID]) -> list[UUID]:
@@ -112,7 +112,10 @@ class AttendanceForm(CreatingForm):
             raise Invalid("invalid", message, "singles")
         # By the form's own id, so that a double click makes the same pairs.
         Random(self.new_id.int).shuffle(players)
-        return [add_pair(self.request.club, players[n : n + 2])[0].id for n in range(0, len(players), 2)]
+        return [
+            add_pair(self.request.caller, self.request.club, players[n : n + 2])[0].id
+            for n in range(0, len(players), 2)
+        ]
 
 
 def headcount(event: Event, n: int) -> str:

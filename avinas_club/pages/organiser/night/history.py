@@ -9,7 +9,7 @@ from django.utils.translation import gettext
 
 from avinas_club.pages.sheet.words import MatchData, one_stop, say, seat_name, side_name
 from games.explanations import explain_hand
-from games.models import Change, Match
+from games.models import HistoryEntry, Match
 from scoring.errors import RuleError
 from scoring.hands import HAND_FIELDS, Hand
 from scoring.penalties import value_of
@@ -75,11 +75,11 @@ class _Teller:
             for id, name in rows.values_list("id", "name")
         }
 
-    def step_back(self, change: Change) -> None:
+    def step_back(self, change: HistoryEntry) -> None:
         sides = (change.before or {}).get("sides", self.sides)
         self.sides = {side: list(sides[side]) for side in SIDES}
 
-    def tell(self, change: Change) -> str:
+    def tell(self, change: HistoryEntry) -> str:
         before, after = change.before or {}, change.after or {}
         match change.action:
             case "created":

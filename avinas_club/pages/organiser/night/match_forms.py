@@ -64,7 +64,7 @@ class SubstituteForm(MatchForm):
             raise Invalid(
                 "invalid", gettext("Choose a player or type a guest’s name: one of the two."), "enters"
             )
-        enters = enters or add_player(self.request.club, name, guest=True)[0].id
+        enters = enters or add_player(self.request.caller, self.request.club, name, guest=True)[0].id
         sides = {
             side: [enters if id == leaves else id for id in ids] for side, ids in self.match.sides.items()
         }

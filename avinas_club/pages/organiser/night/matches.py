@@ -29,10 +29,10 @@ from avinas_club.pages.parts import Address
 from common.refusals import Conflict
 from games.keys import path_of
 from games.models import Match, Status
+from games.models.matches import NEWEST_FIRST
 from games.operations.confirmation import confirm
 from games.operations.endings import end_match, remove_ruling, resume_match, rule, set_result
 from games.operations.matches import mend_match, replace_match_key
-from games.queries import NEWEST_FIRST
 from players.models import Role
 from scoring.seats import Side
 

@@ -79,7 +79,9 @@ def club_settings(request: ClubRequest) -> HttpResponse:
     form = SettingsForm(posted(request), initial=initial)
     if form.is_valid():
         with refusals_on(form):
-            change_club(club, rules=form.rules(), **{name: form.cleaned_data[name] for name in names})
+            change_club(
+                request.caller, club, rules=form.rules(), **{name: form.cleaned_data[name] for name in names}
+            )
             messages.success(request, gettext("The settings are saved."))
             return redirect(request.path)
     parts = {

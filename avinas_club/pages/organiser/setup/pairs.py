@@ -48,7 +48,7 @@ def pairs(request: ClubRequest) -> HttpResponse:
     if form.is_valid():
         given = form.cleaned_data
         with refusals_on(form):
-            pair, created = add_pair(club, [given["first"], given["second"]], given["name"])
+            pair, created = add_pair(request.caller, club, [given["first"], given["second"]], given["name"])
             if created:
                 messages.success(request, gettext("“%(name)s” is saved.") % {"name": title_of(pair)})
             else:
@@ -88,7 +88,7 @@ def pair(request: ClubRequest, id: UUID) -> HttpResponse:
     form = PairNameForm(posted(request), initial={"name": found.name})
     if form.is_valid():
         with refusals_on(form):
-            label = title_of(rename_pair(found, form.cleaned_data["name"]))
+            label = title_of(rename_pair(request.caller, found, form.cleaned_data["name"]))
             messages.success(request, gettext("“%(name)s” is saved.") % {"name": label})
             return redirect("manage-pairs", request.club.slug)
     return form_page(request, "organiser/setup/pair.html", form, pair=found)

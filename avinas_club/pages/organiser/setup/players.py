@@ -41,7 +41,10 @@ def players(request: ClubRequest) -> HttpResponse:
         given = form.cleaned_data
         with refusals_on(form):
             lines, batch = given["names"].splitlines(), given["once"] or uuid4()
-            _report(request, *add_players(request.club, lines, batch, namesakes=given["namesakes"]))
+            _report(
+                request,
+                *add_players(request.caller, request.club, lines, batch, namesakes=given["namesakes"]),
+            )
             return redirect(request.path)
     search = searched(request)
     page = paged(request, roster(request.club, search).filter(erased=False))
@@ -65,7 +68,7 @@ def player(request: ClubRequest, id: UUID) -> HttpResponse:
     form = PlayerForm(posted(request), initial={"name": found.name, "guest": found.guest})
     if form.is_valid():
         with refusals_on(form):
-            changed = change_player(found, **form.cleaned_data)
+            changed = change_player(request.caller, found, **form.cleaned_data)
             messages.success(request, gettext("“%(name)s” is saved.") % {"name": changed.name})
             return redirect("manage-players", request.club.slug)
     return form_page(request, "organiser/setup/player.html", form, player=found)

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from django.utils.translation import gettext_lazy as _
 
-from avinas_club.pages.club_pages import ClubRequest
+from avinas_club.pages.club_pages import NEEDED, ClubRequest
 from players.models import Role
 
 
@@ -37,4 +37,4 @@ SECTIONS = [
 
 
 def sections_for(request: ClubRequest) -> list[Section]:
-    return [section for section in SECTIONS if request.caller.has_role(request.club.id, section.role)]
+    return [section for section in SECTIONS if request.caller.may(NEEDED[section.role], request.club)]

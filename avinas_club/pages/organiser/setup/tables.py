@@ -51,7 +51,7 @@ def tables(request: ClubRequest) -> HttpResponse:
     form = CountForm(posted(request))
     if form.is_valid():
         count = form.cleaned_data["count"]
-        if add_numbered_tables(request.club, count, form.cleaned_data["once"] or uuid4()):
+        if add_numbered_tables(request.caller, request.club, count, form.cleaned_data["once"] or uuid4()):
             message = ngettext(
                 "%(count)d table was added. Now print the cards.",
                 "%(count)d tables were added. Now print the cards.",
@@ -80,7 +80,7 @@ def table(request: ClubRequest, id: UUID) -> HttpResponse:
     form = TableForm(posted(request), initial={"name": found.name, "open": found.open})
     if form.is_valid():
         with refusals_on(form):
-            name = change_table(found, **form.cleaned_data).name
+            name = change_table(request.caller, found, **form.cleaned_data).name
             messages.success(request, gettext("“%(name)s” is saved.") % {"name": name})
             return redirect("manage-tables", request.club.slug)
     return form_page(
@@ -91,7 +91,7 @@ def table(request: ClubRequest, id: UUID) -> HttpResponse:
 @require_POST
 @club_page(Role.ORGANISER)
 def replace_card(request: ClubRequest, id: UUID) -> HttpResponse:
-    replace_table_key(get_object_or_404(request.club.tables, pk=id))
+    replace_table_key(request.caller, get_object_or_404(request.club.tables, pk=id))
     messages.success(request, gettext("The old card no longer works. Print this new one."))
     return redirect("manage-table", request.club.slug, id)
 

@@ -15,9 +15,9 @@ from avinas_club.pages.live import live_page
 from avinas_club.pages.pair_titles import Titles, in_words
 from avinas_club.pages.public.ratings.charts import Axis, bar
 from common.refusals import Invalid
-from leagues.queries.pulse import AWAITING, club_pulse
 from leagues.queries.ratings import forecast, matches_left_out, read_ratings
 from leagues.statistics.records import LEAST_HANDS_DECLARED
+from players.changes import last_change
 from players.queries import player_names
 
 PAGE_SIZE = 100
@@ -63,7 +63,7 @@ def rating_list(request: ClubRequest) -> HttpResponse:
             "left_out": matches_left_out(request.club),
         }
 
-    return live_page(request, "public/ratings/list.html", club_pulse(request.club.id, AWAITING), context)
+    return live_page(request, "public/ratings/list.html", last_change(request.club.id, minor=False), context)
 
 
 @club_page()

@@ -17,6 +17,7 @@ from leagues.operations.events import add_event
 from leagues.operations.seasons import add_season
 from leagues.publishing import due, publish
 from leagues.topics import STANDINGS
+from players.changes import SYSTEM
 from players.operations.people import add_pair
 from scoring.paper import PaperResult
 
@@ -35,7 +36,7 @@ class Hall:
     def __init__(self, cast, size=4, format="swiss", **settings):
         self.cast, self.club = cast, cast.club
         club, today = cast.club, timezone.localdate(timezone=cast.club.zone)
-        self.tables = [add_table(club, f"Table {number}")[0] for number in (1, 2)]
+        self.tables = [add_table(SYSTEM, club, f"Table {number}")[0] for number in (1, 2)]
         span = today - timedelta(days=30), today + timedelta(days=30)
         self.season = add_season(ORGANISER, club, "Winter", *span)[0]
         self.event = add_event(ORGANISER, club, "Friday", format, season=self.season.id, **settings)[0]
@@ -45,7 +46,8 @@ class Hall:
         ]
         if format != "mixer":
             self.entrants = [
-                add_pair(club, self.players[2 * n : 2 * n + 2], f"Pair {n + 1:02}")[0].id for n in range(size)
+                add_pair(SYSTEM, club, self.players[2 * n : 2 * n + 2], f"Pair {n + 1:02}")[0].id
+                for n in range(size)
             ]
         set_attendance(ORGANISER, self.event, self.entrants)
         self.rounds, self.matches = 0, []

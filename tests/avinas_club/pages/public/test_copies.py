@@ -7,6 +7,7 @@ from django.test import Client
 
 from avinas_club.pages import copies
 from avinas_club.pages.copies import LIFE, OLDEST, SHARE, SharedPage
+from players.changes import SYSTEM
 from players.operations.people import rename_pair
 from tests.cast import sevens
 
@@ -80,5 +81,5 @@ def test_a_page_out_of_time_lags_behind_hands_but_not_behind_names_or_for_member
     assert Client().get(hall.page, headers={"If-None-Match": first["ETag"]}).status_code == 304
     assert b"1 ram" not in gzip.decompress(first.content)
     assert "1 ram" in hall.cast.browser("viewer").get(f"{hall.page}?lang=en").text
-    rename_pair(match.pair_a, "The Oaks")
+    rename_pair(SYSTEM, match.pair_a, "The Oaks")
     assert "The Oaks" in Client().get(hall.page).text

@@ -7,6 +7,7 @@ from django.utils import timezone
 from avinas_club.pages.public import matches
 from leagues.operations.drawing import draw_fixtures
 from leagues.operations.events import add_event
+from players.changes import SYSTEM
 from players.operations.clubs import change_club
 from tests.avinas_club.pages.public.hall import ORGANISER, Hall, part, publish_standings, source, text, words
 from tests.cast import CAT_FOR_B, auction, sevens
@@ -45,7 +46,7 @@ def test_pages_show_the_clubs_time_across_midnight_and_a_clock_change(cast):
         assert shown in text(f"/c/club/matches/{match['id']}/")
     pattern = r"Oct\. \d+|\d\d:\d\d(?! *\.)"
     assert re.findall(pattern, text("/c/club/matches/")) == ["Oct. 25", "03:30", "00:30", "Oct. 24", "23:30"]
-    change_club(cast.club, time_zone="America/Chicago")
+    change_club(SYSTEM, cast.club, time_zone="America/Chicago")
     assert re.findall(pattern, text("/c/club/matches/")) == ["Oct. 24", "20:30", "16:30", "15:30"]
 
 

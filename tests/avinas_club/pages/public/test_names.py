@@ -1,6 +1,7 @@
 """How names read on the pages."""
 
 from avinas_club.pages.sheet.words import say
+from players.changes import SYSTEM
 from players.models import Pair, Player
 from players.operations.people import rename_pair
 from tests.avinas_club.pages.public.hall import Hall, text
@@ -11,7 +12,7 @@ def test_a_pair_is_called_the_same_on_every_page_and_keeps_a_name_of_its_own(cas
     hall = Hall(cast, 3, "knockout")
     unnamed, named, other = (Pair.objects.get(pk=id) for id in hall.entrants)
     for pair, name in ((unnamed, ""), (named, "Salt & Pepper"), (other, "")):
-        rename_pair(pair, name)
+        rename_pair(SYSTEM, pair, name)
     hall.play()
     hall.play()
     publish_all()

@@ -7,6 +7,7 @@ from django.test import Client
 from avinas_club.pages.parts import Address
 from games.keys import code_of, path_of
 from leagues.operations.adjustments import adjust
+from players.changes import SYSTEM
 from players.operations.clubs import change_club
 from players.operations.people import change_player, rename_pair
 from tests.avinas_club.pages.public.hall import ORGANISER, Hall, publish_standings, source, text, words
@@ -16,7 +17,7 @@ SECRETS = ("77.31", "a private ruling", "a private dispute", "a private reason")
 
 
 def test_stakes_notes_and_keys_never_reach_the_public(cast):
-    cast.club = change_club(cast.club, rules={"stake_fixed": "77.31"}, require_confirmation=True)
+    cast.club = change_club(SYSTEM, cast.club, rules={"stake_fixed": "77.31"}, require_confirmation=True)
     hall = Hall(cast, 6)
     ruled, disputed, waiting = hall.draw()
     cast.organiser.put(f"matches/{ruled.id}/ruling/", {"kind": "award", "side": "a", "note": SECRETS[1]})
@@ -43,7 +44,7 @@ def test_stakes_notes_and_keys_never_reach_the_public(cast):
 def test_a_private_club_shows_nothing_even_to_one_who_had_the_page(hall, client):
     hall.draw()
     tags = {page: client.get(page).get("ETag", "") for page in hall.pages()}
-    change_club(hall.club, public=False)
+    change_club(SYSTEM, hall.club, public=False)
     stranger, viewer = Cast("other").browser(), hall.cast.browser("viewer")
     for page, tag in tags.items():
         embedded = "/embed/" in page
@@ -71,8 +72,8 @@ def test_names_stay_text_and_an_old_name_is_gone_at_once(hall):
     hall.play([match])
     old = match.a1.name
     assert any(old in source(page) for page in hall.pages())
-    change_player(match.a1, name="<b>%(x)s{{ y }}")
-    rename_pair(match.pair_b, '"><script>%s')
+    change_player(SYSTEM, match.a1, name="<b>%(x)s{{ y }}")
+    rename_pair(SYSTEM, match.pair_b, '"><script>%s')
     publish_standings()
     pages = [
         source(page + "?&"["?" in page] + by) for page in hall.pages() for by in ("by=pairs", "by=players")

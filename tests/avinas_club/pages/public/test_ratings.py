@@ -30,6 +30,7 @@ def text_of(client, path):
 
 
 def test_pages_before_and_after_the_first_run_keep_names_as_text_and_strangers_out(cast):
+    cast.organiser.patch(cast.path, {"public": False})
     cast.organiser.patch(f"players/{cast.players[0]}/", {"name": '<b>"Ona'})
     match, viewer, stranger = cast.match(hands=SHEET), cast.browser("viewer"), Cast("other").browser()
     for path in paths(cast, match):

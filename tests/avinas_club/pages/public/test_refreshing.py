@@ -11,6 +11,7 @@ from leagues.operations.entrants import set_attendance
 from leagues.operations.events import add_event, change_event
 from leagues.operations.rounds import call_time, reschedule, swap_tables, take_back
 from leagues.operations.seasons import change_season
+from players.changes import SYSTEM
 from players.operations.clubs import change_club
 from players.operations.people import rename_pair
 from tests.avinas_club.pages.public.hall import ORGANISER, Hall, publish_standings, won_by_a
@@ -47,14 +48,14 @@ def test_a_hand_in_play_leaves_the_standings_alone(hall, client):
 
 
 def test_no_page_answers_304_to_a_copy_that_has_gone_out_of_date(cast):
-    cast.club = change_club(cast.club, require_confirmation=True)
+    cast.club = change_club(SYSTEM, cast.club, require_confirmation=True)
     hall, viewer = Hall(cast, 4), cast.browser("viewer")
     one, two = hall.draw()
     other = add_event(ORGANISER, cast.club, "Sunday", "swiss")[0]
     later = timezone.now() + timedelta(minutes=5)
     changes = {
         "tables swapped": lambda: swap_tables(ORGANISER, one.round, [one.id, two.id]),
-        "table renamed": lambda: change_table(hall.tables[1], name="By the stove"),
+        "table renamed": lambda: change_table(SYSTEM, hall.tables[1], name="By the stove"),
         "round moved": lambda: reschedule(ORGANISER, one.round, later),
         "hand": lambda: hall.hand(one, CAT_FOR_B[0]),
         "time": lambda: call_time(ORGANISER, one.round),
@@ -65,7 +66,7 @@ def test_no_page_answers_304_to_a_copy_that_has_gone_out_of_date(cast):
         "corrected": lambda: cast.organiser.put(f"matches/{one.id}/result/", won_by_a(4)),
         "confirmed again": lambda: cast.organiser.post(f"matches/{one.id}/confirm/", {"winner": "a"}, 200),
         "finished match moved": lambda: cast.organiser.patch(f"matches/{one.id}/", {"table": None}),
-        "pair renamed": lambda: rename_pair(one.pair_a, "The Oaks"),
+        "pair renamed": lambda: rename_pair(SYSTEM, one.pair_a, "The Oaks"),
         "drawn": hall.draw,
         "taken back": lambda: take_back(ORGANISER, hall.matches[0].round),
         "left": lambda: set_attendance(ORGANISER, hall.event, hall.entrants[:3]),
@@ -108,7 +109,7 @@ def test_query_counts_do_not_grow_with_rows(db, format):
         cast = Cast(slug, public=True)
         hall, organiser = Hall(cast, size, format), cast.browser()
         hall.play()
-        change_club(cast.club, require_confirmation=True)
+        change_club(SYSTEM, cast.club, require_confirmation=True)
         hall.event.club.refresh_from_db()
         for index, match in enumerate(hall.draw()[:-1]):
             for hand in CAT_FOR_B[: 1 + index % 2]:

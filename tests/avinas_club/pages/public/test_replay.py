@@ -108,6 +108,7 @@ def test_it_says_when_the_sheet_has_moved_from_under_the_record(cast):
 
 def test_it_is_seen_by_those_who_may_see_the_match(cast):
     match, url = entered(cast, RECORD_EXAMPLE)
+    cast.organiser.patch(cast.path, {"public": False})
     stranger = Cast("other", public=True).browser()
     assert Client().get(url).status_code == 302
     assert stranger.get(url).status_code == 404

@@ -6,6 +6,7 @@ from avinas_club.pages.public import standings
 from leagues.operations.adjustments import adjust
 from leagues.operations.events import change_event
 from leagues.operations.seasons import change_season
+from players.changes import SYSTEM
 from players.operations.clubs import change_club
 from tests.avinas_club.pages.public.hall import (
     ORGANISER,
@@ -58,7 +59,7 @@ def test_a_mixer_and_its_season_rank_players_unless_pairs_are_asked_for(cast):
 
 
 def test_an_unconfirmed_result_is_listed_and_marked_but_not_counted(cast):
-    cast.club = change_club(cast.club, require_confirmation=True)
+    cast.club = change_club(SYSTEM, cast.club, require_confirmation=True)
     hall = Hall(cast)
     match = hall.draw()[0]
     for hand in CAT_FOR_B:

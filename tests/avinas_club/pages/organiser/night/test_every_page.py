@@ -8,7 +8,7 @@ from django.test import Client
 from django.test.utils import CaptureQueriesContext
 
 from avinas_club.pages.organiser import night
-from games.models import Change
+from games.models import HistoryEntry
 from leagues.operations.adjustments import adjust
 from leagues.operations.seasons import add_season
 from tests.avinas_club.pages.organiser.night.conftest import TESTS
@@ -71,7 +71,7 @@ def test_who_may_open_each_page(cast, addresses):
 
 
 def test_a_scorer_is_neither_offered_nor_allowed_the_organisers_buttons(cast, organiser, addresses):
-    scorer, pages, changes = cast.browser("scorer"), addresses(), Change.objects.count()
+    scorer, pages, changes = cast.browser("scorer"), addresses(), HistoryEntry.objects.count()
     for route, button, fields in [
         ("events/<uuid:id>/", "Call time", {}),
         ("events/<uuid:id>/", "Draw round 2", {}),
@@ -84,7 +84,7 @@ def test_a_scorer_is_neither_offered_nor_allowed_the_organisers_buttons(cast, or
         assert "/m/" not in shown.html
         page.client = scorer
         assert page.press(button, **fields).status == 403
-    assert Change.objects.count() == changes
+    assert HistoryEntry.objects.count() == changes
 
 
 def test_nonsense_in_any_form_is_refused_in_words(organiser, addresses):

@@ -5,7 +5,7 @@ import re
 
 import pytest
 
-from games.models import Change, Match
+from games.models import HistoryEntry, Match
 from players.models import Player
 from tests.cast import CAT_FOR_B, Api, auction, sevens
 
@@ -99,8 +99,8 @@ def test_history_from_an_edited_club_file_is_still_shown(cast, manage):
         for action in ("hand_corrected", "ruling_set", "result_set", "mended")
         for facts in odd
     ]
-    Change.objects.bulk_create(
-        Change(match_id=id, version=version, action=action, actor="?", before=facts, after=facts)
+    HistoryEntry.objects.bulk_create(
+        HistoryEntry(match_id=id, version=version, action=action, actor="?", before=facts, after=facts)
         for version, (action, facts) in enumerate(rows, 2)
     )
     told = history(manage("matches", id))

@@ -11,6 +11,7 @@ from django.test.utils import CaptureQueriesContext
 
 from games import keys
 from games.operations.tables import add_numbered_tables
+from players.changes import SYSTEM
 from players.models import Role, User
 from players.operations.clubs import change_club
 from players.operations.links import invite
@@ -31,7 +32,9 @@ SETTINGS = CLUB | STANDARD_RULES.as_dict() | {"hand_limit": ""}
 def things_of(cast):
     """The pages and the buttons that name something of this club."""
     member = cast.club.memberships.create(user=User.objects.create_user(uuid4().hex), role="viewer")
-    pair = add_pair(cast.club, [player.id for player in roster(cast.club)[:2]] if cast.players else [])[0]
+    pair = add_pair(
+        SYSTEM, cast.club, [player.id for player in roster(cast.club)[:2]] if cast.players else []
+    )[0]
     table, person = f"tables/{cast.table.id}/", f"people/{member.id}/"
     link = f"people/links/{invite(cast.club, 'viewer').id}/"
     token = issue_club_token(cast.club, Role.VIEWER)[0]
@@ -83,11 +86,11 @@ def test_lists_cost_the_same_queries_however_long(cast):
     paths = ["/", "/account/", *(MANAGE + path for path in LISTS)]
     things_of(cast)
     few = [queries(path) for path in paths]
-    add_numbered_tables(cast.club, 6, uuid4())
+    add_numbered_tables(SYSTEM, cast.club, 6, uuid4())
     cast.add_players(*(f"Guest {number}" for number in range(120)))
     for number, player in enumerate(roster(cast.club)[10:15]):
         things_of(cast)
-        add_pair(cast.club, [player.id, roster(cast.club)[0].id])
+        add_pair(SYSTEM, cast.club, [player.id, roster(cast.club)[0].id])
         Cast(f"c{number}", public=True).club.memberships.create(
             user=User.objects.get(username="club-organiser"), role="viewer"
         )
@@ -249,7 +252,7 @@ def test_tables_are_numbered_on_in_the_clubs_language(cast):
     for once in [uuid4()] * 2:
         organiser.post(f"{MANAGE}tables/", {"count": 2, "once": once})
     organiser.post(f"{MANAGE}tables/{cast.club.tables.get(name='Table 2').id}/", {"name": "Table 7"})
-    change_club(cast.club, language="lt")
+    change_club(SYSTEM, cast.club, language="lt")
     organiser.post(f"{MANAGE}tables/?lang=en", {"count": 1})
     tables = cast.organiser.get(f"{cast.path}tables/")["results"]
     assert [(t["name"], t["open"]) for t in tables] == [

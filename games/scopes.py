@@ -1,0 +1,59 @@
+"""What each kind of key reaches, and what it may do there."""
+
+from abc import ABC, abstractmethod
+from dataclasses import dataclass
+from datetime import timedelta
+from uuid import UUID
+
+from django.db.models import Exists, OuterRef, Q
+from django.utils import timezone
+
+from games.models import Match, Table
+from games.models.matches import UNDECIDED, Matches
+from players.abilities import NOTHING, Ability
+
+KEY_LIFE = timedelta(hours=48)
+
+
+@dataclass(frozen=True)
+class Scope(ABC):
+    club_id: UUID
+
+    in_club = NOTHING
+    in_reach = Ability.READ | Ability.READ_STAKES | Ability.SCORE
+
+    @abstractmethod
+    def owns(self, match: Match) -> bool:
+        """Whether the key is for this match, however long ago it ended."""
+
+    def reaches(self, match: Match) -> bool:
+        return self.owns(match) and (match.ended_at is None or match.ended_at >= timezone.now() - KEY_LIFE)
+
+
+@dataclass(frozen=True)
+class MatchScope(Scope):
+    match_id: UUID
+
+    def owns(self, match: Match) -> bool:
+        return match.id == self.match_id
+
+
+@dataclass(frozen=True)
+class TableScope(Scope):
+    table: Table
+
+    in_club = Ability.LOOK_UP | Ability.READ_STAKES | Ability.HOST
+    in_reach = Scope.in_reach | Ability.HOST
+
+    def owns(self, match: Match) -> bool:
+        return match.table_id == self.table.id
+
+    def reaches(self, match: Match) -> bool:
+        return self.owns(match) and (match.undecided or within_reach(self.table).filter(pk=match.pk).exists())
+
+
+def within_reach(table: Table) -> Matches:
+    """The matches that the table's key may read and score."""
+    followed = Exists(Match.objects.filter(table=table, began_at__gt=OuterRef("ended_at")))
+    just_ended = Q(ended_at__gte=timezone.now() - KEY_LIFE) & ~followed
+    return Match.objects.filter(Q(status__in=UNDECIDED) | just_ended, table=table)

@@ -1,0 +1,46 @@
+from django.db import models
+from django.utils import timezone
+
+from players.models.clubs import Club
+
+
+class Change(models.Model):
+    """What one operation did to a club. It holds ids, never names or notes, and outlives what they name."""
+
+    class Type(models.TextChoices):
+        """A subject gets one change for each operation, of the first type that fits."""
+
+        MATCH_FINISHED = "match.finished"
+        MATCH_CORRECTED = "match.corrected"
+        MATCH_WITHDRAWN = "match.withdrawn"
+        MATCH_CHANGED = "match.changed"
+        ROUND_DRAWN = "round.drawn"
+        ROUND_CHANGED = "round.changed"
+        EVENT_CHANGED = "event.changed"
+        SEASON_CHANGED = "season.changed"
+        RECORDS_CHANGED = "records.changed"
+        CLUB_CHANGED = "club.changed"
+        STANDINGS_PUBLISHED = "standings.published"
+        RATINGS_PUBLISHED = "ratings.published"
+
+    club = models.ForeignKey(Club, models.CASCADE, related_name="changes", db_index=False)
+    number = models.PositiveBigIntegerField()
+    at = models.DateTimeField(default=timezone.now)
+    type = models.CharField(max_length=24)
+    author = models.CharField(max_length=64)
+    match = models.UUIDField(null=True)
+    round = models.UUIDField(null=True)
+    event = models.UUIDField(null=True)
+    season = models.UUIDField(null=True)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["club", "number"], name="one_change_per_number")]
+
+
+class ChangeCounter(models.Model):
+    """A club's last number. Its row stays locked until the commit, so numbers rise in the order of commit."""
+
+    club = models.OneToOneField(Club, models.CASCADE, primary_key=True, related_name="change_counter")
+    last = models.PositiveBigIntegerField()
+    # Passing over hands in mid-match, which most pages do not show.
+    last_major = models.PositiveBigIntegerField()
