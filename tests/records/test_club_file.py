@@ -29,13 +29,14 @@ from tests.services import ROOT
 
 MODELS_LEFT_OUT = {
     "accounts and secrets": "User Membership Token Link Guesses",
-    "worked out afresh": "Change ChangeCounter Revision Publication",
+    "worked out afresh": "Revision Publication",
+    "numbered by each installation": "Change ChangeCounter",
     "the way in, not the records": "Import Upload",
 }
 FIELDS_LEFT_OUT = {
     "keys": "key_counter code_start",
     "what a retry of a request to the old club would repeat": "fingerprint",
-    "given by the row's place in the file": "club match Change.id",
+    "given by the row's place in the file": "club match HistoryEntry.id",
     "derived from the name": "search_key sort_key",
     "the receiving club's own": "Club.id Club.public Club.version Club.created_at",
 }
