@@ -1,1 +1,1 @@
-"""The score sheet on a page: its drawing and its words."""
+"""The score sheet on a page: its picture and its words."""

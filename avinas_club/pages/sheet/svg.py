@@ -1,4 +1,4 @@
-"""Rams and marks as SVG paths. `static/js/table/drawing.js` draws the same, and a test compares them."""
+"""Rams and marks as SVG paths. `static/js/table/svg.js` draws the same, and a test compares them."""
 
 from typing import NamedTuple
 
@@ -9,7 +9,7 @@ MARKS_IN_ROW = 12
 CIRCLE_SIZES = ((5, 5, 30, 11, 3, 0), (14, 7, 22, 8, 2, 0), (MOST_CIRCLES, 10, 15, 5, 2, 6))
 
 
-class Drawing(NamedTuple):
+class Picture(NamedTuple):
     """`bold` is what counts; `faint` is the struck rams, or the marks still to come."""
 
     box: str
@@ -18,7 +18,7 @@ class Drawing(NamedTuple):
     faint: str
 
 
-def rams(standing: int, struck: int) -> Drawing:
+def rams(standing: int, struck: int) -> Picture:
     """Struck rams come first, as they were drawn first. Small circles stand in fives, to be counted."""
     standing = min(standing, MOST_CIRCLES)
     struck = min(struck, MOST_CIRCLES - standing)
@@ -37,10 +37,10 @@ def rams(standing: int, struck: int) -> Drawing:
         else:
             bold += circle
     height = max(30, -(-count // in_row) * step) + 2
-    return Drawing(f"0 0 {WIDTH} {height}", pen, bold, faint)
+    return Picture(f"0 0 {WIDTH} {height}", pen, bold, faint)
 
 
-def marks(count: int, target: int) -> Drawing:
+def marks(count: int, target: int) -> Picture:
     """A stroke for each mark, in threes, and a dot for each that is left before the target."""
     places = max(count, target)
     bold = faint = ""
@@ -51,4 +51,4 @@ def marks(count: int, target: int) -> Drawing:
             bold += f"M{x + 1} {y}l-2 18"
         else:
             faint += f"M{x} {y + 9}v1"
-    return Drawing(f"0 0 {WIDTH} {-(-places // MARKS_IN_ROW) * 26 + 2}", 3, bold, faint)
+    return Picture(f"0 0 {WIDTH} {-(-places // MARKS_IN_ROW) * 26 + 2}", 3, bold, faint)

@@ -5,6 +5,7 @@ from typing import Any
 from django.core import signing
 from django.http import HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import render
+from django.urls import reverse
 from django.utils.translation import gettext
 from django.views.decorators.csrf import csrf_exempt
 
@@ -40,6 +41,7 @@ def score_page(request: HttpRequest) -> HttpResponse:
     context: dict[str, Any] = {
         "refusal": refusal,
         "scripts": scripts(),
+        "manifest": reverse("score-manifest"),
         "given": given(
             "score",
             "score",

@@ -7,6 +7,7 @@ from uuid import UUID
 from django.http import HttpRequest, HttpResponse
 from django.middleware.csrf import get_token
 from django.shortcuts import redirect, render
+from django.urls import reverse
 from django.utils.http import url_has_allowed_host_and_scheme
 
 from avinas_club.pages.language import use_language
@@ -54,6 +55,7 @@ def scoring_page(
         "refusal": refusal,
         "back": _way_back(request),
         "scripts": scripts(),
+        "manifest": key and reverse("table-manifest" if table else "match-manifest", args=[key]),
         "offers_another": opens_with and opens_with != wanted,
         "given": given(
             "table" if table else "match",

@@ -11,7 +11,7 @@ urlpatterns = [
     path("score/", loose_sheet.score_page, name="score-page"),
     path("rules/", rules_page, name="rules"),
     path("service-worker.js", installing.service_worker, name="service-worker"),
-    path("t/<str:key>/app.webmanifest", installing.manifest),
-    path("m/<str:key>/app.webmanifest", installing.manifest),
-    path("score/app.webmanifest", installing.manifest),
+    path("t/<str:key>/app.webmanifest", installing.manifest, name="table-manifest"),
+    path("m/<str:key>/app.webmanifest", installing.manifest, name="match-manifest"),
+    path("score/app.webmanifest", installing.manifest, name="score-manifest"),
 ]

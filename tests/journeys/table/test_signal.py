@@ -1,13 +1,11 @@
-"""No hand is lost or doubled when the signal, the answer, the key or the match goes."""
+"""What only a real browser can show of a lost signal. `tests/phone` has the rest."""
 
 import pytest
-from playwright.sync_api import expect
 
 from games.keys import path_of
 from games.operations.tables import replace_table_key
 from players.changes import SYSTEM
 from tests.browser import PHONE, check_page
-from tests.cast import CAT_FOR_B, sevens
 from tests.chromium import chromium_path
 from tests.journeys.table.phone import Phone
 
@@ -92,35 +90,7 @@ def test_on_plain_http_two_matches_wait_in_order_and_a_second_tab_shares_them(ca
     ]
 
 
-def test_a_lost_answer_doubles_nothing_and_can_be_undone(new_phone, on_server):
-    phone = new_phone()
-    sent = []
-
-    def lose_the_answer(route):
-        sent.append(route.request.post_data_json)
-        route.fetch()
-        route.fulfill(body="<h1>Sign in to the hall's wifi</h1>", content_type="text/html")
-
-    phone.page.context.route("**/api/**/hands/", lose_the_answer)
-    phone.sevens("Ona", 2)
-    phone.sees("No signal. 1 waiting to be sent")
-    assert (on_server(), sent[0]["after"]) == (["b 2 rams"], None)
-    phone.sevens("Ona", 2)
-    phone.regain_signal()
-    phone.has_sent_everything()
-    assert on_server() == ["b 2 rams", "b 2 rams"]
-
-    phone.page.context.route("**/api/**/hands/", lose_the_answer)
-    phone.auction("Ona")
-    phone.sees("No signal. 1 waiting to be sent")
-    assert len(on_server()) == 3
-    phone.tap("Undo")
-    phone.regain_signal()
-    phone.has_sent_everything()
-    assert on_server() == ["b 2 rams", "b 2 rams"]
-
-
-def test_hands_wait_for_the_new_card_when_the_key_is_replaced(cast, new_phone, on_server):
+def test_a_replaced_card_lists_what_waits_and_a_refusal_is_accessible(cast, new_phone, on_server):
     phone = new_phone()
     phone.lose_signal()
     phone.sevens("Ona", 2)
@@ -128,81 +98,8 @@ def test_hands_wait_for_the_new_card_when_the_key_is_replaced(cast, new_phone, o
     phone.regain_signal()
     phone.sees("This table’s card has been replaced.")
     phone.sees("Hand 1: 2 rams to Aldona and Petras", ".notice .entries")
+    check_page(phone.page)
     phone.page.reload()
     phone.sees("Hand 1: 2 rams to Aldona and Petras", "#stranded")
     Phone(phone.page, path_of(cast.table)).has_sent_everything()
-    assert on_server() == ["b 2 rams"]
-
-
-def test_hands_wait_while_the_match_is_locked_and_the_next_match_goes_on(cast, match, new_phone, on_server):
-    phone = new_phone()
-    phone.lose_signal()
-    phone.sevens("Ona", 2)
-    cast.organiser.patch(match, {"locked": True})
-    phone.regain_signal()
-    phone.sees("Not accepted. This match is locked.")
-    check_page(phone.page)
-    cast.organiser.patch(match, {"locked": False})
-    phone.tap("Try again")
-    phone.has_sent_everything()
-    assert on_server() == ["b 2 rams"]
-
-    phone.lose_signal()
-    phone.sevens("Ona", 3)
-    cast.organiser.put(f"{match}result/", {"winner": "a"})
-    following = cast.match(table=cast.table.id)["id"]
-    phone.regain_signal()
-    phone.tap("Open it")
-    phone.sevens("Ona", 4)
-    phone.sees("Hand 2: 3 rams to Aldona and Petras", ".notice .entries")
-    expect(phone.page.locator(".play-hands .badge")).to_have_count(0)
-    assert cast.organiser.get(f"matches/{following}/")["rams"]["b"] == 4
-    phone.tap("Discard")
-    phone.sees("Discard this for good? Hand 2: 3 rams")
-    phone.page.locator(".panel").get_by_role("button", name="Discard").click()
-    phone.has_sent_everything()
-
-
-def test_a_hand_that_came_after_the_ending_can_reopen_the_match(cast, match, new_phone, on_server):
-    phone = new_phone()
-    phone.lose_signal()
-    phone.sevens("Ona", 2)
-    cast.organiser.put(f"{match}ruling/", {"kind": "time"})
-    cast.phone.put(f"{match}end/", {"after": None})
-    phone.regain_signal()
-    phone.tap("Go on with the match")
-    phone.has_sent_everything()
-    assert on_server() == ["b 2 rams"]
-
-
-def test_agreeing_to_a_result_that_has_changed_is_reported_and_not_retried(cast, match, new_phone):
-    cast.organiser.patch(cast.path, {"require_confirmation": True})
-    *_, last = [cast.organiser.post(f"{match}hands/", hand)["hands"][-1] for hand in CAT_FOR_B]
-    phone = new_phone()
-    phone.lose_signal()
-    phone.tap("We agree", "Ona and Jonas")
-    cast.organiser.put(f"{match}hands/{last['id']}/", sevens())
-    phone.regain_signal()
-    phone.sees("Not accepted. The result is no longer the one that you saw.")
-    phone.has_sent_everything()
-    phone.sees("Who declared?")
-
-
-def test_a_browser_that_saves_nothing_says_so_and_still_sends(cast, new_page, on_server):
-    page = new_page(service_workers="block")
-    page.add_init_script("Storage.prototype.setItem = () => { throw new Error('full'); }")
-    phone = Phone(page, path_of(cast.table))
-    phone.sees("This browser is not saving anything.")
-    phone.sevens("Ona", 2)
-    phone.has_sent_everything()
-    assert on_server() == ["b 2 rams"]
-
-
-def test_a_server_in_trouble_is_not_blamed_on_the_signal(new_phone, on_server):
-    phone = new_phone()
-    phone.page.context.route("**/api/**", lambda route: route.fulfill(status=503, body="away"))
-    phone.sevens("Ona", 2)
-    phone.sees("Server trouble. 1 waiting to be sent")
-    phone.regain_signal()
-    phone.has_sent_everything()
     assert on_server() == ["b 2 rams"]

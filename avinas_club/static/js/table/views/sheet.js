@@ -1,14 +1,14 @@
 // The sheet and its lines, in the same markup as `templates/sheet/`.
 
 import { el } from "../dom.js";
-import { drawMarks, drawRams } from "../drawing.js";
+import { drawMarks, drawRams } from "../svg.js";
 import { SIDES } from "../sheet.js";
 import { handReason, say, sideName, verdict, written } from "../words.js";
 
-function tally(kind, side, drawing, [faint, bold], count, aside) {
+function tally(kind, side, picture, [faint, bold], count, aside) {
   return el(`div.sheet-${kind}.side-${side}`, null,
-    el("svg", { viewBox: drawing.box, "stroke-width": drawing.pen, "aria-hidden": true },
-      el(`path.${faint}`, { d: drawing.faint }), el(`path.${bold}`, { d: drawing.bold })),
+    el("svg", { viewBox: picture.box, "stroke-width": picture.pen, "aria-hidden": true },
+      el(`path.${faint}`, { d: picture.faint }), el(`path.${bold}`, { d: picture.bold })),
     el("p.sheet-count", null, `${say(kind, { n: count })} `, el("span", null, aside)));
 }
 
