@@ -11,7 +11,7 @@ unexport PYTHONDONTWRITEBYTECODE
 run: .venv/installed $(CATALOGUE).mo
 	$(BIN)/avinas serve --demo $(ARGS)
 
-test: .venv/installed-dev $(CATALOGUE).mo
+test: .venv/installed-dev node_modules/.package-lock.json $(CATALOGUE).mo
 ifeq ($(DB),postgres)
 	TEST_DB=postgres $(BIN)/pytest -n 2 $(ARGS)
 else
@@ -20,9 +20,10 @@ else
 	TEST_DB=postgres $(BIN)/pytest -q -m postgres
 endif
 
-lint: .venv/installed-dev
+lint: .venv/installed-dev node_modules/.package-lock.json
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
+	node_modules/.bin/eslint
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 	$(BIN)/python manage.py makemigrations --check --dry-run
@@ -66,6 +67,9 @@ lock:
 .venv/installed-dev: .venv/installed requirements-dev.txt
 	$(BIN)/pip install --quiet -r requirements-dev.txt
 	touch $@
+
+node_modules/.package-lock.json: package-lock.json
+	npm ci --no-audit --no-fund
 
 # Installing the project compiles its translations.
 $(CATALOGUE).mo: $(CATALOGUE).po | .venv/installed
