@@ -62,6 +62,7 @@ MIDDLEWARE = [
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
     "django.contrib.messages.middleware.MessageMiddleware",
+    "avinas_club.pages.presses.OnceMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
 ]
 ROOT_URLCONF = "avinas_club.urls"
@@ -94,6 +95,9 @@ TEMPLATES = [
     }
 ]
 FORM_RENDERER = "avinas_club.pages.forms.FormRenderer"
+CSRF_FAILURE_VIEW = "avinas_club.pages.presses.csrf_failure"
+# "Who came" has a tick for each of up to 1,000 pairs, and one for each player without a partner.
+DATA_UPLOAD_MAX_NUMBER_FIELDS = 5000
 STATIC_URL = static_url()
 WHITENOISE_USE_FINDERS = True
 WHITENOISE_AUTOREFRESH = False

@@ -104,4 +104,4 @@ class StandingsView(PolledView):
         return published_answer(request, table, query["by"], query.get("limit"))
 
 
-urlpatterns = [path("clubs/<slug:club>/standings/", StandingsView.as_view())]
+urlpatterns = [path("clubs/<slug:club>/standings/", StandingsView.as_view(), name="api-standings")]

@@ -2,24 +2,23 @@
 
 from collections.abc import Callable
 from functools import wraps
-from typing import Any
+from typing import Any, TypeVar
 
 from django.contrib import messages
 from django.contrib.auth.views import redirect_to_login
-from django.forms import BaseForm
 from django.http import Http404, HttpRequest, HttpResponse, HttpResponseRedirect
 from django.http.response import HttpResponseBase
 from django.shortcuts import render
 from django.utils import timezone
-from django.utils.http import url_has_allowed_host_and_scheme
 from django.utils.translation import gettext
 
+from avinas_club.pages.addresses import way_back
 from avinas_club.pages.language import use_language
 from common.refusals import Refusal, Throttled
 from games.access import find_club
 from games.callers import ANYONE, Caller, user_caller
 from players.abilities import Ability
-from players.models import Club, Role, User
+from players.models import Club, Pair, Player, User
 
 
 class ClubRequest(HttpRequest):
@@ -32,30 +31,32 @@ class ClubRequest(HttpRequest):
     may_organise: bool
 
 
-NEEDED = {
-    None: Ability.READ,
-    Role.VIEWER: Ability.READ_BOOKS,
-    Role.SCORER: Ability.KEEP_BOOKS,
-    Role.ORGANISER: Ability.ORGANISE,
-}
+class UserRequest(HttpRequest):
+    """Behind `login_required`."""
+
+    user: User
+
+
 View = Callable[..., HttpResponseBase]
+OfClub = TypeVar("OfClub", Player, Pair)
 
 
 def caller_of(request: HttpRequest) -> Caller:
     return user_caller(request.user) if isinstance(request.user, User) else ANYONE
 
 
-def club_page(role: Role | None = None) -> Callable[[View], View]:
-    """For a view under `c/<slug:club>/`. With no role, anyone may look once the club is public."""
+def club_page(ability: Ability = Ability.READ) -> Callable[[View], View]:
+    """For a view under `c/<slug:club>/`. By default, anyone may look once the club is public."""
 
     def decorate(view: View) -> View:
         @wraps(view)
         def page(request: ClubRequest, club: str, **arguments: Any) -> HttpResponseBase:
             try:
                 request.caller = caller = caller_of(request)
-                request.club = found = find_club(caller, club, NEEDED[role])
+                request.club = found = find_club(caller, club, ability)
                 request.inside, request.may_score, request.may_organise = (
-                    caller.may(NEEDED[least], found) for least in Role
+                    caller.may(each, found)
+                    for each in (Ability.READ_BOOKS, Ability.KEEP_BOOKS, Ability.ORGANISE)
                 )
                 use_language(request, found.language)
                 with timezone.override(found.zone):
@@ -74,8 +75,7 @@ def refused(request: HttpRequest, refusal: Refusal) -> HttpResponseBase:
         return redirect_to_login(request.get_full_path())
     if refusal.status == 404:
         raise Http404
-    back = request.POST.get("back", "")
-    if refusal.status != 403 and url_has_allowed_host_and_scheme(back, None):
+    if refusal.status != 403 and (back := way_back(request)):
         messages.error(request, refusal.detail)
         return HttpResponseRedirect(back)
     context = {"heading": gettext("That could not be done"), "advice": refusal.detail}
@@ -90,7 +90,7 @@ def with_status(response: HttpResponse, refusal: Refusal) -> HttpResponse:
     return response
 
 
-def show_on_form(form: BaseForm, refusal: Refusal) -> None:
-    """Beside its field where the form has one, so that nothing typed is lost."""
-    field = next((part for part in (refusal.attr or "").split(".")[::-1] if part in form.fields), None)
-    form.add_error(field, refusal.detail)
+def own(request: ClubRequest, found: OfClub | None) -> OfClub:
+    if found is None or found.club_id != request.club.id:
+        raise Http404
+    return found

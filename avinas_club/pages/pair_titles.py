@@ -1,12 +1,11 @@
 """What pages call a pair with no name of its own: "Ona and Jonas", where the API says "Ona & Jonas"."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 from avinas_club.pages.sheet.words import say
 from leagues.models.entrants import OfPairOrPlayer
-from players.models import Club, Pair, Player
-from players.names import JOINER
+from players.models import Pair, Player
 
 
 def together(players: Iterable[Player]) -> str:
@@ -22,17 +21,8 @@ def title_of(who: Pair | OfPairOrPlayer) -> str:
     return (pair and pair.name) or together(who.players)
 
 
-class Titles:
-    """Rewords the labels in published rows, which are in no language. Names that people chose are kept."""
-
-    def __init__(self, club: Club) -> None:
-        pairs = club.pairs.filter(name__contains=JOINER).order_by().values_list("name", flat=True)
-        players = club.players.filter(name__contains=JOINER).order_by().values_list("name", flat=True)
-        self.chosen = set(pairs.union(players))
-
-    def of(self, label: str) -> str:
-        names = label.split(JOINER)
-        return label if label in self.chosen or len(names) != 2 else in_words(names)
-
-    def row(self, row: Mapping[str, Any]) -> dict[str, Any]:
-        return {**row, "name": self.of(row["name"])}
+def titled(rows: Sequence[Mapping[str, Any]]) -> list[dict[str, Any]]:
+    """Published rows, whose labels are in no language, with the pairs among them named in the reader's."""
+    pairs = Pair.objects.filter(pk__in=[row["id"] for row in rows], name="").select_related("first", "second")
+    titles = {str(pair.id): title_of(pair) for pair in pairs}
+    return [{**row, "name": titles.get(row["id"], row["name"])} for row in rows]

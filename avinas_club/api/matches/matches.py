@@ -133,7 +133,7 @@ class HistoryView(MatchView):
 
 
 urlpatterns = [
-    path("clubs/<slug:club>/matches/", MatchesView.as_view()),
+    path("clubs/<slug:club>/matches/", MatchesView.as_view(), name="api-matches"),
     path("matches/<uuid:id>/", OneMatchView.as_view()),
     path("matches/<uuid:id>/rotate-key/", MatchKeyView.as_view()),
     path("matches/<uuid:id>/penalties/", MatchPenaltiesView.as_view()),

@@ -8,22 +8,23 @@ from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.utils import timezone, translation
 from django.utils.html import format_html
-from django.utils.http import urlencode
 from django.utils.translation import gettext, gettext_lazy
 from django.views.decorators.clickjacking import xframe_options_exempt
 
+from avinas_club.pages.addresses import club_url
 from avinas_club.pages.club_pages import ClubRequest, club_page
 from avinas_club.pages.live import Context, live_page
 from avinas_club.pages.middleware import POLICY
-from avinas_club.pages.public.asking import choice, identifier, whole
+from avinas_club.pages.params import choice, identifier, whole
 from avinas_club.pages.public.ranking import Ranking, asked_by
 from avinas_club.pages.public.scopes import current_season, scope_named
 from common.addresses import public_url
 from games.callers import ANYONE
 from leagues.queries.events import events_of, seasons_of
 from leagues.queries.standings import Scope
+from players.abilities import Ability
 from players.changes import last_change
-from players.models import Club, Role
+from players.models import Club
 
 ROWS, MOST_ROWS = 10, 500
 EVENTS_OFFERED = 50
@@ -83,22 +84,22 @@ class SnippetForm(forms.Form):
             *(group for group in [(gettext("Seasons"), seasons), (gettext("Events"), events)] if group[1]),
         ]
 
-    def query(self) -> str:
+    def query(self) -> dict[str, Any]:
         chosen = dict(self.cleaned_data)
         kind, _, id = chosen.pop("table").partition("=")
-        return urlencode(({kind: id} if id else {}) | chosen)
+        return ({kind: id} if id else {}) | chosen
 
 
-@club_page(Role.ORGANISER)
+@club_page(Ability.ORGANISE)
 def snippet(request: ClubRequest) -> HttpResponse:
     club = request.club
     form = SnippetForm(club, request.GET.dict())
     context: dict[str, Any] = {
         "form": form,
-        "api": public_url(request, f"/api/v1/clubs/{club.slug}/standings/"),
+        "api": public_url(request, club_url(club, "api-standings")),
     }
     if form.is_valid():
-        context["path"] = path = f"/c/{club.slug}/embed/standings/?{form.query()}"
+        context["path"] = path = club_url(club, "embedded-standings", **form.query())
         with translation.override(form.cleaned_data["language"]):
             title = f"{gettext('Standings')} · {club.name}"
         context["code"] = format_html(

@@ -2,15 +2,13 @@
 
 from uuid import UUID
 
-from django.core.paginator import Paginator
 from django.http import HttpResponse
 from django.utils import timezone
 
 from avinas_club.pages.club_pages import ClubRequest, club_page
 from avinas_club.pages.live import Context, live_page
-from avinas_club.pages.public.asking import whole
-from avinas_club.pages.public.bracket import drawn_bracket
-from avinas_club.pages.public.rounds import ShownRound
+from avinas_club.pages.params import paged, whole
+from avinas_club.pages.public.rounds import ShownRound, drawn_bracket
 from avinas_club.pages.public.scopes import event_named, rounds_and_current, tonights_event
 from avinas_club.pages.public.standings import standings_context
 from leagues.queries.events import events_of
@@ -25,7 +23,7 @@ def event_list(request: ClubRequest) -> HttpResponse:
     club = request.club
 
     def context() -> Context:
-        page = Paginator(events_of(club), PAGE_SIZE).get_page(request.GET.get("page"))
+        page = paged(request, events_of(club), PAGE_SIZE)
         return {"page": page, "current": tonights_event(club), "today": timezone.localdate()}
 
     return live_page(request, "public/events.html", last_change(club.id), context)

@@ -3,11 +3,10 @@
 from django.http import HttpResponse
 
 from avinas_club.pages.club_pages import ClubRequest, club_page
+from avinas_club.pages.lines import BY_TABLE, IN_ORDER_DRAWN, lines_of
 from avinas_club.pages.live import Context, live_page
-from avinas_club.pages.public.lines import BY_TABLE, IN_ORDER_DRAWN, lines_of
 from avinas_club.pages.public.ranking import Ranking, asked_by
 from avinas_club.pages.public.scopes import current_season, tonight, tonights_event
-from games.models import Status
 from games.models.matches import NEWEST_FIRST
 from players.changes import last_change
 
@@ -30,8 +29,8 @@ def _context(request: ClubRequest) -> Context:
         ranking = Ranking(club, club, asked_by(request, club))
     holders = [row for row in Ranking(club, club, "players").results if row["holds_cat"]]
     newest, (since, _until) = club.matches.order_by(*NEWEST_FIRST), tonight()
-    fixtures = club.matches.filter(status=Status.SCHEDULED, locked=False, played_at__gte=since)
-    playing = club.matches.filter(status=Status.PLAYING, changed_at__gte=since)
+    fixtures = club.matches.scheduled().filter(locked=False, played_at__gte=since)
+    playing = club.matches.in_play().filter(changed_at__gte=since)
     return {
         "event": tonights_event(club),
         "ranking": ranking,
@@ -40,5 +39,5 @@ def _context(request: ClubRequest) -> Context:
         "more_holders": len(holders[CAT_HOLDERS:]),
         "playing": lines_of(playing.order_by(*BY_TABLE)[:IN_PLAY]),
         "fixtures": lines_of(fixtures.order_by(*IN_ORDER_DRAWN)[:MATCHES]),
-        "results": lines_of(newest.filter(status=Status.FINISHED)[:MATCHES]),
+        "results": lines_of(newest.counted()[:MATCHES]),
     }

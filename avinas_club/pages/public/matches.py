@@ -3,23 +3,21 @@
 from typing import Any
 from uuid import UUID
 
-from django.core.paginator import Paginator
 from django.db.models import UUIDField
 from django.http import Http404, HttpResponse
 from django.shortcuts import get_object_or_404
-from django.utils.http import urlencode
 
-from avinas_club.pages.club_pages import ClubRequest, club_page
+from avinas_club.pages.addresses import club_url
+from avinas_club.pages.club_pages import ClubRequest, club_page, own
+from avinas_club.pages.lines import IN_ORDER_DRAWN, lines_of
 from avinas_club.pages.live import Context, live_page
 from avinas_club.pages.pair_titles import title_of
-from avinas_club.pages.public.asking import choice, identifier
-from avinas_club.pages.public.lines import IN_ORDER_DRAWN, lines_of
+from avinas_club.pages.params import choice, identifier, paged
 from common.prepared import Prepared, Slot, by_id
 from games.documents import match_document
 from games.models import Match, Status
 from games.queries import filter_matches, scored_match
 from players.changes import last_change
-from players.models import Club
 from players.queries import find_pair, find_player
 
 PAGE_SIZE = 48
@@ -40,32 +38,28 @@ def match_list(request: ClubRequest) -> HttpResponse:
 def _listed(request: ClubRequest) -> Context:
     club, show = request.club, choice(request, "show", ("results", "fixtures"))
     filters: dict[str, Any] = {name: id for name in FILTERS if (id := identifier(request, name))}
-    subjects = [_subject(club, name, id) for name, id in filters.items()]
+    subjects = [_subject(request, name, id) for name, id in filters.items()]
     matches = filter_matches(club.matches.all(), **filters).select_related(None)
     if show == "fixtures":
         matches = matches.filter(status=Status.SCHEDULED).order_by(*IN_ORDER_DRAWN)
     else:
         matches = matches.exclude(status=Status.SCHEDULED)
-    page = Paginator(matches, PAGE_SIZE).get_page(request.GET.get("page"))
+    page = paged(request, matches, PAGE_SIZE)
     first = (page.number - 1) * PAGE_SIZE
     return {
         "show": show,
         "subjects": subjects,
         "page": page,
         "lines": lines_of(matches[first : first + PAGE_SIZE]),
-        "download": f"/api/v1/clubs/{club.slug}/matches/?{urlencode({**filters, 'format': ''})}",
+        "download": club_url(club, "api-matches", **filters, format=""),
     }
 
 
-def _subject(club: Club, kind: str, id: UUID) -> str:
+def _subject(request: ClubRequest, kind: str, id: UUID) -> str:
     """The name of what the list is narrowed to."""
     if kind in ("season", "event"):
-        return str(get_object_or_404(getattr(club, f"{kind}s"), pk=id).name)
-    if kind == "player" and (player := find_player(id)) and player.club_id == club.id:
-        return player.name
-    if kind == "pair" and (pair := find_pair(id)) and pair.club_id == club.id:
-        return title_of(pair)
-    raise Http404
+        return str(get_object_or_404(getattr(request.club, f"{kind}s"), pk=id).name)
+    return own(request, find_player(id)).name if kind == "player" else title_of(own(request, find_pair(id)))
 
 
 @club_page()

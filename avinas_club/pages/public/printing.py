@@ -9,13 +9,13 @@ from django.shortcuts import get_object_or_404, render
 from django.utils import timezone
 from django.views.decorators.cache import never_cache
 
+from avinas_club.pages.addresses import Address, club_url
 from avinas_club.pages.club_pages import ClubRequest, club_page
+from avinas_club.pages.forms import show
+from avinas_club.pages.lines import Line, lines_of
 from avinas_club.pages.live import Context, live_page
-from avinas_club.pages.parts import Address
-from avinas_club.pages.public.bracket import drawn_bracket
-from avinas_club.pages.public.lines import Line, lines_of
 from avinas_club.pages.public.ranking import Ranking, asked_by
-from avinas_club.pages.public.rounds import ShownRound
+from avinas_club.pages.public.rounds import ShownRound, drawn_bracket
 from avinas_club.pages.public.scopes import event_named, scope_named
 from avinas_club.pages.sheet.words import seat_name
 from games.keys import path_of
@@ -40,9 +40,8 @@ def seating(request: ClubRequest, event: UUID, number: int) -> HttpResponse:
 def round_sheets(request: ClubRequest, event: UUID, number: int) -> HttpResponse:
     shown = _round(request, event, number)
     sheets = [_sheet(request, line) for line in shown.lines if line.match.status != Status.VOID]
-    return render(
-        request, "public/print/sheets.html", {"sheets": sheets, "back": f"../../../?round={number}"}
-    )
+    back = club_url(request.club, "event", event, round=number)
+    return show(request, "public/print/sheets.html", sheets=sheets, back=back)
 
 
 @never_cache
@@ -50,13 +49,20 @@ def round_sheets(request: ClubRequest, event: UUID, number: int) -> HttpResponse
 def match_sheet(request: ClubRequest, id: UUID) -> HttpResponse:
     if not (lines := lines_of(request.club.matches.filter(pk=id))):
         raise Http404
-    return render(request, "public/print/sheets.html", {"sheets": [_sheet(request, lines[0])], "back": "../"})
+    return show(
+        request,
+        "public/print/sheets.html",
+        sheets=[_sheet(request, lines[0])],
+        back=club_url(request.club, "match", id),
+    )
 
 
 @club_page()
 def blank_sheets(request: ClubRequest) -> HttpResponse:
     blank = _ruled(HouseRules.from_dict(request.club.rules)) | {"sides": [None, None]}
-    return render(request, "public/print/sheets.html", {"sheets": [blank, blank], "back": "../../"})
+    return show(
+        request, "public/print/sheets.html", sheets=[blank, blank], back=club_url(request.club, "club")
+    )
 
 
 def _ruled(rules: HouseRules) -> dict[str, Any]:

@@ -2,16 +2,15 @@
 
 from uuid import UUID
 
-from django.db.models import Q
 from django.http import HttpResponse
 
+from avinas_club.pages.addresses import club_url
 from avinas_club.pages.club_pages import ClubRequest, club_page
+from avinas_club.pages.lines import IN_ORDER_DRAWN, lines_of
 from avinas_club.pages.live import Context, live_page
-from avinas_club.pages.public.asking import whole
-from avinas_club.pages.public.bracket import drawn_bracket
-from avinas_club.pages.public.lines import IN_ORDER_DRAWN, lines_of
+from avinas_club.pages.params import whole
 from avinas_club.pages.public.ranking import Ranking, asked_by
-from avinas_club.pages.public.rounds import ShownRound
+from avinas_club.pages.public.rounds import ShownRound, drawn_bracket
 from avinas_club.pages.public.scopes import (
     current_season,
     event_named,
@@ -19,7 +18,6 @@ from avinas_club.pages.public.scopes import (
     tonight,
     tonights_event,
 )
-from games.models import Status
 from players.changes import last_change
 
 SLIDES = ("seating", "tables", "standings")
@@ -45,11 +43,13 @@ def _slides(request: ClubRequest, event_id: UUID | None) -> Context:
     if event:
         lines = shown.lines if shown else []
     else:
-        in_play = Q(status=Status.PLAYING, changed_at__gte=tonight()[0])
-        lines = lines_of(club.matches.filter(in_play).order_by(*IN_ORDER_DRAWN))
+        lines = lines_of(
+            club.matches.in_play().filter(changed_at__gte=tonight()[0]).order_by(*IN_ORDER_DRAWN)
+        )
     wanted = set(request.GET.get("show", "").split(",")) & set(SLIDES) or set(SLIDES)
     return {
         "event": event,
+        "back": club_url(club, "event", event_id) if event_id else club_url(club, "club"),
         "shown": shown,
         "ranking": ranking,
         "places": shown.places

@@ -10,10 +10,11 @@ from django.http import HttpRequest
 from django.utils.formats import number_format
 from django.utils.translation import gettext, gettext_lazy, pgettext_lazy
 
-from avinas_club.pages.pair_titles import Titles
-from avinas_club.pages.public.asking import choice
-from avinas_club.pages.public.lines import Line, lines_of
-from avinas_club.pages.public.scopes import kind_of, path_of_scope
+from avinas_club.pages.addresses import club_url
+from avinas_club.pages.lines import Line, lines_of
+from avinas_club.pages.pair_titles import titled
+from avinas_club.pages.params import choice
+from avinas_club.pages.public.scopes import kind_of
 from games.models import Event
 from leagues.labels import POINTS_LABELS, TIE_BREAK_LABELS, TIE_BREAK_MEANINGS
 from leagues.queries.published import Published, read_published
@@ -77,8 +78,7 @@ class Ranking:
 
     @cached_property
     def results(self) -> list[dict[str, Any]]:
-        rows = self.published.results
-        return list(map(Titles(self.club).row, rows)) if self.by == "pairs" else rows
+        return self.published.results
 
     @property
     def kind(self) -> str:
@@ -90,15 +90,30 @@ class Ranking:
 
     @property
     def path(self) -> str:
-        return path_of_scope(self.club, self.scope)
+        return self._address("")
 
     @property
-    def query(self) -> str:
-        return f"by={self.by}" + ("" if self.kind == "club" else f"&{self.kind}={self.scope.id}")
+    def print_path(self) -> str:
+        return self._address("print-")
+
+    def _address(self, prefix: str) -> str:
+        if self.kind == "club":
+            return club_url(self.club, f"{prefix}standings")
+        return club_url(self.club, prefix + self.kind, self.scope.id)
+
+    @property
+    def row_page(self) -> str:
+        return "pair-page" if self.by == "pairs" else "player-page"
+
+    @property
+    def choice(self) -> str:
+        """As the form for embedding knows it."""
+        return "all" if self.kind == "club" else f"{self.kind}={self.scope.id}"
 
     @property
     def download(self) -> str:
-        return f"/api/v1/clubs/{self.club.slug}/standings/?{self.query}&format="
+        scope = {} if self.kind == "club" else {self.kind: self.scope.id}
+        return club_url(self.club, "api-standings", by=self.by, **scope, format="")
 
     @cached_property
     def tie_breaks(self) -> list[Column]:
@@ -138,6 +153,7 @@ class Ranking:
 
     def rows(self, start: int = 0, count: int | None = None) -> list[Row]:
         table = self.results
+        shown = table[start : None if count is None else start + count]
         ranks = Counter(row["rank"] for row in table)
         sides = [side for line in self.awaiting for side in line.sides]
         waiting = Counter(str(id) for side in sides for id in (side.pair_id, *dict(side.seats)))
@@ -156,7 +172,7 @@ class Ranking:
                 "form": [form[letter] for letter in row["form"]],
                 "awaiting": waiting[row["id"]],
             }
-            for index, row in enumerate(table[start : None if count is None else start + count], start)
+            for index, row in enumerate(titled(shown) if self.by == "pairs" else shown, start)
         ]
 
 

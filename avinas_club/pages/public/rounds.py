@@ -1,13 +1,15 @@
-"""One round, as the event's page, the projector and the printed seating show it."""
+"""One round, and a knockout's bracket, as the event's page, the projector and the printouts show them."""
 
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Any
 
 from django.utils.translation import gettext
 
-from avinas_club.pages.pair_titles import title_of
-from avinas_club.pages.public.lines import BY_TABLE, Line, lines_of
+from avinas_club.pages.lines import BY_TABLE, Line, lines_of
+from avinas_club.pages.pair_titles import title_of, titled
 from games.models import Event, Round
+from leagues.queries.brackets import bracket_of
 from leagues.queries.events import NAMED
 from players.names import sort_key
 
@@ -16,10 +18,6 @@ from players.names import sort_key
 class ShownRound:
     event: Event
     round: Round
-
-    @property
-    def path(self) -> str:
-        return f"/c/{self.event.club.slug}/events/{self.event.id}/rounds/{self.round.number}/"
 
     @cached_property
     def lines(self) -> list[Line]:
@@ -47,3 +45,24 @@ class ShownRound:
                 names = [side.title] if self.event.of_pairs else [name for _id, name in side.seats]
                 places += [(name, line.place) for name in names]
         return sorted(places, key=lambda place: sort_key(place[0], self.event.club.language))
+
+
+def drawn_bracket(event: Event) -> dict[str, Any] | None:
+    if event.format != Event.Format.KNOCKOUT:
+        return None
+    bracket = bracket_of(event)
+    pairs = [tie[side] for round in bracket["rounds"] for tie in round["ties"] for side in "ab" if tie[side]]
+    named = {pair["id"]: pair for pair in titled(pairs)}
+    bracket["champion"] = bracket["champion"] and named[bracket["champion"]["id"]]
+    lines = {str(line.match.id): line for line in lines_of(event.matches.all())}
+    last_rounds = {1: gettext("Final"), 2: gettext("Semi-finals"), 4: gettext("Quarter-finals")}
+    for round in bracket["rounds"]:
+        numbered = gettext("Round %(number)s") % {"number": round["number"]}
+        round["name"] = last_rounds.get(len(round["ties"]), numbered)
+        for tie in round["ties"]:
+            tie["line"] = lines.get(tie["match"])
+            tie["pairs"] = [pair and named[pair["id"]] for pair in (tie["a"], tie["b"])]
+            tie["seeds"] = {pair["id"]: pair["seed"] for pair in tie["pairs"] if pair}
+            if line := tie["line"]:
+                tie["sides"] = [(side, tie["seeds"].get(str(side.pair_id))) for side in line.sides]
+    return bracket if bracket["rounds"] else None

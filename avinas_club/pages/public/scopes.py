@@ -30,11 +30,6 @@ def kind_of(scope: Scope) -> str:
     return "event" if isinstance(scope, Event) else "season" if isinstance(scope, Season) else "club"
 
 
-def path_of_scope(club: Club, scope: Scope) -> str:
-    section = "standings" if isinstance(scope, Club) else f"{kind_of(scope)}s/{scope.id}"
-    return f"/c/{club.slug}/{section}/"
-
-
 def current_season(club: Club) -> Season | None:
     """The latest to have begun."""
     return seasons_of(club).filter(starts_on__lte=timezone.localdate()).first()
@@ -54,15 +49,17 @@ def tonights_event(club: Club) -> Event | None:
     """The one being played; else one that is set for today; else the one just played."""
     since, until = tonight()
     events = club.events.select_related("season")
-    drawn = club.matches.exclude(event=None).order_by(*NEWEST_FIRST).values("event")
+    drawn = club.matches.exclude(event=None).order_by(*NEWEST_FIRST)
     recent = drawn.filter(played_at__gte=since, played_at__lt=until)
     return (
-        events.filter(pk=drawn.filter(status=Status.PLAYING, changed_at__gte=since, locked=False)[:1]).first()
-        or events.filter(pk=recent.filter(status=Status.SCHEDULED, locked=False)[:1]).first()
+        events.filter(
+            pk=drawn.in_play().filter(changed_at__gte=since, locked=False).values("event")[:1]
+        ).first()
+        or events.filter(pk=recent.scheduled().filter(locked=False).values("event")[:1]).first()
         or events.filter(starts_on=timezone.localdate(), rounds=None, closed=False)
         .order_by("created_at")
         .last()
-        or events.filter(pk=recent[:1]).first()
+        or events.filter(pk=recent.values("event")[:1]).first()
     )
 
 

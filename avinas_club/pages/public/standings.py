@@ -2,11 +2,11 @@
 
 from uuid import UUID
 
-from django.core.paginator import Paginator
 from django.http import HttpResponse
 
 from avinas_club.pages.club_pages import ClubRequest, club_page
 from avinas_club.pages.live import Context, live_page
+from avinas_club.pages.params import paged
 from avinas_club.pages.public.ranking import Ranking, asked_by
 from avinas_club.pages.public.scopes import kind_of, scope_named
 from leagues.queries.events import adjustments_of, events_of, seasons_of
@@ -19,7 +19,7 @@ PAGE_SIZE = 100
 def standings_context(request: ClubRequest, scope: Scope) -> Context:
     """For `public/parts/standings.html`."""
     ranking = Ranking(request.club, scope, asked_by(request, scope))
-    page = Paginator(ranking.results, PAGE_SIZE).get_page(request.GET.get("page"))
+    page = paged(request, ranking.results, PAGE_SIZE)
     # A reason is the organiser's note, so it stays inside the club.
     with_reasons = request.inside and ranking.kind != "club"
     return {

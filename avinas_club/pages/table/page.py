@@ -8,8 +8,8 @@ from django.http import HttpRequest, HttpResponse
 from django.middleware.csrf import get_token
 from django.shortcuts import redirect, render
 from django.urls import reverse
-from django.utils.http import url_has_allowed_host_and_scheme
 
+from avinas_club.pages.addresses import way_back
 from avinas_club.pages.language import use_language
 from avinas_club.pages.sheet.words import seat_name
 from avinas_club.pages.table.forms import GuestForm, HandForm, PlaceForm, SeatsForm
@@ -53,7 +53,7 @@ def scoring_page(
         "club": club,
         "table": table,
         "refusal": refusal,
-        "back": _way_back(request),
+        "back": way_back(request),
         "scripts": scripts(),
         "manifest": key and reverse("table-manifest" if table else "match-manifest", args=[key]),
         "offers_another": opens_with and opens_with != wanted,
@@ -93,11 +93,6 @@ def _table_document(table: Table) -> Document:
 
 def _roster(club: Club) -> list[Any]:
     return list(roster(club).filter(erased=False).values("id", "name")[:NAMES_WITH_PAGE])
-
-
-def _way_back(request: HttpRequest) -> str:
-    back = request.GET.get("back", "")
-    return back if back.startswith("/") and url_has_allowed_host_and_scheme(back, None) else ""
 
 
 def match_forms(request: HttpRequest, match: Document) -> dict[str, Any]:

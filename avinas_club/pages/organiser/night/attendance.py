@@ -5,21 +5,15 @@ from typing import Any
 from uuid import UUID, uuid5
 
 from django import forms
-from django.http import HttpResponse, HttpResponseRedirect
+from django.http import HttpResponse
+from django.shortcuts import redirect
 from django.utils.translation import gettext, gettext_lazy, ngettext
 
+from avinas_club.pages.addresses import go_back
 from avinas_club.pages.club_pages import ClubRequest, club_page
-from avinas_club.pages.organiser.night.choices import player_choices, regular_pairs
+from avinas_club.pages.forms import NOBODY, Choices, Form, id_choice, saved, show
+from avinas_club.pages.organiser.choices import player_choices, regular_pairs
 from avinas_club.pages.organiser.night.competitions import find_event, is_closed
-from avinas_club.pages.organiser.night.submitting import (
-    CreatingForm,
-    Form,
-    id_choice,
-    manage_path,
-    saved,
-    sent,
-    show,
-)
 from avinas_club.pages.pair_titles import title_of
 from common.refusals import Invalid
 from games.models import Event
@@ -28,7 +22,7 @@ from leagues.operations.holding import holding_event
 from leagues.queries.brackets import seeding, seeding_scope
 from leagues.queries.events import entrants_of
 from leagues.queries.progress import Progress
-from players.models import Role
+from players.abilities import Ability
 from players.names import clean_name, search_key
 from players.operations.people import add_pair, add_player
 from players.queries import roster
@@ -36,11 +30,11 @@ from players.queries import roster
 MOST_GUESTS = 100
 
 
-def _ticks(choices: list[tuple[str, str]]) -> forms.Field:
+def _ticks(choices: Choices) -> forms.Field:
     return forms.TypedMultipleChoiceField(choices=choices, coerce=UUID, required=False)
 
 
-class AttendanceForm(CreatingForm):
+class AttendanceForm(Form):
     """Saves the ticks that were changed since `was`, so that two people at the door can both keep the list."""
 
     action = "attend"
@@ -53,8 +47,8 @@ class AttendanceForm(CreatingForm):
     )
 
     def __init__(self, request: ClubRequest, progress: Progress) -> None:
-        super().__init__(sent(request, self.action), initial={"was": " ".join(progress.active)})
-        self.request, self.event, self.progress = request, progress.event, progress
+        super().__init__(request, initial={"was": " ".join(progress.active)})
+        self.event, self.progress = progress.event, progress
         entered = [id for entrant in progress.entrants.values() for id in entrant.player_ids]
         self.players = player_choices(request.club, keep=entered)
         self.listed = (
@@ -110,7 +104,6 @@ class AttendanceForm(CreatingForm):
         if len(players) % 2:
             message = gettext("One player would be left without a partner. Tick one more, or one fewer.")
             raise Invalid("invalid", message, "singles")
-        # By the form's own id, so that a double click makes the same pairs.
         Random(self.new_id.int).shuffle(players)
         return [
             add_pair(self.request.caller, self.request.club, players[n : n + 2])[0].id
@@ -134,33 +127,26 @@ class LeadersForm(Form):
         initial=8,
     )
 
-    def __init__(self, request: ClubRequest, event: Event) -> None:
-        super().__init__(sent(request, self.action))
-        self.request, self.event = request, event
-
     def save(self) -> str:
-        return headcount(
-            self.event, len(enter_leaders(self.request.caller, self.event, self.cleaned_data["count"]))
-        )
+        entrants = enter_leaders(self.request.caller, self.instance, self.cleaned_data["count"])
+        return headcount(self.instance, len(entrants))
 
 
 class SeedForm(Form):
     action = "seed"
+    pair = id_choice(gettext_lazy("Pair"))
+    seed = forms.IntegerField(
+        label=gettext_lazy("Place in the seeding"),
+        help_text=gettext_lazy("Leave it empty to go by the table again."),
+        min_value=1,
+        max_value=MAX_ENTRANTS,
+        required=False,
+    )
 
     def __init__(self, request: ClubRequest, progress: Progress) -> None:
-        super().__init__(sent(request, self.action))
-        self.request, self.entrants = request, progress.entrants
-        pairs = [(key, title_of(progress.entrants[key])) for key in progress.active]
-        self.fields = {
-            "pair": id_choice(gettext("Pair"), choices=[("", "—"), *pairs]),
-            "seed": forms.IntegerField(
-                label=gettext("Place in the seeding"),
-                help_text=gettext("Leave it empty to go by the table again."),
-                min_value=1,
-                max_value=MAX_ENTRANTS,
-                required=False,
-            ),
-        }
+        super().__init__(request)
+        self.entrants = progress.entrants
+        self.offer("pair", [NOBODY, *((key, title_of(self.entrants[key])) for key in progress.active)])
 
     def save(self) -> str:
         entrant = self.entrants[str(self.cleaned_data["pair"])]
@@ -168,30 +154,18 @@ class SeedForm(Form):
         return gettext("Saved.")
 
 
-@club_page(Role.ORGANISER)
+@club_page(Ability.ORGANISE)
 def people(request: ClubRequest, id: UUID) -> HttpResponse:
     event = find_event(request, id)
     progress = Progress(event)
     form = AttendanceForm(request, progress)
-    seeding_forms: dict[str, Form] = {}
+    context: dict[str, Any] = {"form": form, "progress": progress}
     if event.format == Event.Format.KNOCKOUT and not progress.rounds_drawn:
-        seeding_forms = {
-            "leaders_form": LeadersForm(request, event),
-            "seed_form": SeedForm(request, progress),
-        }
-    if saved(request, form, *seeding_forms.values()):
-        done = "done" in request.POST
-        return HttpResponseRedirect(manage_path(request, "events", event.id) if done else request.path)
-    context = {
-        "event": event,
-        "closed": is_closed(event),
-        "form": form,
-        "progress": progress,
-        **seeding_forms,
-    }
-    if seeding_forms:
-        context |= {
-            "seeds": [progress.entrants[key] for key in seeding(progress)],
-            "table": seeding_scope(event),
-        }
-    return show(request, "organiser/night/people.html", context)
+        leaders, seed = LeadersForm(request, event), SeedForm(request, progress)
+        if saved(leaders, seed):
+            return go_back(request)
+        seeds = [progress.entrants[key] for key in seeding(progress)]
+        context |= {"leaders_form": leaders, "seed_form": seed, "seeds": seeds, "table": seeding_scope(event)}
+    if saved(form):
+        return redirect("manage-event" if "done" in request.POST else "attendance", request.club.slug, id)
+    return show(request, "organiser/night/people.html", event=event, closed=is_closed(event), **context)

@@ -9,12 +9,13 @@ from django.utils.html import format_html
 from django.utils.translation import gettext, gettext_lazy, pgettext_lazy
 
 from avinas_club.pages.club_pages import ClubRequest
-from avinas_club.pages.organiser.night.choices import Choices, player_choices, regular_pairs, season_choices
-from avinas_club.pages.organiser.night.rule_fields import RULE_NAMES, own_rules, rule_fields
-from avinas_club.pages.organiser.night.submitting import CreatingForm, day_field, id_choice, sent
+from avinas_club.pages.forms import NOBODY, Choices, Form, day_field, id_choice
+from avinas_club.pages.organiser.choices import player_choices, regular_pairs, season_choices
+from avinas_club.pages.organiser.house_rules import RULE_NAMES, own_rules, rule_fields
 from avinas_club.pages.pair_titles import title_of
 from common.limits import MAX_NAME
 from common.refusals import Invalid
+from common.retries import fingerprint_of
 from games.models import Event, Season
 from leagues.labels import POINTS_LABELS, TIE_BREAK_LABELS, TIE_BREAK_MEANINGS
 from leagues.operations.adjustments import MAX_ADJUSTMENT, MAX_REASON, adjust
@@ -23,7 +24,6 @@ from leagues.operations.events import add_event, change_event
 from leagues.operations.seasons import add_season, change_season
 from leagues.queries.events import entrants_of, events_of, seasons_of
 from leagues.queries.standings import scheme_of
-from leagues.standings.scheme import Points
 from scoring.rules import HouseRules
 
 Format = Event.Format
@@ -44,34 +44,36 @@ def _count(label: Any, help_text: Any) -> forms.IntegerField:
     )
 
 
-class CompetitionForm(CreatingForm):
+class CompetitionForm(Form):
     """Points and house rules that are left empty follow the season's, or the club's."""
 
     action = "settings"
     name = forms.CharField(label=pgettext_lazy("title", "Name"), max_length=MAX_NAME)
 
-    def __init__(self, request: ClubRequest, competition: Season | Event, above: Season | None) -> None:
-        initial = {name: getattr(competition, name) for name in ("name", "starts_on")} | competition.points
-        super().__init__(sent(request, self.action), initial=initial)
-        self.request, self.is_new = request, competition._state.adding
-        inherited = HouseRules.from_dict(request.club.rules, above.rules if above else {})
-        self.fields |= rule_fields(competition.rules, inherited)
-        self._add_points(scheme_of(above or request.club).points)
-
-    def _add_points(self, inherited: Points) -> None:
-        for name, value in asdict(inherited).items():
+    def prepare(self) -> None:
+        club, above = self.request.club, getattr(self.instance, "season", None)
+        self.initial, self.is_new = dict(self.instance.points), self.instance._state.adding
+        self.fields |= rule_fields(
+            self.instance.rules, HouseRules.from_dict(club.rules, above.rules if above else {})
+        )
+        for name, value in asdict(scheme_of(above or club).points).items():
             field = forms.IntegerField(
                 label=POINTS_LABELS[name], min_value=0, max_value=MAX_POINTS, required=False
             )
             field.widget.attrs["placeholder"] = value
             self.fields[name] = field
 
+    def seen(self) -> str:
+        return (
+            "" if self.is_new else fingerprint_of(self.initial, self.instance.rules, self.instance.tie_breaks)
+        )
+
     def add_tie_breaks(self, names: list[str], first_choices: Choices) -> None:
         self.places = [f"tie_break_{n + 1}" for n in range(max(TIE_BREAK_PLACES, len(names)))]
         for index, place in enumerate(self.places):
             self.fields[place] = forms.ChoiceField(
                 label=gettext("Then by") if index else gettext("Level on points: first by"),
-                choices=[*([("", "—")] if index else first_choices), *TIE_BREAK_LABELS.items()],
+                choices=[*([NOBODY] if index else first_choices), *TIE_BREAK_LABELS.items()],
                 initial=names[index] if index < len(names) else "",
                 required=False,
             )
@@ -96,20 +98,12 @@ class CompetitionForm(CreatingForm):
         """The parts that most organisers never need to open."""
         empty = gettext("A box left empty keeps the usual value, which it shows in grey.")
         meanings = [(TIE_BREAK_LABELS[name], meaning) for name, meaning in TIE_BREAK_MEANINGS.items()]
+        level = gettext("Those who are still level share a place.")
+        later = gettext("Changes apply to matches not yet drawn or begun.")
         parts = [
             (gettext("Points"), list(POINTS_LABELS), empty, []),
-            (
-                gettext("Tie-breaks"),
-                self.places,
-                gettext("Those who are still level share a place."),
-                meanings,
-            ),
-            (
-                gettext("House rules"),
-                list(RULE_NAMES),
-                gettext("Changes apply to matches not yet drawn or begun."),
-                [],
-            ),
+            (gettext("Tie-breaks"), self.places, level, meanings),
+            (gettext("House rules"), list(RULE_NAMES), later, []),
         ]
         return [
             {
@@ -131,18 +125,16 @@ class SeasonForm(CompetitionForm):
         gettext_lazy("How many of each pair’s or player’s nights count. Leave it empty to count them all."),
     )
 
-    def __init__(self, request: ClubRequest, season: Season) -> None:
-        super().__init__(request, season, None)
-        self.season = season
-        self.initial = {**self.initial, "ends_on": season.ends_on, "best_nights": season.best_nights}
-        self.add_tie_breaks(list(scheme_of(season).tie_breaks), [("", "—")])
+    def prepare(self) -> None:
+        super().prepare()
+        self.add_tie_breaks(list(scheme_of(self.instance).tie_breaks), [NOBODY])
 
     def save(self) -> str:
         caller, settings = self.request.caller, self.settings("ends_on", "best_nights")
         if self.is_new:
-            self.season = add_season(caller, self.request.club, id=self.new_id, **settings)[0]
+            self.instance = add_season(caller, self.request.club, id=self.new_id, **settings)[0]
             return gettext("The season is ready. Choose it when you make a night or type in a sheet.")
-        change_season(caller, self.season, **settings)
+        change_season(caller, self.instance, **settings)
         return gettext("Saved.")
 
 
@@ -163,9 +155,9 @@ class EventForm(CompetitionForm):
         widget=forms.RadioSelect,
     )
 
-    def __init__(self, request: ClubRequest, event: Event) -> None:
-        super().__init__(request, event, event.season)
-        self.event, club = event, request.club
+    def prepare(self) -> None:
+        super().prepare()
+        event, club = self.instance, self.request.club
         formats = [
             (format, format_html("<span><strong>{}</strong> <small>{}</small></span>", format.label, meaning))
             for format, meaning in FORMAT_MEANINGS.items()
@@ -174,24 +166,14 @@ class EventForm(CompetitionForm):
         tables = [(str(other.id), f"{other.name} ({other.starts_on})") for other in others]
         self.fields |= {
             "format": forms.ChoiceField(label=gettext("Format"), choices=formats, widget=forms.RadioSelect),
-            "season": id_choice(
-                gettext("Season"), choices=season_choices(club, event.season_id), required=False
-            ),
+            "season": id_choice(gettext("Season"), season_choices(club, event.season_id), required=False),
             "seeded_from": id_choice(
                 gettext("Seed it from the table of"),
                 choices=[("", gettext("Its season, or else the whole club")), *tables],
                 required=False,
             ),
         }
-        own = {
-            name: event.serializable_value(name)
-            for name in ("format", "season", "round_limit", "leftovers", "legs")
-        }
-        self.initial = {
-            **self.initial,
-            **own,
-            "seeded_from": event.seeding_event_id or event.seeding_season_id,
-        }
+        self.initial["seeded_from"] = event.seeding_event_id or event.seeding_season_id
         usual = [("", gettext("As usual for the season and format")), ("none", gettext("No tie-breaks"))]
         self.add_tie_breaks(["none"] if event.tie_breaks == [] else event.tie_breaks or [], usual)
 
@@ -203,9 +185,9 @@ class EventForm(CompetitionForm):
             # The box is hidden then, and a number left in it would stop the bracket short of its final.
             settings["round_limit"] = None
         if self.is_new:
-            self.event = add_event(self.request.caller, self.request.club, id=self.new_id, **settings)[0]
+            self.instance = add_event(self.request.caller, self.request.club, id=self.new_id, **settings)[0]
             return gettext("The event is ready. Now tick off who came.")
-        change_event(self.request.caller, self.event, **settings)
+        change_event(self.request.caller, self.instance, **settings)
         return gettext("Saved.")
 
 
@@ -218,7 +200,7 @@ def blank_event(request: ClubRequest) -> Event:
     return Event(club=club, name=name, starts_on=today, season=season, format=format)
 
 
-class AdjustmentForm(CreatingForm):
+class AdjustmentForm(Form):
     action = "adjust"
     who = forms.ChoiceField(label=gettext_lazy("Whose points"))
     points = forms.IntegerField(
@@ -230,8 +212,8 @@ class AdjustmentForm(CreatingForm):
     reason = forms.CharField(label=gettext_lazy("Reason"), max_length=MAX_REASON)
 
     def __init__(self, request: ClubRequest, competition: Season | Event) -> None:
-        super().__init__(sent(request, self.action), auto_id="adjust_%s")
-        self.request, self.competition = request, competition
+        super().__init__(request, auto_id="adjust_%s")
+        self.competition = competition
         if isinstance(competition, Event):
             entrants = list(entrants_of(competition))
             pairs = [(entrant.key, title_of(entrant)) for entrant in entrants if entrant.pair_id]
@@ -240,14 +222,10 @@ class AdjustmentForm(CreatingForm):
         else:
             pairs, players = regular_pairs(request.club), player_choices(request.club)
         groups = {"pair": (gettext("Pairs"), pairs), "player": (gettext("Players"), players)}
-        self.fields["who"].choices = [  # type: ignore[attr-defined]
-            ("", "—"),
-            *(
-                (title, [(f"{kind}:{id}", name) for id, name in rows])
-                for kind, (title, rows) in groups.items()
-                if rows
-            ),
+        options = [
+            (title, [(f"{kind}:{id}", name) for id, name in rows]) for kind, (title, rows) in groups.items()
         ]
+        self.offer("who", [NOBODY, *(group for group in options if group[1])])
 
     def save(self) -> str:
         values = self.cleaned_data

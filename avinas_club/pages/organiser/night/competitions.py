@@ -6,43 +6,35 @@ from typing import Any
 from uuid import UUID
 
 from django.contrib import messages
-from django.core.paginator import Paginator
 from django.db.models import Count
-from django.http import HttpResponse, HttpResponseRedirect
+from django.http import HttpResponse
+from django.shortcuts import get_object_or_404, redirect
 from django.utils import timezone
 from django.utils.translation import gettext, ngettext
 
+from avinas_club.pages.addresses import go_back
 from avinas_club.pages.club_pages import ClubRequest, club_page
+from avinas_club.pages.forms import out_of_date, pressed, saved, sent, sent_id, show
 from avinas_club.pages.organiser.night.competition_forms import (
     AdjustmentForm,
     EventForm,
     SeasonForm,
     blank_event,
 )
-from avinas_club.pages.organiser.night.submitting import (
-    go_back,
-    manage_path,
-    one_of,
-    out_of_date,
-    pressed,
-    saved,
-    sent,
-    sent_id,
-    show,
-)
-from games.models import Event, Season, Status
+from avinas_club.pages.params import paged
+from games.models import Event, Season
 from leagues.models import Adjustment
 from leagues.operations.adjustments import remove_adjustment
 from leagues.operations.events import change_event, remove_event
 from leagues.operations.seasons import change_season, remove_season
 from leagues.queries.events import adjustments_of, events_of, seasons_of
-from players.models import Role
+from players.abilities import Ability
 
 PAGE = 30
 
 
 def find_event(request: ClubRequest, id: UUID) -> Event:
-    return one_of(request.club.events.select_related("season"), pk=id)
+    return get_object_or_404(request.club.events.select_related("season"), pk=id)
 
 
 def is_closed(event: Event) -> bool:
@@ -56,7 +48,7 @@ def _set_closed(request: ClubRequest, competition: Season | Event, closed: bool)
 
 def _close(request: ClubRequest, competition: Season | Event) -> str:
     _set_closed(request, competition, True)
-    if unplayed := competition.matches.filter(status=Status.SCHEDULED).count():
+    if unplayed := competition.matches.scheduled().count():
         warning = ngettext(
             "%(n)d match was drawn but never played. If it still should be, reopen this.",
             "%(n)d matches were drawn but never played. If they still should be, reopen this.",
@@ -82,36 +74,36 @@ def _remove_adjustment(request: ClubRequest, competition: Season | Event) -> str
 BUTTONS = {"close": _close, "reopen": _reopen, "remove_adjustment": _remove_adjustment}
 
 
-def _removed(request: ClubRequest, section: str) -> HttpResponse:
+def _removed(request: ClubRequest, page: str) -> HttpResponse:
     messages.success(request, gettext("It is removed."))
-    return HttpResponseRedirect(manage_path(request, section))
+    return redirect(page, request.club.slug)
 
 
-@club_page(Role.ORGANISER)
+@club_page(Ability.ORGANISE)
 def seasons(request: ClubRequest) -> HttpResponse:
     rows = seasons_of(request.club).annotate(event_count=Count("events"))
-    return show(request, "organiser/night/seasons.html", {"seasons": rows})
+    return show(request, "organiser/night/seasons.html", seasons=rows)
 
 
-@club_page(Role.ORGANISER)
+@club_page(Ability.ORGANISE)
 def new_season(request: ClubRequest) -> HttpResponse:
     today = timezone.localdate()
     form = SeasonForm(
         request, Season(club=request.club, starts_on=today, ends_on=today + timedelta(days=364))
     )
-    if saved(request, form):
-        return HttpResponseRedirect(manage_path(request, "seasons", form.season.id))
-    return show(request, "organiser/night/new_season.html", {"form": form})
+    if saved(form):
+        return redirect("manage-season", request.club.slug, form.instance.id)
+    return show(request, "organiser/night/new_season.html", form=form)
 
 
-@club_page(Role.ORGANISER)
+@club_page(Ability.ORGANISE)
 def season_page(request: ClubRequest, id: UUID) -> HttpResponse:
-    season = one_of(request.club.seasons.all(), pk=id)
+    season = get_object_or_404(request.club.seasons.all(), pk=id)
     if sent(request, "remove"):
         remove_season(request.caller, season)
-        return _removed(request, "seasons")
+        return _removed(request, "manage-seasons")
     form, adjustment_form = SeasonForm(request, season), AdjustmentForm(request, season)
-    if pressed(request, BUTTONS, season) or saved(request, form, adjustment_form):
+    if pressed(request, BUTTONS, season) or saved(form, adjustment_form):
         return go_back(request)
     events = list(events_of(request.club).filter(season=season))
     context: dict[str, Any] = {
@@ -123,35 +115,35 @@ def season_page(request: ClubRequest, id: UUID) -> HttpResponse:
         "events": events,
         "unused": not (events or season.matches.exists()),
     }
-    return show(request, "organiser/night/season.html", context)
+    return show(request, "organiser/night/season.html", **context)
 
 
-@club_page(Role.SCORER)
+@club_page(Ability.KEEP_BOOKS)
 def events(request: ClubRequest) -> HttpResponse:
-    page = Paginator(events_of(request.club), PAGE).get_page(request.GET.get("page"))
-    return show(request, "organiser/night/events.html", {"page": page, "today": timezone.localdate()})
+    page = paged(request, events_of(request.club), PAGE)
+    return show(request, "organiser/night/events.html", page=page, today=timezone.localdate())
 
 
-@club_page(Role.ORGANISER)
+@club_page(Ability.ORGANISE)
 def new_event(request: ClubRequest) -> HttpResponse:
     event = blank_event(request)
     for season in seasons_of(request.club).filter(closed=False):
         if str(season.id) == request.GET.get("season"):
             event.season = season
     form = EventForm(request, event)
-    if saved(request, form):
-        return HttpResponseRedirect(manage_path(request, "events", form.event.id, "people"))
-    return show(request, "organiser/night/new_event.html", {"form": form})
+    if saved(form):
+        return redirect("attendance", request.club.slug, form.instance.id)
+    return show(request, "organiser/night/new_event.html", form=form)
 
 
-@club_page(Role.ORGANISER)
+@club_page(Ability.ORGANISE)
 def event_settings(request: ClubRequest, id: UUID) -> HttpResponse:
     event = find_event(request, id)
     if sent(request, "remove"):
         remove_event(request.caller, event)
-        return _removed(request, "events")
+        return _removed(request, "manage-events")
     form, adjustment_form = EventForm(request, event), AdjustmentForm(request, event)
-    if pressed(request, BUTTONS, event) or saved(request, form, adjustment_form):
+    if pressed(request, BUTTONS, event) or saved(form, adjustment_form):
         return go_back(request)
     context = {
         "event": event,
@@ -160,4 +152,4 @@ def event_settings(request: ClubRequest, id: UUID) -> HttpResponse:
         "adjustment_form": adjustment_form,
         "adjustments": adjustments_of(request.club, event=event.id),
     }
-    return show(request, "organiser/night/event_settings.html", context)
+    return show(request, "organiser/night/event_settings.html", **context)

@@ -18,14 +18,14 @@ from scoring.seats import SIDES, Seating
 Facts = Mapping[str, Any]
 
 
-class Line(NamedTuple):
+class Entry(NamedTuple):
     at: datetime
     actor: str
     text: str
     note: str
 
 
-def history_of(match: Match) -> list[Line]:
+def history_of(match: Match) -> list[Entry]:
     """Newest first. Each line names those who sat at the table when it happened."""
     teller, lines = _Teller(match), []
     for change in match.history.order_by("-version"):
@@ -35,7 +35,7 @@ def history_of(match: Match) -> list[Line]:
         except (AttributeError, LookupError, OverflowError, TypeError, ValueError):
             # A club's file brings its history as it is, perhaps edited by hand or by another release.
             text, note = gettext("It was changed."), ""
-        lines.append(Line(change.at, _actor(change.actor), one_stop(text), note))
+        lines.append(Entry(change.at, _actor(change.actor), one_stop(text), note))
     return lines
 
 

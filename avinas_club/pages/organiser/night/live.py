@@ -4,24 +4,25 @@ from collections.abc import Callable
 from typing import Any
 from uuid import UUID
 
-from django.db.models import Q
-from django.http import HttpResponse, HttpResponseRedirect
+from django.http import HttpResponse
+from django.shortcuts import redirect
 from django.utils.translation import gettext, gettext_lazy
 
+from avinas_club.pages.addresses import club_url, go_back
 from avinas_club.pages.club_pages import ClubRequest, club_page
+from avinas_club.pages.forms import out_of_date, pressed, sent_id
+from avinas_club.pages.lines import BY_TABLE, Line
 from avinas_club.pages.live import live_page
 from avinas_club.pages.organiser.night.attendance import headcount
-from avinas_club.pages.organiser.night.board import BY_TABLE, Card, cards_of, watched
+from avinas_club.pages.organiser.night.board import stamp_of, watched
 from avinas_club.pages.organiser.night.competitions import find_event, is_closed
-from avinas_club.pages.organiser.night.submitting import go_back, out_of_date, pressed, sent_id
 from avinas_club.pages.pair_titles import title_of
 from games.models import Event, Round, Status
 from leagues.operations.drawing import draw_round
 from leagues.operations.rounds import call_time, lock_round, take_back
 from leagues.queries.progress import Progress
-from players.models import Role
+from players.abilities import Ability
 
-UNDER_WAY = (Status.PLAYING, Status.UNCONFIRMED, Status.DISPUTED)
 Button = Callable[[ClubRequest, Event], str]
 
 
@@ -59,12 +60,12 @@ BUTTONS: dict[str, Button] = {
 }
 
 
-@club_page(Role.SCORER)
+@club_page(Ability.KEEP_BOOKS)
 def night(request: ClubRequest, id: UUID) -> HttpResponse:
     event = find_event(request, id)
     if pressed(request, BUTTONS, event):
         if request.POST["action"] == "draw" and event.format == Event.Format.ROUND_ROBIN:
-            return HttpResponseRedirect(f"{request.path}?round={event.rounds.count()}")
+            return redirect(club_url(request.club, "manage-event", id, round=event.rounds.count()))
         return go_back(request)
     progress = Progress(event)
     rounds = list(event.rounds.order_by("number"))
@@ -77,20 +78,20 @@ def night(request: ClubRequest, id: UUID) -> HttpResponse:
         "here": len(progress.active),
         "headcount": headcount(event, len(progress.active)),
     }
-    round, cards = _round_shown(request, progress, rounds), []
+    round, lines = _round_shown(request, progress, rounds), []
     if round:
-        shown = event.matches.filter(Q(round=round) | Q(status__in=UNDER_WAY))
-        cards = cards_of(watched(shown.order_by("round__number", *BY_TABLE)))
-        state |= _round_state(progress, round, [card for card in cards if card.match.round_id == round.id])
+        shown = event.matches.filter(round=round) | event.matches.under_way()
+        lines = watched(shown.order_by("round__number", *BY_TABLE))
+        state |= _round_state(progress, round, [line for line in lines if line.match.round_id == round.id])
     context = {
         "event": event,
         "rounds": rounds,
         "round": round,
-        "cards": [card for card in cards if card.match.round == round],
-        "elsewhere": [card for card in cards if card.match.round != round],
+        "lines": [line for line in lines if line.match.round == round],
+        "elsewhere": [line for line in lines if line.match.round != round],
     }
     dates = [(each.id, each.starts_at) for each in rounds]
-    stamp = (event.name, event.format, dates, state, [card.stamp for card in cards])
+    stamp = (event.name, event.format, dates, state, [stamp_of(line) for line in lines])
     return live_page(request, "organiser/night/night.html", stamp, lambda: context | state)
 
 
@@ -101,8 +102,8 @@ def _round_shown(request: ClubRequest, progress: Progress, rounds: list[Round]) 
     return by_number.get(request.GET.get("round", "")) or by_number.get(str(first_open))
 
 
-def _round_state(progress: Progress, round: Round, cards: list[Card]) -> dict[str, Any]:
-    matches = [card.match for card in cards]
+def _round_state(progress: Progress, round: Round, lines: list[Line]) -> dict[str, Any]:
+    matches = [line.match for line in lines]
     undecided = [match for match in matches if match.undecided and not match.locked]
     is_last = round.number == progress.rounds_drawn
     untouched = all(

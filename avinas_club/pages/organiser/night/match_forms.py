@@ -1,30 +1,81 @@
 """The forms on a match's page."""
 
+from collections.abc import Sequence
 from typing import Any
 
 from django import forms
+from django.http import HttpRequest
 from django.utils.translation import gettext, gettext_lazy
 
-from avinas_club.pages.club_pages import ClubRequest
-from avinas_club.pages.organiser.night.board import Card
-from avinas_club.pages.organiser.night.choices import Choices, season_choices, table_choices
-from avinas_club.pages.organiser.night.paper_forms import SEAT_LABELS, seat_fields, sides_from
-from avinas_club.pages.organiser.night.submitting import Form, id_choice, moment_field, sent
+from avinas_club.pages.forms import NOBODY, Choices, Form, id_choice, moment_field
+from avinas_club.pages.lines import Line
+from avinas_club.pages.organiser.choices import season_choices, table_choices
+from avinas_club.pages.organiser.night.board import ruling_choices
 from avinas_club.pages.sheet.words import seat_name, verdict
 from common.limits import MAX_NAME
-from common.refusals import Invalid
+from common.refusals import Conflict, Invalid
+from common.retries import fingerprint_of
+from games.callers import Caller
 from games.documents import match_rows
+from games.models import Match
+from games.operations.changing import holding
 from games.operations.endings import MAX_NOTE, rule
 from games.operations.matches import mend_match
+from players.changes import holding_club
 from players.operations.people import add_player
+from scoring.seats import SEATS, SIDES
+
+SEAT_LABELS = {
+    "a1": gettext_lazy("First side: player"),
+    "a2": gettext_lazy("First side: partner"),
+    "b1": gettext_lazy("Second side: player"),
+    "b2": gettext_lazy("Second side: partner"),
+}
+
+
+def seat_fields(choices: Choices) -> dict[str, forms.Field]:
+    """A side without a partner is a lone player."""
+    return {
+        seat: id_choice(label, [NOBODY, *choices], required=seat in SEATS[:2])
+        for seat, label in SEAT_LABELS.items()
+    }
+
+
+def sides_from(values: dict[str, Any]) -> Any:
+    return {side: [id for n in "12" if (id := values[side + n])] for side in SIDES}
+
+
+def result_seen(match: Match) -> str:
+    """Hands that come in while a match is undecided overwrite nothing, so they are no part of it."""
+    if match.undecided:
+        return f"open-{fingerprint_of(match.sides)}"
+    totals = (match.marks_a, match.marks_b, match.rams_a, match.rams_b)
+    return fingerprint_of(match.sides, match.winner, match.result, match.ruling, totals)
+
+
+def require_as_seen(caller: Caller, match: Match, seen: str) -> None:
+    """Call it in the transaction that overwrites the result: the match stays locked until that ends."""
+    with holding_club(match.club_id), holding(caller, match.id) as held:
+        if seen.startswith("open-") and not held.match.undecided:
+            raise Conflict("changed", gettext("This match has finished since you opened the page."))
+        if seen != result_seen(held.match):
+            raise Conflict("changed", gettext("This match has changed since you opened the page."))
 
 
 class MatchForm(Form):
-    action: str
+    """It is refused once the players or the result are no longer those that the page showed."""
 
-    def __init__(self, request: ClubRequest, card: Card) -> None:
-        super().__init__(sent(request, self.action))
-        self.request, self.match = request, card.match
+    def __init__(
+        self, request: HttpRequest, line: Line, players: Sequence[tuple[str, str]] = (), **options: Any
+    ) -> None:
+        self.line, self.match, self.players = line, line.match, list(players)
+        super().__init__(request, **options)
+
+    def seen(self) -> str:
+        return result_seen(self.match)
+
+    def require_unchanged(self, seen: str) -> None:
+        require_as_seen(self.request.caller, self.match, seen)
 
 
 class RulingForm(MatchForm):
@@ -32,9 +83,8 @@ class RulingForm(MatchForm):
     ruling = forms.ChoiceField(label=gettext_lazy("Ruling"), widget=forms.RadioSelect)
     note = forms.CharField(label=gettext_lazy("Note, for the history"), max_length=MAX_NOTE, required=False)
 
-    def __init__(self, request: ClubRequest, card: Card) -> None:
-        super().__init__(request, card)
-        self.fields["ruling"].choices = card.rulings  # type: ignore[attr-defined]
+    def prepare(self) -> None:
+        self.offer("ruling", ruling_choices(self.line))
 
     def save(self) -> str:
         kind, side = self.cleaned_data["ruling"].split(":")
@@ -42,17 +92,27 @@ class RulingForm(MatchForm):
         return " ".join(verdict(match_rows([ruled.match], inside=True)[0]))
 
 
-class SubstituteForm(MatchForm):
+class SeatsForm(MatchForm):
+    """It leaves the result alone, so only a change of players stops it."""
+
+    def seen(self) -> str:
+        return fingerprint_of(self.match.sides)
+
+    def require_unchanged(self, seen: str) -> None:
+        if {"leaves", *SEAT_LABELS}.intersection(self.changed_data):
+            Form.require_unchanged(self, seen)
+
+
+class SubstituteForm(SeatsForm):
     action = "substitute"
 
-    def __init__(self, request: ClubRequest, card: Card, players: Choices) -> None:
-        super().__init__(request, card)
+    def prepare(self) -> None:
         seated = {str(id) for ids in self.match.sides.values() for id in ids}
-        here = [choice for choice in players if choice[0] in seated]
-        others = [choice for choice in players if choice[0] not in seated]
+        here = [choice for choice in self.players if choice[0] in seated]
+        others = [choice for choice in self.players if choice[0] not in seated]
         self.fields = {
-            "leaves": id_choice(gettext("Who leaves"), choices=[("", "—"), *here]),
-            "enters": id_choice(gettext("Who sits in"), choices=[("", "—"), *others], required=False),
+            "leaves": id_choice(gettext("Who leaves"), [NOBODY, *here]),
+            "enters": id_choice(gettext("Who sits in"), [NOBODY, *others], required=False),
             "name": forms.CharField(
                 label=gettext("Or a new guest’s name"), max_length=MAX_NAME, required=False
             ),
@@ -72,23 +132,22 @@ class SubstituteForm(MatchForm):
         return gettext("The substitute is seated. Every hand is kept.")
 
 
-class DetailsForm(MatchForm):
+class DetailsForm(SeatsForm):
     """Sends only what was changed in it, so that a page left open undoes nobody's work."""
 
     action = "mend"
 
-    def __init__(self, request: ClubRequest, card: Card, players: Choices) -> None:
-        super().__init__(request, card)
-        match, club = self.match, request.club
-        dealers = [(seat, seat_name(card.sheet, seat)) for seat in match.seating.seats]
-        self.fields = seat_fields(players) | {
+    def prepare(self) -> None:
+        match, club = self.match, self.request.club
+        dealers = [(seat, seat_name(self.line.sheet, seat)) for seat in match.seating.seats]
+        self.fields = seat_fields(self.players) | {
             "dealer": forms.ChoiceField(label=gettext("Who dealt first"), choices=dealers),
-            "table": id_choice(gettext("Table"), choices=table_choices(club), required=False),
+            "table": id_choice(gettext("Table"), table_choices(club), required=False),
             "played_at": moment_field(gettext("Date and time")),
         }
         if not match.event_id:
             seasons = season_choices(club, match.season_id)
-            self.fields["season"] = id_choice(gettext("Season"), choices=seasons, required=False)
+            self.fields["season"] = id_choice(gettext("Season"), seasons, required=False)
         for name, field in self.fields.items():
             field.initial, field.show_hidden_initial = match.serializable_value(name), True
         # As the browser will send it back, or the seconds would count as a change.

@@ -7,33 +7,28 @@ from uuid import UUID
 from django.http import HttpResponse
 from django.utils.translation import gettext, gettext_lazy
 
+from avinas_club.pages.addresses import Address, go_back, way_back
 from avinas_club.pages.club_pages import ClubRequest, club_page
+from avinas_club.pages.forms import out_of_date, pressed, saved, sent_id, show
 from avinas_club.pages.live import live_page
-from avinas_club.pages.organiser.night.board import cards_of, watched
-from avinas_club.pages.organiser.night.choices import player_choices
+from avinas_club.pages.organiser.choices import player_choices
+from avinas_club.pages.organiser.night.board import stamp_of, watched
 from avinas_club.pages.organiser.night.history import history_of
-from avinas_club.pages.organiser.night.match_forms import DetailsForm, RulingForm, SubstituteForm
-from avinas_club.pages.organiser.night.paper_forms import ResultForm
-from avinas_club.pages.organiser.night.submitting import (
-    go_back,
-    one_of,
-    out_of_date,
-    pressed,
-    saved,
-    sent,
-    sent_id,
-    show,
-    way_back,
+from avinas_club.pages.organiser.night.match_forms import (
+    DetailsForm,
+    RulingForm,
+    SubstituteForm,
+    require_as_seen,
 )
-from avinas_club.pages.parts import Address
-from common.refusals import Conflict
+from avinas_club.pages.organiser.night.paper import ResultForm
+from common.refusals import Conflict, NotFound
 from games.keys import path_of
-from games.models import Match, Status
+from games.models import Match
 from games.models.matches import NEWEST_FIRST
 from games.operations.confirmation import confirm
 from games.operations.endings import end_match, remove_ruling, resume_match, rule, set_result
 from games.operations.matches import mend_match, replace_match_key
-from players.models import Role
+from players.abilities import Ability
 from scoring.seats import Side
 
 MOST_WATCHED = 100
@@ -42,8 +37,8 @@ Button = Callable[[ClubRequest, Match], str]
 
 
 def _confirm(request: ClubRequest, match: Match) -> str:
-    winners: dict[str | None, Side | None] = {"a": "a", "b": "b", "": None}
-    if (seen := request.POST.get("winner")) not in winners:
+    winners: dict[str, Side | None] = {"a": "a", "b": "b", "": None}
+    if (seen := request.POST.get("winner", "")) not in winners:
         raise out_of_date()
     confirm(request.caller, match.id, None, winners[seen])
     return gettext("The result was confirmed.")
@@ -63,6 +58,8 @@ def _end(request: ClubRequest, match: Match) -> str:
 
 def _button(message: Any, operation: Callable[..., object], *arguments: Any, **changes: Any) -> Button:
     def press(request: ClubRequest, match: Match) -> str:
+        if seen := request.POST.get("seen"):
+            require_as_seen(request.caller, match, seen)
         operation(request.caller, match.id, *arguments, **changes)
         return str(message)
 
@@ -82,41 +79,39 @@ BUTTONS: dict[str, Button] = {
 }
 
 
-@club_page(Role.SCORER)
+@club_page(Ability.KEEP_BOOKS)
 def match_page(request: ClubRequest, id: UUID) -> HttpResponse:
-    match = one_of(watched(request.club.matches.all()), pk=id)
+    if not (found := watched(request.club.matches.filter(pk=id))):
+        raise NotFound
+    line, match = found[0], found[0].match
     if pressed(request, BUTTONS, match):
         return go_back(request)
-    (card,) = cards_of([match])
     players = player_choices(request.club, keep=[*match.sides["a"], *match.sides["b"]])
     forms = {
-        "ruling_form": RulingForm(request, card),
-        "result_form": ResultForm(request, match, card.sheet, sent(request, "result")),
-        "substitute_form": SubstituteForm(request, card, players),
-        "details_form": DetailsForm(request, card, players),
+        "ruling_form": RulingForm(request, line),
+        "result_form": ResultForm(request, line),
+        "substitute_form": SubstituteForm(request, line, players),
+        "details_form": DetailsForm(request, line, players),
     }
-    if saved(request, *forms.values()):
+    if saved(*forms.values()):
         return go_back(request)
     context = {
-        "card": card,
+        "line": line,
         "match": match,
         "back": way_back(request),
         "link": request.may_organise and Address.of(request, path_of(match)),
         "history": history_of(match),
     }
-    return show(request, "organiser/night/match.html", context | forms)
+    return show(request, "organiser/night/match.html", **context, **forms)
 
 
-@club_page(Role.SCORER)
+@club_page(Ability.KEEP_BOOKS)
 def open_matches(request: ClubRequest) -> HttpResponse:
-    matches = watched(request.club.matches.order_by(*NEWEST_FIRST))
-    waiting = matches.filter(status__in=(Status.UNCONFIRMED, Status.DISPUTED))
-    playing = matches.filter(status=Status.PLAYING)
-    decided = matches.filter(status__in=(Status.FINISHED, Status.VOID))
+    matches = request.club.matches.order_by(*NEWEST_FIRST)
     groups = {
-        "waiting": cards_of(waiting[:MOST_WATCHED]),
-        "playing": cards_of(playing[:MOST_WATCHED]),
-        "decided": cards_of(decided[:LATEST]),
+        "waiting": watched(matches.awaiting()[:MOST_WATCHED]),
+        "playing": watched(matches.in_play()[:MOST_WATCHED]),
+        "decided": watched(matches.settled()[:LATEST]),
     }
-    stamp = [card.stamp for cards in groups.values() for card in cards]
+    stamp = [stamp_of(line) for lines in groups.values() for line in lines]
     return live_page(request, "organiser/night/open_matches.html", stamp, lambda: groups)

@@ -1,84 +1,193 @@
-"""Typing in paper sheets."""
+"""Typing in the foot of a paper sheet: one at a time, or a whole round's."""
 
-from typing import cast
+from datetime import datetime, time
+from typing import Any
 from uuid import UUID
 
+from django import forms
 from django.contrib import messages
-from django.core.paginator import Paginator
-from django.db.models import QuerySet
-from django.http import HttpResponse, HttpResponseRedirect
-from django.utils.http import urlencode
-from django.utils.translation import gettext, ngettext
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect
+from django.utils import timezone
+from django.utils.translation import gettext, gettext_lazy, ngettext
 
+from avinas_club.pages.addresses import club_url
 from avinas_club.pages.club_pages import ClubRequest, club_page
-from avinas_club.pages.organiser.night.board import BY_TABLE, cards_of, watched
-from avinas_club.pages.organiser.night.paper_forms import ResultForm, SheetForm
-from avinas_club.pages.organiser.night.submitting import attempt, manage_path, one_of, saved, sent, show
+from avinas_club.pages.forms import Form, day_field, id_choice, saved, sent, show
+from avinas_club.pages.lines import BY_TABLE
+from avinas_club.pages.organiser.choices import player_choices, season_choices
+from avinas_club.pages.organiser.night.board import watched
+from avinas_club.pages.organiser.night.match_forms import MatchForm, seat_fields, sides_from
+from avinas_club.pages.params import paged
+from avinas_club.pages.sheet.words import side_name, verdict
+from common.refusals import Invalid
+from games.documents import match_rows
 from games.models import Match, Round
-from players.models import Role
+from games.operations.confirmation import confirm
+from games.operations.endings import set_result
+from games.operations.matches import NewMatch, start_match
+from players.abilities import Ability
+from scoring.paper import PaperResult
+from scoring.seats import SIDES, BySide, other
 
 LATEST = 5
-# A request may carry 1,000 fields, and each table takes ten.
 PAGE = 60
+TOTALS = ("marks_a", "rams_a", "marks_b", "rams_b")
 
 
-@club_page(Role.SCORER)
+def _total(label: Any) -> forms.IntegerField:
+    # Not a number input, whose value a scroll of the wheel would change.
+    widget = forms.TextInput({"inputmode": "numeric", "autocomplete": "off", "maxlength": 4})
+    return forms.IntegerField(label=label, min_value=0, max_value=9999, required=False, widget=widget)
+
+
+class TotalsForm(Form):
+    marks_a = _total(gettext_lazy("Marks"))
+    rams_a = _total(gettext_lazy("Rams"))
+    marks_b = _total(gettext_lazy("Marks"))
+    rams_b = _total(gettext_lazy("Rams"))
+    ending = forms.ChoiceField(label=gettext_lazy("How it ended"), required=False)
+
+    def name_sides(self, names: dict[str, str], *, false_bid: bool) -> None:
+        self.names = names
+        for name in TOTALS:
+            self.fields[name].widget.attrs["aria-label"] = f"{self.fields[name].label}: {names[name[-1]]}"
+        endings = [("", gettext("Played to the end")), ("cut_short", gettext("Cut short"))]
+        endings += [
+            (f"won:{s}", gettext("No totals. Winners: %(names)s") % {"names": names[s]}) for s in SIDES
+        ]
+        if false_bid:
+            endings += [
+                (f"false_bid:{s}", gettext("False bid: %(names)s") % {"names": names[s]}) for s in SIDES
+            ]
+        self.offer("ending", endings)
+
+    def paper_result(self) -> PaperResult:
+        values = self.cleaned_data
+        ending, _, side = values["ending"].partition(":")
+        winner = other(side) if ending == "false_bid" else side or None
+        if winner and all(values[name] is None for name in TOTALS):
+            return PaperResult(winner, false_bid=ending == "false_bid")
+        for name in ("marks_a", "marks_b"):
+            # Were an empty box taken for none, a slip of the finger would give a cat.
+            if values[name] is None:
+                raise Invalid("required", gettext("Type the marks of both sides, 0 for none."), name)
+        marks = BySide(values["marks_a"], values["marks_b"])
+        rams = BySide(values["rams_a"] or 0, values["rams_b"] or 0)
+        return PaperResult(winner, marks, rams, ending == "cut_short", ending == "false_bid")
+
+    def accept(self, match: Match) -> str:
+        """What an organiser types needs nobody else's confirmation."""
+        sheet = match_rows([match], inside=True)[0]
+        if self.request.may_organise and match.awaiting:
+            confirm(self.request.caller, match.id, None, sheet["outcome"]["winner"])
+        return " ".join([gettext("Saved."), *verdict(sheet)])
+
+
+class ResultForm(TotalsForm, MatchForm):
+    """For a match that exists. It remembers what it showed, so a row left alone undoes nobody's work."""
+
+    action = "result"
+
+    def prepare(self) -> None:
+        self.initial = _as_typed(self.match.result or {})
+        names: dict[str, str] = {side: side_name(self.line.sheet, side) for side in SIDES}
+        self.name_sides(names, false_bid=self.match.rules["false_bid"] == "match")
+        for field in self.fields.values():
+            field.show_hidden_initial = True
+
+    def require_unchanged(self, seen: str) -> None:
+        # The sheet that is stored already, typed again, overwrites nothing.
+        if self.paper_result().as_dict() != self.match.result:
+            super().require_unchanged(seen)
+
+    def save(self) -> str:
+        if self.match.ruling:
+            raise Invalid("ruled", gettext("This match has a ruling. Take that back first."))
+        return self.accept(set_result(self.request.caller, self.match.id, self.paper_result()).match)
+
+
+def _as_typed(result: dict[str, Any]) -> dict[str, Any]:
+    typed = {
+        f"{unit}_{side}": result[unit][side] for unit in ("marks", "rams") if unit in result for side in SIDES
+    }
+    if result.get("false_bid"):
+        return typed | {"ending": f"false_bid:{other(result['winner'])}"}
+    if not typed and result:
+        return {"ending": f"won:{result['winner']}"}
+    return typed | {"ending": "cut_short" if result.get("cut_short") else ""}
+
+
+class SheetForm(TotalsForm):
+    """A friendly or a season's match, known only from its paper sheet."""
+
+    day = day_field(gettext_lazy("Played on"), initial=timezone.localdate)
+
+    def prepare(self) -> None:
+        club = self.request.club
+        self.fields["season"] = id_choice(gettext("Season"), season_choices(club), required=False)
+        self.fields |= seat_fields(player_choices(club))
+        self.fields["a1"].widget.attrs["autofocus"] = True
+        names = {"a": gettext("first side"), "b": gettext("second side")}
+        layers = [club.rules, *club.seasons.filter(closed=False).values_list("rules", flat=True)]
+        self.name_sides(names, false_bid=any(rules.get("false_bid") == "match" for rules in layers))
+
+    def save(self) -> str:
+        values, club = self.cleaned_data, self.request.club
+        today = timezone.localdate()
+        if values["day"] > today:
+            raise Invalid("invalid", gettext("This day has not come yet."), "day")
+        evening = None if values["day"] == today else datetime.combine(values["day"], time(19), club.zone)
+        new = NewMatch(
+            sides_from(values),
+            id=self.new_id,
+            played_at=evening,
+            season=values["season"],
+            result=self.paper_result(),
+        )
+        return self.accept(start_match(self.request.caller, club, new)[0].match)
+
+
+@club_page(Ability.KEEP_BOOKS)
 def loose_sheet(request: ClubRequest) -> HttpResponse:
     """One sheet after another: the day and the season stay as they were for the last."""
     kept = ("day", "season")
-    form = SheetForm(
-        request, sent(request), initial={name: request.GET[name] for name in kept if name in request.GET}
-    )
-    if saved(request, form):
-        return HttpResponseRedirect(
-            f"{request.path}?{urlencode({name: form[name].data or '' for name in kept})}"
+    form = SheetForm(request, initial={name: request.GET[name] for name in kept if name in request.GET})
+    if saved(form):
+        return redirect(
+            club_url(request.club, "type-sheet", **{name: form[name].data or "" for name in kept})
         )
     typed = request.club.matches.filter(event=None, result__isnull=False).order_by("-created_at")
-    return show(
-        request,
-        "organiser/night/loose_sheet.html",
-        {"form": form, "latest": cards_of(watched(typed)[:LATEST])},
-    )
+    return show(request, "organiser/night/loose_sheet.html", form=form, latest=watched(typed[:LATEST]))
 
 
-@club_page(Role.SCORER)
+@club_page(Ability.KEEP_BOOKS)
 def round_sheets(request: ClubRequest, id: UUID, number: int) -> HttpResponse:
     """Every row is saved by itself, so that one slip does not hold up the others."""
-    round = one_of(Round.objects.select_related("event"), event__club=request.club, event=id, number=number)
-    page = Paginator(watched(round.matches.order_by(*BY_TABLE)), PAGE).get_page(request.GET.get("page"))
-    # A queryset, so that each reading of it is fresh.
-    matches = cast("QuerySet[Match]", page.object_list)
+    rounds = Round.objects.select_related("event")
+    round = get_object_or_404(rounds, event__club=request.club, event=id, number=number)
+    page = paged(request, round.matches.order_by(*BY_TABLE), PAGE)
+
+    def rows(request: HttpRequest) -> list[ResultForm]:
+        lines = watched(round.matches.filter(pk__in=[match.id for match in page]).order_by(*BY_TABLE))
+        return [ResultForm(request, line, prefix=line.match.id.hex) for line in lines]
+
     failed: dict[UUID, ResultForm] = {}
-    if request.method == "POST":
-        count = 0
-        for card in cards_of(matches.all()):
-            form = ResultForm(request, card.match, card.sheet, request.POST, prefix=card.match.id.hex)
-            if form.has_changed():
-                if attempt(form) is None:
-                    failed[card.match.id] = form
-                else:
-                    count += 1
-        _report(request, count, failed=bool(failed))
+    if sent(request, ResultForm.action):
+        typed = [form for form in rows(request) if form.has_changed()]
+        failed = {form.match.id: form for form in typed if form.attempt() is None}
+        _report(request, len(typed) - len(failed), failed=bool(failed))
         if not failed:
             # With the round's last sheet in, the next thing to do is on the night's page.
-            if count and not any(match.undecided for match in round.matches.all()):
-                return HttpResponseRedirect(f"{manage_path(request, 'events', id)}?round={number}")
-            return HttpResponseRedirect(request.get_full_path())
-    rows = [
-        (
-            card,
-            failed.get(card.match.id)
-            or ResultForm(request, card.match, card.sheet, None, prefix=card.match.id.hex),
-        )
-        for card in cards_of(matches)
-    ]
-    to_type = [form for card, form in rows if card.match.undecided and not card.match.locked]
+            if typed and not any(match.undecided for match in round.matches.all()):
+                return redirect(club_url(request.club, "manage-event", id, round=number))
+            return redirect(request.get_full_path())
+    shown = [failed.get(form.match.id, form) for form in rows(HttpRequest())]
+    to_type = [form for form in shown if form.match.undecided and not form.match.locked]
     for form in [*failed.values(), *to_type][:1]:
         form.fields["marks_a"].widget.attrs["autofocus"] = True
     return show(
-        request,
-        "organiser/night/round_sheets.html",
-        {"event": round.event, "round": round, "rows": rows, "page": page},
+        request, "organiser/night/round_sheets.html", event=round.event, round=round, rows=shown, page=page
     )
 
 

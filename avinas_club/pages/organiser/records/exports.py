@@ -6,13 +6,13 @@ from uuid import UUID
 from django import forms
 from django.db.models import Q
 from django.http import FileResponse, HttpResponse
-from django.urls import path
+from django.shortcuts import render
 from django.utils.translation import gettext, gettext_lazy
 
 from avinas_club.pages.club_pages import ClubRequest, club_page
-from avinas_club.pages.parts import form_page
 from leagues.queries.published import read_published
-from players.models import Club, Role
+from players.abilities import Ability
+from players.models import Club
 from records.downloads import club_download
 from records.exports import matches_download, table_download
 
@@ -49,7 +49,7 @@ class TableForm(forms.Form):
             )
 
 
-@club_page(Role.ORGANISER)
+@club_page(Ability.ORGANISE)
 def exporting(request: ClubRequest) -> HttpResponse:
     club, form = request.club, TableForm(request.club, request.GET if "table" in request.GET else None)
     if form.is_valid():
@@ -62,15 +62,11 @@ def exporting(request: ClubRequest) -> HttpResponse:
         if table and not table.stale:
             return table_download(club, topic, by, file_format, table)
         form.add_error(None, gettext("This table is being worked out. Try again in a moment."))
-    return form_page(request, "organiser/records/export.html", form)
+    return render(
+        request, "organiser/records/export.html", {"form": form}, status=400 if form.is_bound else 200
+    )
 
 
-@club_page(Role.ORGANISER)
+@club_page(Ability.ORGANISE)
 def whole_club(request: ClubRequest) -> FileResponse:
     return club_download(request.club)
-
-
-urlpatterns = [
-    path("c/<slug:club>/manage/export/", exporting, name="manage-export"),
-    path("c/<slug:club>/manage/export/club.json", whole_club),
-]

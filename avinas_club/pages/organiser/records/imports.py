@@ -1,23 +1,23 @@
 """Uploading a file, looking at what it would do, and taking it in or back."""
 
-from typing import Any
 from uuid import UUID
 
 from django import forms
 from django.contrib import messages
 from django.http import Http404, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
-from django.urls import path, re_path
 from django.utils import translation
 from django.utils.translation import gettext, gettext_lazy
 from django.views.decorators.http import require_POST
 
-from avinas_club.pages.club_pages import ClubRequest, club_page, show_on_form
+from avinas_club.pages.club_pages import ClubRequest, club_page
+from avinas_club.pages.forms import Form, id_choice, refusals_on, show
 from avinas_club.pages.live import live_page
+from avinas_club.pages.organiser.choices import season_choices
 from avinas_club.pages.organiser.records.questions import COLUMN_LABELS, QUESTIONS, QuestionsForm
-from avinas_club.pages.parts import form_page, paged, posted, refusals_on
-from common.refusals import Conflict, Refusal
-from players.models import Club, Role
+from avinas_club.pages.params import paged
+from common.refusals import Conflict
+from players.abilities import Ability
 from records.exports import TEMPLATES, download
 from records.importing.operations import run_again, start_import, undo_import
 from records.importing.reports import import_document
@@ -26,42 +26,33 @@ from records.models import Import, Upload
 PROBLEMS_SHOWN = 100
 
 
-class UploadForm(forms.Form):
+class UploadForm(Form):
     file = forms.FileField(
         label=gettext_lazy("The file"),
         help_text=gettext_lazy("XLSX, CSV or TSV, of at most 20 MB; or a club’s JSON export."),
         allow_empty_file=True,
     )
 
-    def __init__(self, club: Club, *args: Any) -> None:
-        super().__init__(*args)
-        if seasons := list(
-            club.seasons.filter(closed=False).order_by("-starts_on").values_list("id", "name")
-        ):
-            self.fields["season"] = forms.TypedChoiceField(
-                label=gettext("Count the matches in a season"),
-                choices=[("", gettext("No, only in the all-time standings")), *seasons],
-                coerce=UUID,
-                empty_value=None,
-                required=False,
+    def prepare(self) -> None:
+        if seasons := season_choices(self.request.club)[1:]:
+            choices = [("", gettext("No, only in the all-time standings")), *seasons]
+            self.fields["season"] = id_choice(
+                gettext("Count the matches in a season"), choices, required=False
             )
 
 
-@club_page(Role.ORGANISER)
+@club_page(Ability.ORGANISE)
 def uploading(request: ClubRequest) -> HttpResponse:
-    form = UploadForm(request.club, posted(request), request.FILES or None)
+    form = UploadForm(request)
     if form.is_valid():
-        try:
+        with refusals_on(form):
             job, _ = start_import(request.caller, request.club, dry_run=True, **form.cleaned_data)
-        except Refusal as refusal:
-            show_on_form(form, refusal)
-        else:
             return redirect("manage-import", request.club.slug, job.id)
     earlier = paged(request, request.club.imports.defer("report").order_by("-created_at"))
-    return form_page(request, "organiser/records/upload.html", form, page=earlier)
+    return show(request, "organiser/records/upload.html", form=form, page=earlier)
 
 
-@club_page(Role.ORGANISER)
+@club_page(Ability.ORGANISE)
 def template(request: ClubRequest, kind: str, language: str, file_format: str) -> HttpResponse:
     with translation.override(language):
         return download(f"avinas-{kind}-{language}", file_format, TEMPLATES[kind], [])
@@ -71,7 +62,7 @@ def _job(request: ClubRequest, id: UUID) -> Import:
     return get_object_or_404(request.club.imports, pk=id)
 
 
-@club_page(Role.ORGANISER)
+@club_page(Ability.ORGANISE)
 def one_import(request: ClubRequest, id: UUID) -> HttpResponse:
     job = _job(request, id)
     if job.busy or "X-Live" in request.headers:
@@ -80,17 +71,17 @@ def one_import(request: ClubRequest, id: UUID) -> HttpResponse:
         )
     report = import_document(job)
     file_kept = not job.went_in and Upload.objects.filter(job=job).exists()
-    form = QuestionsForm(request.club, report, posted(request))
+    form = QuestionsForm(request, report)
     if form.is_valid():
         with refusals_on(form):
             run_again(job, dry_run=True, **form.answers())
             return redirect(request.path)
     asked = [error for error in report["errors"] if error["code"] in QUESTIONS]
     faults = [error for error in report["errors"] if not (file_kept and error["code"] in QUESTIONS)]
-    return form_page(
+    return show(
         request,
         "organiser/records/import.html",
-        form,
+        form=form,
         job=job,
         report=report,
         file_kept=file_kept,
@@ -102,7 +93,7 @@ def one_import(request: ClubRequest, id: UUID) -> HttpResponse:
     )
 
 
-@club_page(Role.ORGANISER)
+@club_page(Ability.ORGANISE)
 def problems(request: ClubRequest, id: UUID) -> HttpResponse:
     report = import_document(_job(request, id))
     titles = [gettext("Row"), gettext("Column"), gettext("What is wrong")]
@@ -110,14 +101,14 @@ def problems(request: ClubRequest, id: UUID) -> HttpResponse:
     return download("import-problems", "xlsx", titles, rows)
 
 
-@club_page(Role.ORGANISER)
+@club_page(Ability.ORGANISE)
 @require_POST
 def confirming(request: ClubRequest, id: UUID) -> HttpResponse:
     run_again(_job(request, id))
     return redirect("manage-import", request.club.slug, id)
 
 
-@club_page(Role.ORGANISER)
+@club_page(Ability.ORGANISE)
 def undoing(request: ClubRequest, id: UUID) -> HttpResponse:
     job, obstacle = _job(request, id), None
     if not job.went_in:
@@ -136,16 +127,3 @@ def undoing(request: ClubRequest, id: UUID) -> HttpResponse:
         {"job": job, "obstacle": obstacle},
         status=409 if obstacle else 200,
     )
-
-
-urlpatterns = [
-    path("c/<slug:club>/manage/import/", uploading, name="manage-imports"),
-    re_path(
-        r"^c/(?P<club>[-\w]+)/manage/import/(?P<kind>results|players)-(?P<language>en|lt)\.(?P<file_format>csv|xlsx)$",
-        template,
-    ),
-    path("c/<slug:club>/manage/import/<uuid:id>/", one_import, name="manage-import"),
-    path("c/<slug:club>/manage/import/<uuid:id>/problems.xlsx", problems),
-    path("c/<slug:club>/manage/import/<uuid:id>/confirm/", confirming),
-    path("c/<slug:club>/manage/import/<uuid:id>/undo/", undoing),
-]

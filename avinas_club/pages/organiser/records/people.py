@@ -4,17 +4,18 @@ from uuid import UUID
 
 from django import forms
 from django.contrib import messages
-from django.http import FileResponse, Http404, HttpResponse
+from django.http import FileResponse, HttpResponse
 from django.shortcuts import redirect, render
-from django.urls import path
 from django.utils.translation import gettext, gettext_lazy
 
-from avinas_club.pages.club_pages import ClubRequest, club_page
+from avinas_club.pages.club_pages import ClubRequest, club_page, own
+from avinas_club.pages.forms import Form, show
 from avinas_club.pages.organiser.records.questions import described
-from avinas_club.pages.parts import form_page, paged, posted, searched
+from avinas_club.pages.params import identifier, paged, searched
 from common.refusals import Conflict, Invalid
 from games.queries import sat_by
-from players.models import Player, Role
+from players.abilities import Ability
+from players.models import Player
 from players.queries import find_player, roster
 from records.downloads import own_data_download
 from records.exports import matches_download
@@ -25,26 +26,20 @@ from records.reading.cells import word_key
 MOST_SUGGESTED = 5
 
 
-class EraseForm(forms.Form):
+class EraseForm(Form):
     sure = forms.BooleanField(label=gettext_lazy("I understand that the name cannot be brought back"))
 
 
-def _player(request: ClubRequest, id: UUID | str) -> Player:
-    try:
-        player = find_player(UUID(str(id)))
-    except ValueError:
-        player = None
-    if player is None or player.club_id != request.club.id:
-        raise Http404
-    return player
+def _player(request: ClubRequest, id: UUID | None) -> Player:
+    return own(request, find_player(id) if id else None)
 
 
-@club_page(Role.ORGANISER)
+@club_page(Ability.ORGANISE)
 def merging(request: ClubRequest, id: UUID) -> HttpResponse:
     player = _player(request, id)
     if "into" not in request.GET:
         return _choosing(request, player)
-    into = _player(request, request.GET["into"])
+    into = _player(request, identifier(request, "into"))
     context = {
         "player": player,
         "into": into,
@@ -83,35 +78,30 @@ def _choosing(request: ClubRequest, player: Player) -> HttpResponse:
     )
 
 
-@club_page(Role.ORGANISER)
+@club_page(Ability.ORGANISE)
 def erasing(request: ClubRequest, id: UUID) -> HttpResponse:
-    player, form = _player(request, id), EraseForm(posted(request))
+    player, form = _player(request, id), EraseForm(request)
     if form.is_valid():
         name = erase_player(player).name
         messages.success(
             request, gettext("The name is erased. The results now say “%(name)s”.") % {"name": name}
         )
         return redirect("manage-players", request.club.slug)
-    return form_page(request, "organiser/records/erase.html", form, player=player, about=described(player))
+    return show(request, "organiser/records/erase.html", form=form, player=player, about=described(player))
 
 
-@club_page(Role.ORGANISER)
+@club_page(Ability.ORGANISE)
 def own_data(request: ClubRequest, id: UUID) -> HttpResponse:
     return render(request, "organiser/records/own_data.html", {"player": _player(request, id)})
 
 
-@club_page(Role.ORGANISER)
-def own_data_file(request: ClubRequest, id: UUID, file_format: str) -> FileResponse | HttpResponse:
-    player = _player(request, id)
-    if file_format == "json":
-        return own_data_download(player)
-    return matches_download(request.club, "xlsx", request.club.matches.filter(sat_by(player.id)))
+@club_page(Ability.ORGANISE)
+def own_data_file(request: ClubRequest, id: UUID) -> FileResponse:
+    return own_data_download(_player(request, id))
 
 
-urlpatterns = [
-    path("c/<slug:club>/manage/players/<uuid:id>/merge/", merging),
-    path("c/<slug:club>/manage/players/<uuid:id>/erase/", erasing),
-    path("c/<slug:club>/manage/players/<uuid:id>/data/", own_data),
-    path("c/<slug:club>/manage/players/<uuid:id>/data/all.json", own_data_file, {"file_format": "json"}),
-    path("c/<slug:club>/manage/players/<uuid:id>/data/matches.xlsx", own_data_file, {"file_format": "xlsx"}),
-]
+@club_page(Ability.ORGANISE)
+def own_matches(request: ClubRequest, id: UUID) -> HttpResponse:
+    return matches_download(
+        request.club, "xlsx", request.club.matches.filter(sat_by(_player(request, id).id))
+    )

@@ -8,9 +8,11 @@ from django.db.models import Count, Max
 from django.utils import timezone
 from django.utils.translation import gettext, gettext_lazy, ngettext
 
+from avinas_club.pages.club_pages import ClubRequest
+from avinas_club.pages.forms import Form
 from games.documents import Document
 from games.queries import sat_by
-from players.models import Club, Player
+from players.models import Player
 from records.importing.people import NEW
 from records.reading.headers import COLUMNS, ID_COLUMNS, ROWS_SEARCHED
 
@@ -42,11 +44,11 @@ QUESTIONS = (
 MOST_NAMES_ASKED = 20
 
 
-class QuestionsForm(forms.Form):
+class QuestionsForm(Form):
     """Built from an import's document. The columns can always be changed, asked about or not."""
 
-    def __init__(self, club: Club, job: Document, data: Any = None) -> None:
-        super().__init__(data)
+    def __init__(self, request: ClubRequest, job: Document) -> None:
+        super().__init__(request)
         self.table = table = job["table"] or {}
         asked = {error["code"]: error for error in job["errors"][::-1]}
         self.columns_asked = "missing_column" in asked or "ambiguous_column" in asked
@@ -67,7 +69,7 @@ class QuestionsForm(forms.Form):
             self._ask("date_order", gettext("How are the dates written?"), orders)
             self.initial["date_order"] = None if "ambiguous_date_order" in asked else table["date_order"]
         for number, error in enumerate(self.names):
-            players = club.players.filter(pk__in=error["choices"]).order_by("created_at")
+            players = request.club.players.filter(pk__in=error["choices"]).order_by("created_at")
             choices = [
                 *((str(it.id), described(it)) for it in players),
                 (NEW, gettext("Someone else: a new player")),

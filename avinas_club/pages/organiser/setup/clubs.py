@@ -1,27 +1,74 @@
 """The site's first page, founding a club, and a club's settings."""
 
+from typing import Any
+
 from django import forms
-from django.contrib import messages
+from django.conf import settings
 from django.contrib.auth.decorators import login_required
 from django.core.exceptions import PermissionDenied
 from django.http import HttpRequest, HttpResponse
 from django.http.response import HttpResponseBase
 from django.shortcuts import get_object_or_404, redirect, render
-from django.urls import path
+from django.utils.text import slugify
 from django.utils.translation import get_language, gettext, gettext_lazy
 from django.views.decorators.http import require_POST
 
-from avinas_club.pages.club_pages import ClubRequest, club_page, refused
-from avinas_club.pages.house_rules import HouseRulesForm
-from avinas_club.pages.organiser.setup.forms import ClubForm, NewClubForm
-from avinas_club.pages.parts import UserRequest, form_page, paged, posted, refusals_on, searched
+from avinas_club.pages.addresses import go_back
+from avinas_club.pages.club_pages import ClubRequest, UserRequest, club_page, refused
+from avinas_club.pages.forms import Form, refusals_on, saved, show
+from avinas_club.pages.organiser.house_rules import RULE_NAMES, HouseRulesForm
+from avinas_club.pages.params import paged, searched
+from common.limits import MAX_NAME
 from common.refusals import Refusal
-from players.models import Club, Role, User
+from players.abilities import Ability
+from players.models import Club, User
 from players.names import search_key, sort_key
-from players.operations.accounts import server_is_fresh
-from players.operations.clubs import change_club
+from players.operations.accounts import DEMO, server_is_fresh
+from players.operations.clubs import change_club, time_zones
 from players.operations.members import adopt_club, found_club, organisers
 from scoring.rules import HouseRules
+
+
+class ClubForm(Form):
+    name = forms.CharField(label=gettext_lazy("The club’s name"), max_length=MAX_NAME)
+    language = forms.ChoiceField(
+        label=gettext_lazy("The club’s language"),
+        help_text=gettext_lazy("Pages open in it, and names follow its alphabet."),
+        choices=settings.LANGUAGES[::-1],
+        initial=get_language,
+        widget=forms.RadioSelect,
+    )
+    time_zone = forms.ChoiceField(
+        label=gettext_lazy("Time zone"),
+        choices=lambda: [(zone, zone.replace("_", " ")) for zone in time_zones()],
+        initial=Club().time_zone,
+    )
+    public = forms.BooleanField(
+        label=gettext_lazy("Anyone may see the results"),
+        help_text=gettext_lazy("Names, matches and standings become public. Stakes and notes never do."),
+        required=False,
+    )
+
+
+class NewClubForm(ClubForm):
+    slug = forms.CharField(
+        label=gettext_lazy("Short name for the club’s address"),
+        help_text=gettext_lazy("Leave it empty to have one made from the name. It cannot be changed later."),
+        max_length=50,
+        required=False,
+        widget=forms.TextInput({"autocapitalize": "none", "spellcheck": "false"}),
+    )
+
+    def club(self) -> dict[str, Any]:
+        given = {name: self.cleaned_data[name] for name in NewClubForm.base_fields}
+        return given | {"slug": given["slug"].lower() or _free_slug(given["name"])}
+
+
+def _free_slug(name: str) -> str:
+    stem = slugify(search_key(name))[:40].strip("-_") or "club"
+    taken = {DEMO, *Club.objects.filter(slug__startswith=stem).values_list("slug", flat=True)}
+    choices = [stem, *(f"{stem}-{number}" for number in range(2, len(taken) + 2))]
+    return next(slug for slug in choices if slug not in taken)
 
 
 class SettingsForm(HouseRulesForm, ClubForm):
@@ -30,6 +77,15 @@ class SettingsForm(HouseRulesForm, ClubForm):
         help_text=gettext_lazy("A match counts only once both sides, or an organiser, have confirmed it."),
         required=False,
     )
+    about = (*ClubForm.base_fields, "require_confirmation")
+
+    def prepare(self) -> None:
+        self.initial = HouseRules.from_dict(self.instance.rules).as_dict()
+
+    def save(self) -> str:
+        about = {name: self.cleaned_data[name] for name in self.about}
+        change_club(self.request.caller, self.instance, rules=self.rules(), **about)
+        return gettext("The settings are saved.")
 
 
 def front(request: HttpRequest) -> HttpResponse:
@@ -55,11 +111,11 @@ def _owner(request: UserRequest) -> User:
 
 @login_required
 def new_club(request: UserRequest) -> HttpResponse:
-    owner, form = _owner(request), NewClubForm(posted(request), initial={"language": get_language()})
+    owner, form = _owner(request), NewClubForm(request)
     if form.is_valid():
         with refusals_on(form):
             return redirect("manage", found_club(owner, **form.club()).slug)
-    return form_page(request, "organiser/account/new_club.html", form)
+    return show(request, "organiser/account/new_club.html", form=form)
 
 
 @require_POST
@@ -72,28 +128,10 @@ def adopt(request: UserRequest, slug: str) -> HttpResponseBase:
     return redirect("manage-people", slug)
 
 
-@club_page(Role.ORGANISER)
+@club_page(Ability.ORGANISE)
 def club_settings(request: ClubRequest) -> HttpResponse:
-    club, names = request.club, [*ClubForm.base_fields, "require_confirmation"]
-    initial = {name: getattr(club, name) for name in names} | HouseRules.from_dict(club.rules).as_dict()
-    form = SettingsForm(posted(request), initial=initial)
-    if form.is_valid():
-        with refusals_on(form):
-            change_club(
-                request.caller, club, rules=form.rules(), **{name: form.cleaned_data[name] for name in names}
-            )
-            messages.success(request, gettext("The settings are saved."))
-            return redirect(request.path)
-    parts = {
-        "about": [form[name] for name in names],
-        "rules": [form[name] for name in HouseRulesForm.base_fields],
-    }
-    return form_page(request, "organiser/setup/settings.html", form, **parts)
-
-
-urlpatterns = [
-    path("", front, name="front"),
-    path("clubs/new/", new_club, name="new-club"),
-    path("clubs/<slug:slug>/adopt/", adopt, name="adopt-club"),
-    path("c/<slug:club>/manage/settings/", club_settings, name="manage-settings"),
-]
+    form = SettingsForm(request, request.club)
+    if saved(form):
+        return go_back(request)
+    about, rules = ([form[name] for name in names] for names in (form.about, RULE_NAMES))
+    return show(request, "organiser/setup/settings.html", form=form, about=about, rules=rules)

@@ -1,23 +1,78 @@
-"""The first page of a club's organisers and scorers."""
+"""The first page of a club's organisers and scorers, and the sections that it leads to."""
+
+from typing import NamedTuple
 
 from django.http import HttpResponse
 from django.shortcuts import render
-from django.urls import path
+from django.utils.translation import gettext_lazy as _
 
 from avinas_club.pages.club_pages import ClubRequest, club_page
-from games.models import Match
-from players.models import Role
+from players.abilities import Ability
 
 
-@club_page(Role.SCORER)
+class Section(NamedTuple):
+    name: str
+    ability: Ability
+    label: object
+    purpose: object
+
+
+SECTIONS = [
+    Section(
+        "manage-events",
+        Ability.KEEP_BOOKS,
+        _("Nights and events"),
+        _("Who came, the draw, and every table live."),
+    ),
+    Section(
+        "manage-seasons", Ability.ORGANISE, _("Seasons"), _("Points, tie-breaks and the nights that count.")
+    ),
+    Section(
+        "manage-matches",
+        Ability.KEEP_BOOKS,
+        _("Matches and sheets"),
+        _("Type in a paper sheet, or correct a match."),
+    ),
+    Section(
+        "manage-players", Ability.KEEP_BOOKS, _("Players"), _("Add, find and rename the people who play.")
+    ),
+    Section("manage-pairs", Ability.KEEP_BOOKS, _("Pairs"), _("Regular partners, and what they are called.")),
+    Section(
+        "manage-tables",
+        Ability.ORGANISE,
+        _("Tables"),
+        _("Print the cards that phones scan to keep the score."),
+    ),
+    Section(
+        "manage-people",
+        Ability.ORGANISE,
+        _("People"),
+        _("Invite organisers and scorers, or help with a password."),
+    ),
+    Section(
+        "manage-settings",
+        Ability.ORGANISE,
+        _("Settings"),
+        _("House rules, language, and who may see the results."),
+    ),
+    Section(
+        "manage-tokens", Ability.ORGANISE, _("API tokens"), _("Let another program read or enter results.")
+    ),
+    Section("manage-imports", Ability.ORGANISE, _("Import"), _("Bring in old results from a spreadsheet.")),
+    Section("manage-export", Ability.ORGANISE, _("Export"), _("Take a copy of the club's records.")),
+]
+
+
+def sections_for(request: ClubRequest) -> list[Section]:
+    return [section for section in SECTIONS if request.caller.may(section.ability, request.club)]
+
+
+@club_page(Ability.KEEP_BOOKS)
 def hub(request: ClubRequest) -> HttpResponse:
     club = request.club
     done = {
         "players": club.players.exists(),
         "tables": club.tables.exists(),
-        "matches": Match.objects.filter(club=club).exists(),
+        "matches": club.matches.exists(),
     }
     return render(request, "organiser/setup/hub.html", {"done": done})
-
-
-urlpatterns = [path("c/<slug:club>/manage/", hub, name="manage")]

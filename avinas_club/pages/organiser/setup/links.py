@@ -4,16 +4,20 @@ from django.contrib import messages
 from django.contrib.auth import logout
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
-from django.urls import path
-from django.utils.translation import get_language, gettext
 from django.views.decorators.cache import never_cache
 
+from avinas_club.pages.forms import refusals_on, show
 from avinas_club.pages.language import use_language
-from avinas_club.pages.organiser.setup.forms import NewAccountForm, NewClubForm, NewPasswordForm
-from avinas_club.pages.organiser.setup.signing_in import signed_in
-from avinas_club.pages.parts import form_page, posted, refusals_on
+from avinas_club.pages.organiser.setup.account import (
+    PASSWORD_CHANGED,
+    NewAccountForm,
+    NewPasswordForm,
+    first_page,
+    signed_in,
+)
+from avinas_club.pages.organiser.setup.clubs import NewClubForm
 from common.refusals import NotFound
-from players.models import Club, Link, Role, User
+from players.models import Club, Link, User
 from players.operations import links
 from players.operations.accounts import DEMO
 
@@ -37,20 +41,18 @@ def open_link(request: HttpRequest, secret: str) -> HttpResponse:
 
 def _first_account(request: HttpRequest, link: Link) -> HttpResponse:
     has_clubs = Club.objects.exclude(slug=DEMO).exists()
-    form = (NewAccountForm if has_clubs else FirstRunForm)(
-        posted(request), initial={"language": get_language()}
-    )
+    form = (NewAccountForm if has_clubs else FirstRunForm)(request)
     if form.is_valid():
         with refusals_on(form):
             club = form.club() if isinstance(form, FirstRunForm) else None
             given = form.cleaned_data
             return signed_in(request, links.become_owner(link, given["username"], given["password"], club))
-    return form_page(request, "organiser/account/first_run.html", form)
+    return show(request, "organiser/account/first_run.html", form=form)
 
 
 def _invitation(request: HttpRequest, link: Link, club: Club) -> HttpResponse:
-    user, form = request.user, NewAccountForm(posted(request))
-    home = f"/c/{club.slug}/" + ("" if link.role == Role.VIEWER else "manage/")
+    user, form = request.user, NewAccountForm(request)
+    home = first_page(club, link.role)
     if "sign_out" in request.POST:
         logout(request)
         return redirect(request.path)
@@ -61,19 +63,14 @@ def _invitation(request: HttpRequest, link: Link, club: Club) -> HttpResponse:
         with refusals_on(form):
             given = form.cleaned_data
             return signed_in(request, links.join_as_new(link, given["username"], given["password"]), home)
-    return form_page(request, "organiser/account/invitation.html", form, link=link)
+    return show(request, "organiser/account/invitation.html", form=form, link=link)
 
 
 def _new_password(request: HttpRequest, link: Link, user: User) -> HttpResponse:
-    form = NewPasswordForm(posted(request))
+    form = NewPasswordForm(request)
     if form.is_valid():
         with refusals_on(form):
-            response = signed_in(request, links.reset_password(link, user, form.cleaned_data["password"]))
-            messages.success(
-                request, gettext("Your password is changed. Other browsers and apps must sign in again.")
-            )
-            return response
-    return form_page(request, "organiser/account/new_password.html", form, link=link)
-
-
-urlpatterns = [path("link/<str:secret>/", open_link)]
+            links.reset_password(link, user, form.cleaned_data["password"])
+            messages.success(request, str(PASSWORD_CHANGED))
+            return signed_in(request, user)
+    return show(request, "organiser/account/new_password.html", form=form, link=link)

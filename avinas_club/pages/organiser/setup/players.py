@@ -1,23 +1,29 @@
-"""The club's list of players."""
+"""The club's players and pairs."""
 
-from uuid import UUID, uuid4
+from uuid import UUID
 
 from django import forms
 from django.contrib import messages
-from django.http import Http404, HttpResponse
+from django.db.models import Q
+from django.http import HttpResponse
 from django.shortcuts import redirect
-from django.urls import path
 from django.utils.translation import gettext, gettext_lazy, ngettext
 
-from avinas_club.pages.club_pages import ClubRequest, club_page
-from avinas_club.pages.parts import form_page, once_field, paged, posted, refusals_on, searched
+from avinas_club.pages.addresses import go_back
+from avinas_club.pages.club_pages import ClubRequest, club_page, own
+from avinas_club.pages.forms import NOBODY, Form, id_choice, saved, saved_as, show
+from avinas_club.pages.organiser.choices import player_choices
+from avinas_club.pages.pair_titles import title_of
+from avinas_club.pages.params import paged, searched
 from common.limits import MAX_NAME
-from players.models import Role
-from players.operations.people import add_players, change_player
-from players.queries import find_player, roster
+from players.abilities import Ability
+from players.models import Club
+from players.names import search_key
+from players.operations.people import add_pair, add_players, change_player, rename_pair
+from players.queries import find_pair, find_player, pair_names, pairs_of, player_names, roster
 
 
-class NamesForm(forms.Form):
+class NamesForm(Form):
     names = forms.CharField(
         label=gettext_lazy("Names, one on each line"),
         help_text=gettext_lazy("You can paste a column from a spreadsheet."),
@@ -26,55 +32,97 @@ class NamesForm(forms.Form):
     namesakes = forms.BooleanField(
         label=gettext_lazy("Add even if the name is already listed"), required=False
     )
-    once = once_field()
+
+    def save(self) -> str:
+        lines, namesakes = self.cleaned_data["names"].splitlines(), self.cleaned_data["namesakes"]
+        added, listed = add_players(
+            self.request.caller, self.request.club, lines, self.new_id, namesakes=namesakes
+        )
+        if listed:
+            names = ", ".join(listed[:10]) + ("…" if listed[10:] else "")
+            warning = gettext("Already listed, so not added again: %(names)s")
+            messages.warning(self.request, warning % {"names": names})
+        message = ngettext("%(count)d player was added.", "%(count)d players were added.", len(added))
+        return message % {"count": len(added)} if added else ""
 
 
-class PlayerForm(forms.Form):
+class PlayerForm(Form):
     name = forms.CharField(label=gettext_lazy("The player’s name"), max_length=MAX_NAME)
     guest = forms.BooleanField(label=gettext_lazy("A guest, not a regular player"), required=False)
 
+    def save(self) -> str:
+        return saved_as(change_player(self.request.caller, self.instance, **self.cleaned_data).name)
 
-@club_page(Role.SCORER)
+
+class PairNameForm(Form):
+    name = forms.CharField(
+        label=gettext_lazy("The pair’s name"),
+        help_text=gettext_lazy("Leave it empty to call the pair after its players."),
+        max_length=MAX_NAME,
+        required=False,
+    )
+
+    def save(self) -> str:
+        return saved_as(title_of(rename_pair(self.request.caller, self.instance, self.cleaned_data["name"])))
+
+
+class PairForm(PairNameForm):
+    def prepare(self) -> None:
+        self.players = player_choices(self.request.club)
+        for name, label in (("first", gettext("One player")), ("second", gettext("Their partner"))):
+            self.fields[name] = id_choice(label, [NOBODY, *self.players])
+        self.order_fields(["first", "second"])
+
+    def save(self) -> str:
+        given = self.cleaned_data
+        pair, created = add_pair(
+            self.request.caller, self.request.club, [given["first"], given["second"]], given["name"]
+        )
+        if not created:
+            warning = gettext("These two are already a pair: %(name)s")
+            messages.warning(self.request, warning % {"name": title_of(pair)})
+        return saved_as(title_of(pair)) if created else ""
+
+
+@club_page(Ability.KEEP_BOOKS)
 def players(request: ClubRequest) -> HttpResponse:
-    form = NamesForm(posted(request))
-    if form.is_valid():
-        given = form.cleaned_data
-        with refusals_on(form):
-            lines, batch = given["names"].splitlines(), given["once"] or uuid4()
-            _report(
-                request,
-                *add_players(request.caller, request.club, lines, batch, namesakes=given["namesakes"]),
-            )
-            return redirect(request.path)
+    if saved(form := NamesForm(request)):
+        return go_back(request)
     search = searched(request)
     page = paged(request, roster(request.club, search).filter(erased=False))
-    return form_page(request, "organiser/setup/players.html", form, page=page, search=search)
+    return show(request, "organiser/setup/players.html", form=form, page=page, search=search)
 
 
-def _report(request: ClubRequest, added: list[str], listed: list[str]) -> None:
-    if count := len(added):
-        message = ngettext("%(count)d player was added.", "%(count)d players were added.", count)
-        messages.success(request, message % {"count": count})
-    if listed:
-        names = ", ".join(listed[:10]) + ("…" if listed[10:] else "")
-        messages.warning(request, gettext("Already listed, so not added again: %(names)s") % {"names": names})
-
-
-@club_page(Role.ORGANISER)
+@club_page(Ability.ORGANISE)
 def player(request: ClubRequest, id: UUID) -> HttpResponse:
-    found = find_player(id)
-    if found is None or found.club_id != request.club.id:
-        raise Http404
-    form = PlayerForm(posted(request), initial={"name": found.name, "guest": found.guest})
-    if form.is_valid():
-        with refusals_on(form):
-            changed = change_player(request.caller, found, **form.cleaned_data)
-            messages.success(request, gettext("“%(name)s” is saved.") % {"name": changed.name})
-            return redirect("manage-players", request.club.slug)
-    return form_page(request, "organiser/setup/player.html", form, player=found)
+    if saved(form := PlayerForm(request, own(request, find_player(id)))):
+        return redirect("manage-players", request.club.slug)
+    return show(request, "organiser/setup/player.html", form=form, player=form.instance)
 
 
-urlpatterns = [
-    path("c/<slug:club>/manage/players/", players, name="manage-players"),
-    path("c/<slug:club>/manage/players/<uuid:id>/", player, name="manage-player"),
-]
+@club_page(Ability.KEEP_BOOKS)
+def pairs(request: ClubRequest) -> HttpResponse:
+    if saved(form := PairForm(request)):
+        return go_back(request)
+    search = searched(request)
+    page = paged(request, _pair_ids(request.club, search))
+    shown = pairs_of(request.club).in_bulk(list(page))
+    rows = [shown[id] for id in page if id in shown]
+    return show(request, "organiser/setup/pairs.html", form=form, page=page, pairs=rows, search=search)
+
+
+def _pair_ids(club: Club, search: str) -> list[UUID]:
+    """In the club's alphabet; found by the pair's own name or by either player's."""
+    labels = {UUID(id): label for id, label in pair_names(club, player_names(club)).items()}
+    if not search:
+        return list(labels)
+    people, words = roster(club, search), search_key(search).split()
+    theirs = set(club.pairs.filter(Q(first__in=people) | Q(second__in=people)).values_list("id", flat=True))
+    return [id for id in labels if id in theirs or all(word in search_key(labels[id]) for word in words)]
+
+
+@club_page(Ability.ORGANISE)
+def pair(request: ClubRequest, id: UUID) -> HttpResponse:
+    if saved(form := PairNameForm(request, own(request, find_pair(id)))):
+        return redirect("manage-pairs", request.club.slug)
+    return show(request, "organiser/setup/pair.html", form=form, pair=form.instance)

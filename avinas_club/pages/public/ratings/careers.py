@@ -5,12 +5,12 @@ from math import floor
 from typing import Any
 from uuid import UUID
 
-from django.core.paginator import Paginator
-from django.http import Http404, HttpResponse
+from django.http import HttpResponse
 from django.shortcuts import redirect, render
 
-from avinas_club.pages.club_pages import ClubRequest, club_page
+from avinas_club.pages.club_pages import ClubRequest, club_page, own
 from avinas_club.pages.pair_titles import title_of
+from avinas_club.pages.params import paged
 from avinas_club.pages.public.ratings.charts import over_time
 from leagues.queries.ratings import pair_statistics, player_statistics
 from players.queries import find_pair, find_player
@@ -21,9 +21,7 @@ FIRST_ROWS = 8
 
 @club_page()
 def player_page(request: ClubRequest, id: UUID) -> HttpResponse:
-    player = find_player(id)
-    if player is None or player.club_id != request.club.id:
-        raise Http404
+    player = own(request, find_player(id))
     if player.id != id:
         return redirect("player-page", request.club.slug, player.id)
     career = player_statistics(player)
@@ -34,9 +32,7 @@ def player_page(request: ClubRequest, id: UUID) -> HttpResponse:
 
 @club_page()
 def pair_page(request: ClubRequest, id: UUID) -> HttpResponse:
-    pair = find_pair(id)
-    if pair is None or pair.club_id != request.club.id:
-        raise Http404
+    pair = own(request, find_pair(id))
     if pair.id != id:
         return redirect("pair-page", request.club.slug, pair.id)
     return _career_page(request, "pair", pair_statistics(pair), name=title_of(pair))
@@ -46,7 +42,7 @@ def _career_page(request: ClubRequest, kind: str, career: dict[str, Any], **more
     nights, rating = career["nights"], career["rating"]
     # Others' results move a rating too, so the line runs on to the club's last night.
     points = [*nights, rating | {"date": career["rated_on"]}] if rating and nights else []
-    page = Paginator(nights[::-1], NIGHTS_A_PAGE).get_page(request.GET.get("page"))
+    page = paged(request, nights[::-1], NIGHTS_A_PAGE)
     context = {
         **career,
         "kind": kind,

@@ -5,14 +5,15 @@ from typing import Any
 from uuid import UUID
 
 from django import forms
-from django.core.paginator import Paginator
 from django.http import HttpResponse
 from django.shortcuts import render
 from django.utils.translation import gettext_lazy
 
 from avinas_club.pages.club_pages import ClubRequest, club_page
+from avinas_club.pages.lines import lines_of
 from avinas_club.pages.live import live_page
-from avinas_club.pages.pair_titles import Titles, in_words
+from avinas_club.pages.pair_titles import in_words, titled
+from avinas_club.pages.params import paged
 from avinas_club.pages.public.ratings.charts import Axis, bar
 from common.refusals import Invalid
 from leagues.queries.ratings import forecast, matches_left_out, read_ratings
@@ -21,7 +22,7 @@ from players.changes import last_change
 from players.queries import player_names
 
 PAGE_SIZE = 100
-FOLDERS = {"player": "players", "pair": "pairs", "match": "matches"}
+PAGES = {"player": "player-page", "pair": "pair-page", "match": "match"}
 RECORD_TITLES = {
     "most_matches": gettext_lazy("Most matches played"),
     "most_wins": gettext_lazy("Most matches won"),
@@ -46,17 +47,19 @@ def rating_list(request: ClubRequest) -> HttpResponse:
 
     def context() -> dict[str, Any]:
         table = read_ratings(request.club, by)
-        everyone = list(map(Titles(request.club).row, table.results)) if by == "pairs" else table.results
+        everyone = table.results
         names = {row["id"]: row["name"] for row in everyone}
         rows = [row for row in everyone if not (settled_only and row["provisional"])]
-        page, axis = Paginator(rows, PAGE_SIZE).get_page(request.GET.get("page")), Axis.over(rows)
+        page, axis = paged(request, rows, PAGE_SIZE), Axis.over(rows)
         return {
             "tab": by,
+            "row_page": PAGES[by[:-1]],
             "stale": table.stale,
             "page": page,
             "ticks": axis.ticks,
             "rows": [
-                row | {"bar": bar(row, axis), "partner": names.get(row.get("always_with"))} for row in page
+                row | {"bar": bar(row, axis), "partner": names.get(row.get("always_with"))}
+                for row in titled(list(page))
             ],
             "settled_only": settled_only,
             "may_filter": settled_only or len({row["provisional"] for row in everyone}) == 2,
@@ -69,13 +72,15 @@ def rating_list(request: ClubRequest) -> HttpResponse:
 @club_page()
 def records(request: ClubRequest) -> HttpResponse:
     table = read_ratings(request.club, "records")
-    rows, titles = table.results, Titles(request.club)
+    rows = table.results
+    holders = [holder for row in rows for holder in row["holders"] if holder["id"]]
+    titles = {holder["id"]: holder["name"] for holder in titled(holders)}
+    for line in lines_of(request.club.matches.filter(pk__in=titles)):
+        titles[str(line.match.id)] = " – ".join(side.players for side in line.sides)
     for row in rows:
         row |= {"title": RECORD_TITLES[row["kind"]], "others": row["shared_by"] - len(row["holders"])}
         for holder in row["holders"]:
-            sides = holder["name"].split(" – ") if holder["type"] == "match" else [holder["name"]]
-            holder["name"] = " – ".join(map(titles.of, sides))
-            holder["folder"] = FOLDERS[holder["type"]]
+            holder |= {"name": titles.get(holder["id"], holder["name"]), "page": PAGES[holder["type"]]}
             holder["date"] = holder["date"] and date.fromisoformat(holder["date"])
     context = {"tab": "records", "stale": table.stale, "rows": rows, "least_hands": LEAST_HANDS_DECLARED}
     return render(request, "public/ratings/records.html", context)

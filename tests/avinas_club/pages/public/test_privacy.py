@@ -4,7 +4,7 @@ from uuid import uuid4
 
 from django.test import Client
 
-from avinas_club.pages.parts import Address
+from avinas_club.pages.addresses import Address
 from games.keys import code_of, path_of
 from leagues.operations.adjustments import adjust
 from players.changes import SYSTEM

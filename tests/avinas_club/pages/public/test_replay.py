@@ -54,7 +54,7 @@ def test_it_speaks_lithuanian(cast):
     page = cast.browser().get(entered(cast, RECORD_EXAMPLE)[1] + "?lang=lt")
     for words in ("skelbia 7 kozirius", "Ona paima 18 akių.", "Ona paima 3 akis.", "vynai"):
         assert words in text_of(page)
-    assert 'aria-label="kryžių dama, koziris"><b>D</b>' in page.content.decode()
+    assert 'aria-label="kryžių dama, koziris">\n  <b>D</b>' in page.content.decode()
 
 
 @pytest.mark.parametrize(

@@ -90,7 +90,7 @@ def test_a_knockout_takes_the_leaders_of_a_table_and_gives_the_top_seed_the_bye(
         "Next: who came", name="Cup", format="Knockout", seeded_from="Friday"
     )
     page = page.press("Enter the leaders", count=3)
-    assert f"{first}{second}{third}" in page.text
+    assert f"{first} {second} {third}" in page.text
     page = page.press("Set the place", pair=third, seed=1)
     page = page.press(GO_ON).press("Draw round 1")
     assert f"Bye: {third}" in page.text

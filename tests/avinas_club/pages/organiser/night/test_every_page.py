@@ -7,7 +7,7 @@ from django.db import connection
 from django.test import Client
 from django.test.utils import CaptureQueriesContext
 
-from avinas_club.pages.organiser import night
+from avinas_club.pages.organiser.urls import NIGHT
 from games.models import HistoryEntry
 from leagues.operations.adjustments import adjust
 from leagues.operations.seasons import add_season
@@ -23,7 +23,7 @@ FOR_SCORERS = {
     "matches/paper/",
     "matches/<uuid:id>/",
 }
-ROUTES = [str(page.pattern) for page in night.pages]
+ROUTES = [str(page.pattern) for page in NIGHT]
 
 
 @pytest.fixture

@@ -55,8 +55,8 @@ class Forms(HTMLParser):
         elif name:
             values, self.select = self.form.values.setdefault(name, []), name
             if attrs.get("type") in ("checkbox", "radio"):
-                self.choice = (name, attrs["value"])
-                values += [attrs["value"]] * ("checked" in attrs)
+                self.choice = (name, attrs.get("value", "on"))
+                values += [self.choice[1]] * ("checked" in attrs)
             elif tag == "input":
                 values.append(attrs.get("value") or "")
 
@@ -79,7 +79,7 @@ class Forms(HTMLParser):
 class Page:
     def __init__(self, client, response):
         self.client, self.status, self.html = client, response.status_code, response.content.decode()
-        self.address = response.wsgi_request.get_full_path()
+        self.response, self.address = response, response.wsgi_request.get_full_path()
         self.text = " ".join(unescape(strip_tags(self.html.replace("<td", " <td"))).split())
         self.forms = Forms(self.html, self.address).forms
 

@@ -71,7 +71,9 @@ def test_another_clubs_ids_reach_nothing(cast):
 
 
 def test_a_scorers_hub_offers_only_what_a_scorer_may_open(cast):
-    offered = re.findall(r'class="card" href="(\w+)/"', cast.browser("scorer").get(MANAGE).text)
+    offered = re.findall(
+        r'class="card" href="/c/club/manage/(\w+)/"', cast.browser("scorer").get(MANAGE).text
+    )
     assert offered == ["events", "matches", "players", "pairs"]
 
 
@@ -169,7 +171,7 @@ def test_a_token_is_shown_once_and_can_be_revoked(cast, page, role):
     assert app.get("me/")["clubs"][0]["role"] == role
     listing = browser.get(page).text
     assert app.bearer not in listing
-    browser.post(page + re.search(r'action="(\S+/revoke/)"', listing)[1])
+    browser.post(re.search(r'action="(\S+/revoke/)"', listing)[1])
     app.get("me/", status=401)
 
 
@@ -212,8 +214,8 @@ def test_many_players_are_added_at_once_and_never_by_accident_twice(cast):
 
     assert "3 players were added" in add("Ona\r\n\r\n Žibutė\tK. \nJonas\nona")
     assert "not added again: Jonas" in add("Jonas")
-    for once in [uuid4()] * 2:
-        add("Jonas", namesakes="on", once=once)
+    for _ in range(2):
+        add("Jonas", namesakes="on", csrfmiddlewaretoken="a" * 64)
     refused = add("Petras\n\n" + "x" * 101)
     assert "Line 3: A name may have at most 100" in refused
     assert "Petras" in refused
@@ -249,8 +251,8 @@ def test_players_and_pairs_are_renamed_and_found(cast):
 
 def test_tables_are_numbered_on_in_the_clubs_language(cast):
     organiser = cast.browser()
-    for once in [uuid4()] * 2:
-        organiser.post(f"{MANAGE}tables/", {"count": 2, "once": once})
+    for _ in range(2):
+        organiser.post(f"{MANAGE}tables/", {"count": 2, "csrfmiddlewaretoken": "a" * 64})
     organiser.post(f"{MANAGE}tables/{cast.club.tables.get(name='Table 2').id}/", {"name": "Table 7"})
     change_club(SYSTEM, cast.club, language="lt")
     organiser.post(f"{MANAGE}tables/?lang=en", {"count": 1})

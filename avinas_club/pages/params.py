@@ -1,9 +1,13 @@
-"""Reading a public page's query string. People edit and mangle addresses, so none of it can fail the page."""
+"""Reading a page's query string. People edit and mangle addresses, so none of it can fail the page."""
 
 from collections.abc import Sequence
+from typing import Any
 from uuid import UUID
 
+from django.core.paginator import Page, Paginator
 from django.http import Http404, HttpRequest
+
+from common.limits import MAX_NAME
 
 
 def choice(request: HttpRequest, name: str, offered: Sequence[str]) -> str:
@@ -25,3 +29,11 @@ def identifier(request: HttpRequest, name: str) -> UUID | None:
         return UUID(request.GET[name]) if request.GET.get(name) else None
     except ValueError:
         raise Http404 from None
+
+
+def searched(request: HttpRequest) -> str:
+    return request.GET.get("search", "").replace("\0", "")[:MAX_NAME].strip()
+
+
+def paged(request: HttpRequest, rows: Any, size: int = 100) -> Page[Any]:
+    return Paginator(rows, size).get_page(request.GET.get("page"))

@@ -1,18 +1,21 @@
-"""Matches as they appear in lists: who, where, and how it stands. A line holds no stake, note or key."""
+"""Matches as they appear in lists: who, where, and how it stands."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import cached_property
 from uuid import UUID
 
 from django.db.models import F, QuerySet
+from django.utils import timezone
 from django.utils.translation import gettext
 
-from avinas_club.pages.sheet.words import say, side_name
+from avinas_club.pages.sheet.words import MatchData, say, side_name
+from games.documents import match_row
 from games.models import Match, Status
 from games.queries import names_at
 from scoring.seats import SIDES, Side
 
-BY_TABLE = (F("table__created_at").asc(nulls_last=True), "slot", "id")
+BY_TABLE = (F("table__created_at").asc(nulls_last=True), "table_id", "slot", "id")
 IN_ORDER_DRAWN = ("played_at", "created_at", *BY_TABLE)
 TONES = {Status.PLAYING: "info", Status.UNCONFIRMED: "warning", Status.DISPUTED: "error"}
 # The sheet does not show why these ended as they did.
@@ -31,6 +34,9 @@ class SideLine:
     rams: int
     won: bool
     has_cat: bool
+    ahead: bool
+    confirmed: bool
+    disputes: bool
 
     @property
     def title(self) -> str:
@@ -48,10 +54,27 @@ class SideLine:
 @dataclass(frozen=True)
 class Line:
     match: Match
-    sides: list[SideLine]
+    names: Mapping[UUID, str]
     table: str
     event: str
     round: int | None
+
+    @cached_property
+    def sides(self) -> list[SideLine]:
+        return [_side_line(self.match, side, self.names) for side in SIDES]
+
+    @cached_property
+    def sheet(self) -> MatchData:
+        """With stakes and notes, so not for the public."""
+        return match_row(self.match, self.names, inside=True)
+
+    @property
+    def opponents(self) -> str:
+        return gettext("%(a)s against %(b)s") % {"a": self.sides[0].players, "b": self.sides[1].players}
+
+    @property
+    def heading(self) -> str:
+        return self.place or str(timezone.localdate(self.match.played_at))
 
     @property
     def place(self) -> str:
@@ -96,7 +119,7 @@ def lines_of(matches: QuerySet[Match]) -> list[Line]:
     return [
         Line(
             match,
-            [_side_line(match, side, names) for side in SIDES],
+            names,
             match.table_name or "",
             match.event_name or "",
             match.round_number,
@@ -117,4 +140,7 @@ def _side_line(match: Match, side: Side, names: Mapping[UUID, str]) -> SideLine:
         rams=getattr(match, f"rams_{side}"),
         won=counts and match.winner == side,
         has_cat=counts and match.reason == "cat" and match.winner != side,
+        ahead=match.leader == side,
+        confirmed=getattr(match, f"confirmed_{side}"),
+        disputes=match.status == Status.DISPUTED and (match.dispute or {}).get("side") == side,
     )

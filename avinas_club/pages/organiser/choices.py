@@ -7,14 +7,13 @@ from uuid import UUID
 from django.db.models import Exists, OuterRef, Q
 from django.utils.translation import gettext
 
+from avinas_club.pages.forms import Choices
 from avinas_club.pages.pair_titles import together
 from games.models import Event
 from leagues.models import Entrant
 from players.models import Club, Pair
 from players.names import sort_key
 from players.queries import pairs_of, roster
-
-Choices = list[tuple[str, str]]
 
 
 def player_choices(club: Club, keep: Iterable[UUID] = ()) -> Choices:

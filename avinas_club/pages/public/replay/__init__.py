@@ -1,1 +1,0 @@
-"""A recorded hand, shown trick by trick."""
