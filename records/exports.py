@@ -1,11 +1,14 @@
-"""Standings, ratings, matches and empty templates as spreadsheets."""
+"""Files to download: a whole club, a person's own data, and tables as spreadsheets."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
-from typing import Any
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import partial
+from tempfile import SpooledTemporaryFile
+from typing import IO, Any
 
 from django.db.models import QuerySet
-from django.http import HttpResponse
+from django.http import FileResponse, HttpResponse
+from django.utils import timezone
 from django.utils.http import content_disposition_header
 from django.utils.translation import get_language
 
@@ -13,7 +16,9 @@ from games.models import Match
 from games.models.matches import IN_ORDER_PLAYED
 from leagues.labels import TIE_BREAK_LABELS
 from leagues.queries.published import Published
-from players.models import Club
+from players.models import Club, Player
+from records.club_file.writing import write_club
+from records.people.own_data import write_own_data
 from records.reading.cells import name_key
 from records.reading.endings import LITHUANIAN_REASONS
 from records.reading.headers import ID_COLUMNS, LITHUANIAN_TITLES, SEAT_COLUMNS, TOTAL_COLUMNS
@@ -56,6 +61,27 @@ LITHUANIAN = LITHUANIAN_TITLES | {
     "round": "Ratas",
     "table": "Stalas",
 }
+
+KEPT_IN_MEMORY = 4 << 20
+
+
+def club_download(club: Club, *, compressed: bool = False) -> FileResponse:
+    name = f"{club.slug}-{timezone.localdate(timezone=club.zone)}.json" + ".gz" * compressed
+    return _written_first(name, partial(write_club, club, compressed=compressed))
+
+
+def own_data_download(player: Player) -> FileResponse:
+    return _written_first(
+        f"{player.club.slug}-player-{player.id.hex[:8]}.json", partial(write_own_data, player)
+    )
+
+
+def _written_first(name: str, write: Callable[[IO[bytes]], None]) -> FileResponse:
+    """So that a slow reader holds no transaction open."""
+    file = SpooledTemporaryFile(KEPT_IN_MEMORY)  # noqa: SIM115 (the response closes it)
+    write(file)
+    file.seek(0)
+    return FileResponse(file, as_attachment=True, filename=name, headers={"Cache-Control": "no-store"})
 
 
 def download(name: str, file_format: str, columns: Sequence[str], rows: Rows) -> HttpResponse:

@@ -22,8 +22,10 @@ LITHUANIAN_STATUSES = {
     "finished": "baigta",
     "void": "anuliuota",
 }
-# Apostrophes that are already there are guarded too, so that taking one off always gives the text back.
-FORMULA = re.compile(r"'*\s*[-=+@＝＋－＠]")
+# Where a cell begins under any usual separator, if a formula follows. Apostrophes that are already there are
+# guarded too, so that taking one off always gives the text back.
+CELL_START, FORMULA = r"(?<![^,;|\t\r\n])", r"""(?=['"\s]*[-=+@＝＋－＠])"""
+TO_GUARD, GUARD = re.compile(CELL_START + FORMULA), re.compile(f"{CELL_START}'{FORMULA}")
 # XML cannot hold these letters, and a spreadsheet would take a literal _x0041_ for the letter A.
 NEEDS_ESCAPE = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]|_(?=x[0-9A-Fa-f]{4}_)")
 ROWS_MEASURED = 200
@@ -31,11 +33,11 @@ ROWS_MEASURED = 200
 
 def guarded(text: str) -> str:
     """CSV has no types, so text that a spreadsheet would run as a formula goes behind an apostrophe."""
-    return f"'{text}" if FORMULA.match(text) else text
+    return TO_GUARD.sub("'", text)
 
 
 def unguarded(text: str) -> str:
-    return text[1:] if text.startswith("'") and FORMULA.match(text) else text
+    return GUARD.sub("", text)
 
 
 def write_table(file_format: str, titles: Sequence[str], rows: Rows) -> bytes:

@@ -12,13 +12,17 @@ from rest_framework.response import Response
 from avinas_club.api.base.schema import Answer, route
 from avinas_club.api.base.views import ApiView
 from avinas_club.api.players import PLAYER_IDS, Player
-from common.fields import Id, StrictSerializer
+from common.fields import Choice, Id, StrictSerializer
 from games.access import existing, find_club, require
 from players import models
 from players.abilities import Ability
-from records.downloads import club_download, own_data_download
+from records.exports import club_download, own_data_download
 from records.people.erasing import erase_player
 from records.people.merging import Merge, merge_players, plan_merge
+
+
+class ExportQuery(StrictSerializer):
+    compressed = Choice(["true", "false"], required=False, help_text="With gzip. An import takes either.")
 
 
 class MergeInto(StrictSerializer):
@@ -37,10 +41,13 @@ class MergePreview(Answer):
 
 
 class ExportView(ApiView):
-    @route("export_club", OpenApiTypes.OBJECT)
+    @route("export_club", OpenApiTypes.OBJECT, query=ExportQuery)
     def get(self, request: Request, club: str) -> FileResponse:
         """One versioned file without accounts, tokens or keys. An empty club's `imports/` accepts it."""
-        return club_download(find_club(self.caller, club, Ability.ORGANISE))
+        return club_download(
+            find_club(self.caller, club, Ability.ORGANISE),
+            compressed=self.query(ExportQuery).get("compressed") == "true",
+        )
 
 
 class PersonView(ApiView):
@@ -63,7 +70,9 @@ class MergeView(PersonView):
     @route("merge_player", Player, body=MergeInto, example={"into": PLAYER_IDS[0]})
     def post(self, request: Request, id: UUID) -> Response:
         """Moves the player's matches, pairs and entries. The old ids still resolve."""
-        return Response(Player(merge_players(self.record(id), self.body(MergeInto)["into"])).data)
+        return Response(
+            Player(merge_players(self.caller, self.record(id), self.body(MergeInto)["into"])).data
+        )
 
 
 class EraseView(PersonView):

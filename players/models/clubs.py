@@ -4,6 +4,14 @@ from zoneinfo import ZoneInfo
 from django.db import models
 from django.utils import timezone
 
+# Begins the slug of a club that only holds an import's rows on their way in or out.
+STAGING = "~"
+
+
+class ClubManager(models.Manager["Club"]):
+    def get_queryset(self) -> models.QuerySet["Club"]:
+        return super().get_queryset().exclude(slug__startswith=STAGING)
+
 
 class Club(models.Model):
     id = models.UUIDField(primary_key=True, default=uuid4)
@@ -18,6 +26,8 @@ class Club(models.Model):
     # Raised when a name or a setting changes, so that the ETag of every match changes with it.
     version = models.PositiveIntegerField(default=1)
     created_at = models.DateTimeField(default=timezone.now)
+
+    objects = ClubManager()
 
     @property
     def zone(self) -> ZoneInfo:

@@ -1,28 +1,37 @@
-"""What the file holds. Its names are promised for good: add fields, and raise VERSION for anything else."""
+"""What the file holds. Its names are promised for good: add fields and lists; raise VERSION for anything else.
+
+A new field is one more word in its section, and a new model one more section. Checking, new ids, undoing and
+the search for a name when someone is erased all follow from the model.
+"""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
-from typing import Any, TypeAlias
+from dataclasses import dataclass, field, fields
+from functools import cached_property
+from typing import Any
 
 from django.db.models import Model, Q, QuerySet
-from rest_framework import serializers
 
-from avinas_club.api.competitions import CompetitionSettings
-from avinas_club.api.matches.serializers import PaperResult
-from avinas_club.api.sheets import HandFacts, HouseRules
-from common.fields import Choice, StrictSerializer, Text, Whole
 from games.models import EnteredHand, Event, HistoryEntry, Match, Round, Season, Table
-from games.operations.endings import MAX_NOTE, RULING_KINDS
 from leagues.models import Adjustment, Bye, Entrant
-from leagues.operations.competitions import MAX_ROUNDS
-from leagues.operations.events import MAX_LEGS
+from leagues.standings.scheme import Points
+from leagues.standings.tie_breaks import TIE_BREAKS
 from players.models import Club, Pair, Player
+from records.club_file.checking import (
+    Check,
+    check_of,
+    flag,
+    list_of,
+    money,
+    object_of,
+    one_of,
+    or_null,
+    text,
+    whole,
+)
 from scoring.seats import SEATS, SIDES
 
 FORMAT = "avinas-club"
 VERSION = 1
-
-Check: TypeAlias = "serializers.Field[Any, Any, Any, Any]"
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,24 +50,49 @@ class Section:
     def fields(self) -> list[str]:
         return self.listed.split()
 
+    @cached_property
+    def columns(self) -> dict[str, Any]:
+        return {name: self.model._meta.get_field(name) for name in self.fields}
+
+    @cached_property
+    def check(self) -> Check:
+        """A field that has a default may be absent, so that a file from before it was added still imports."""
+        checks, required = {}, []
+        for name, column in self.columns.items():
+            check = self.checks.get(name) or check_of(column)
+            checks[name] = or_null(check) if column.null else check
+            if column.primary_key or not (column.has_default() or column.null or column.blank):
+                required.append(name)
+        return object_of(checks, required)
+
     def rows_in(self, club: Club) -> QuerySet[Any]:
         ways = dict.fromkeys(self.owner.split(), club)
         return self.model._default_manager.filter(Q(**ways, _connector=Q.OR))
 
 
-class StoredRuling(StrictSerializer):
-    kind = Choice([kind for kind in RULING_KINDS if kind != "time"])
-    side = Choice(SIDES, allow_null=True)
-    note = Text(MAX_NOTE, allow_blank=True, trim_whitespace=False)
-
-
-class StoredDispute(StrictSerializer):
-    side = Choice(SIDES)
-    note = Text(MAX_NOTE, allow_blank=True, trim_whitespace=False)
-
+# Only the types: `scoring` judges the values as each sheet is scored.
+RULES = object_of(
+    dict.fromkeys(("target_marks", "pack"), whole())
+    | dict.fromkeys(("false_bid", "auction_stop"), text())
+    | {"hand_limit": or_null(whole()), "stake_fixed": money, "stake_per_ram": money}
+)
+FACTS = object_of(
+    dict.fromkeys(("kind", "knock", "margin", "trump"), text())
+    | dict.fromkeys(("sevens", "declarer_points", "defender_points", "bid"), whole())
+    | {"declarer": one_of([*SEATS, *SIDES]), "won": flag, "false_bid": flag},
+    required=["kind"],
+)
+SIDE, TOTALS = one_of(SIDES), object_of(dict.fromkeys(SIDES, whole(0, 30_000)), SIDES)
+RULING = one_of(["forfeit", "double_forfeit", "award", "void"])
+COMPETITION = {
+    "rules": RULES,
+    "points": object_of({points.name: whole(0, 1000) for points in fields(Points)}),
+    "tie_breaks": list_of(one_of(["points", *TIE_BREAKS])),
+}
+COUNT = whole(1, 30_000)
 
 SETTINGS = Section(
-    "club", Club, "slug name time_zone language rules require_confirmation", checks={"rules": HouseRules()}
+    "club", Club, "slug name time_zone language rules require_confirmation", checks={"rules": RULES}
 )
 HANDS = Section(
     "hands",
@@ -66,7 +100,7 @@ HANDS = Section(
     "id position duplicate_of facts record version inserted removed entered_at",
     "match",
     ("position", "id"),
-    {"facts": HandFacts()},
+    {"facts": FACTS},
 )
 HISTORY = Section("history", HistoryEntry, "version action actor at before after", "match", ("version",))
 MATCHES = Section(
@@ -77,24 +111,26 @@ MATCHES = Section(
     "version created_at changed_at began_at ended_at finished_at",
     order=("played_at", "created_at", "id"),
     checks={
-        "dealer": Choice(SEATS),
-        "rules": HouseRules(),
-        "result": PaperResult(allow_null=True),
-        "ruling": StoredRuling(allow_null=True),
-        "dispute": StoredDispute(allow_null=True),
+        "dealer": one_of(SEATS),
+        "rules": RULES,
+        "result": object_of(
+            {"winner": SIDE, "marks": TOTALS, "rams": TOTALS, "cut_short": flag, "false_bid": flag}
+        ),
+        "ruling": object_of(
+            {"kind": RULING, "side": or_null(SIDE), "note": text()}, ["kind", "side", "note"]
+        ),
+        "dispute": object_of({"side": SIDE, "note": text()}, ["side", "note"]),
     },
 )
 PLAYERS = Section("players", Player, "id name guest erased merged_into created_at")
 PAIRS = Section("pairs", Pair, "id first second name merged_into created_at")
-COMPETITION = {name: CompetitionSettings._declared_fields[name] for name in ("rules", "points", "tie_breaks")}
 EVENTS = Section(
     "events",
     Event,
     "id season name format starts_on rules points tie_breaks round_limit leftovers legs "
     "seeding_season seeding_event closed created_at",
-    checks={**COMPETITION, "legs": Whole(1, MAX_LEGS, required=False)},
+    checks={**COMPETITION, "legs": whole(1, 2)},
 )
-ROUND: dict[str, Check] = {"number": Whole(1, MAX_ROUNDS), "seed": Text(32, required=False, allow_blank=True)}
 ENTRANTS = Section("entrants", Entrant, "id event pair player active seed created_at", "event__club")
 BYES = Section("byes", Bye, "id round entrant slot scored", "entrant__event__club", ("round", "slot"))
 ADJUSTMENTS = Section(
@@ -112,10 +148,12 @@ SECTIONS = (
         "seasons",
         Season,
         "id name starts_on ends_on rules points tie_breaks best_nights closed created_at",
-        checks={**COMPETITION, "best_nights": Whole(1, MAX_ROUNDS, required=False, allow_null=True)},
+        checks={**COMPETITION, "best_nights": COUNT},
     ),
     EVENTS,
-    Section("rounds", Round, "id event number starts_at seed created_at", "event__club", checks=ROUND),
+    Section(
+        "rounds", Round, "id event number starts_at seed created_at", "event__club", checks={"number": COUNT}
+    ),
     ENTRANTS,
     BYES,
     ADJUSTMENTS,

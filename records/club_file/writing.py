@@ -1,9 +1,10 @@
 """Writing a club's file, in little memory and as of one moment."""
 
+import gzip
 import json
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from datetime import datetime
 from itertools import islice
 from typing import IO, Any
@@ -37,8 +38,9 @@ encode = json.JSONEncoder(
 ).encode
 
 
-def write_club(club: Club, file: IO[bytes]) -> None:
-    with one_moment():
+def write_club(club: Club, file: IO[bytes], *, compressed: bool = False) -> None:
+    packed: Any = gzip.GzipFile("", "wb", 6, file) if compressed else nullcontext(file)
+    with packed as file, one_moment():
         settings = Club.objects.values(*SETTINGS.fields).get(pk=club.pk)
         head = {"format": FORMAT, "version": VERSION, "exported_at": timezone.now(), "club": settings}
         lists = {section.name: rows_of(section, section.rows_in(club)) for section in SECTIONS}

@@ -22,7 +22,7 @@ from leagues.publishing import hold_tables
 from players.changes import SYSTEM, Subject, Type, record
 from players.models import Club, Pair, Player
 from players.operations.clubs import hold_names
-from records.club_file.reading import is_club_file
+from records.club_file.reading import GZIP, is_club_file
 from records.club_file.sections import OWNED_BY_THE_CLUB
 from records.importing.leases import Lease, release_lapsed
 from records.importing.people import NEW
@@ -34,6 +34,7 @@ from records.reading.files import MAX_UPLOAD_BYTES, open_as_answered
 from records.reading.problems import Unreadable, quoted
 from records.tasks import queue_import
 
+MAX_COMPRESSED_BYTES = 64 << 20
 UPLOAD_LIFE = timedelta(days=7)
 MOST_UPLOADS_KEPT = 10
 # More than these are cleared away by a worker, a little after they have gone from sight.
@@ -43,10 +44,15 @@ MATCHES_CLEARED_IN_A_REQUEST = 1000
 class UploadTooLarge(Refusal):
     status = 413
 
-    def __init__(self) -> None:
+    def __init__(self, data: bytes) -> None:
         message = gettext(
             "An upload may be at most 20 MB. Split the file, or use the command “avinas import_results”."
         )
+        if is_club_file(data):
+            message = gettext(
+                "A club’s file may be at most 20 MB, or 64 MB compressed. "
+                "Export it compressed, or use the command “avinas import_results”."
+            )
         super().__init__("too_large", message, "file")
 
 
@@ -61,9 +67,9 @@ def start_import(
     **answers: Any,
 ) -> tuple[Import, bool]:
     """Refuses at once what is no table or is past the limits; all else is the worker's to say."""
-    data = file.read(MAX_UPLOAD_BYTES + 1)
-    if len(data) > MAX_UPLOAD_BYTES:
-        raise UploadTooLarge
+    data = file.read(MAX_COMPRESSED_BYTES + 1)
+    if len(data) > (MAX_COMPRESSED_BYTES if data.startswith(GZIP) else MAX_UPLOAD_BYTES):
+        raise UploadTooLarge(data)
     try:
         if not is_club_file(data):
             open_as_answered(data, answers)

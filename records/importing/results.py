@@ -3,23 +3,22 @@
 from datetime import UTC, datetime, time
 from functools import lru_cache
 from itertools import islice
-from typing import NamedTuple
+from typing import Any, NamedTuple
 from uuid import UUID
 
 from django.utils import timezone
 
+from games.building import build_match
 from games.documents import Document
 from games.history import first_entry
 from games.models import Match, Season
-from games.operations.seats import seat
 from games.totals import settle
-from players.changes import SYSTEM, Subject, Type, record
 from players.models import Club, Pair, Player
 from records.importing.leases import Lease
 from records.importing.matching import NO_TOTALS, Identity, compare, identity, stored_matches
 from records.importing.people import People, find_people
 from records.importing.reports import MATCHES_SHOWN, Report
-from records.importing.staging import ClubChanged, Stage, hold_unchanged, ids_in_order
+from records.importing.staging import ClubChanged, Stage, ids_in_order
 from records.reading.contents import Contents, MatchRow, read_contents
 from records.reading.files import Table, open_as_answered
 from records.reading.problems import Problem, Unreadable, quoted
@@ -122,8 +121,7 @@ class ResultsImport:
         count = len(self.matches)
         ids = zip(ids_in_order(count), ids_in_order(count), strict=True)
         for done, (new, (id, change_id)) in enumerate(zip(self.matches, ids, strict=True)):
-            match = Match(id=id, fingerprint=tag, club_id=stage.club.id, created_at=now, changed_at=now)
-            _fill(match, new, pairs)
+            match = _built(new, pairs, now, id=id, fingerprint=tag, club_id=stage.club.id)
             first = first_entry(match, ACTOR)
             first.id, first.after = change_id, first.after | {"season": self.season and str(self.season.id)}
             stage.add(match, first)
@@ -146,26 +144,31 @@ class ResultsImport:
         return pairs
 
     def switch(self, stage: Stage) -> None:
-        hold_unchanged(self.club)
         if self.season and not Season.objects.filter(pk=self.season.pk, closed=False).exists():
             raise ClubChanged
         stage.move_to(self.club, Player)
         stage.move_to(self.club, Pair)
         # The season is set only now, since its standings find their matches by it alone.
         stage.move_to(self.club, Match, **({"season": self.season} if self.season else {}))
-        record(SYSTEM, Type.RECORDS_CHANGED, Subject(self.club.id), results=bool(self.matches))
 
 
-def _fill(match: Match, new: NewMatch, pairs: dict[tuple[UUID, ...], UUID]) -> None:
+def _built(new: NewMatch, pairs: dict[tuple[UUID, ...], UUID], now: datetime, **columns: Any) -> Match:
     ending = new.source.ending
-    seat(match, {"a": new.a, "b": new.b})
-    match.pair_a_id, match.pair_b_id = pairs.get(tuple(sorted(new.a))), pairs.get(tuple(sorted(new.b)))
-    match.played_at = new.played_at.astimezone(UTC)
-    match.rules = _stored_rules(ending.rules)
-    match.result = ending.result and ending.result.as_dict()
-    match.ruling = ending.ruling and {"kind": ending.ruling, "side": ending.side, "note": ""}
-    match.confirmed_a = match.confirmed_b = True
+    match = build_match(
+        {"a": new.a, "b": new.b},
+        _stored_rules(ending.rules),
+        now,
+        pair_a_id=pairs.get(tuple(sorted(new.a))),
+        pair_b_id=pairs.get(tuple(sorted(new.b))),
+        played_at=new.played_at.astimezone(UTC),
+        result=ending.result and ending.result.as_dict(),
+        ruling=ending.ruling and {"kind": ending.ruling, "side": ending.side, "note": ""},
+        confirmed_a=True,
+        confirmed_b=True,
+        **columns,
+    )
     settle(match, ())
+    return match
 
 
 _stored_rules = lru_cache(maxsize=64)(HouseRules.as_dict)

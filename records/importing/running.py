@@ -8,13 +8,14 @@ from uuid import UUID
 from django.db import IntegrityError, InterfaceError, OperationalError
 from django.utils import translation
 
+from players.changes import SYSTEM, Subject, Type, holding_club, record
 from players.models import Club
 from records.club_file.reading import is_club_file
 from records.club_file.restoring import ClubImport
 from records.importing.leases import Lease, Superseded, take
 from records.importing.reports import Report
 from records.importing.results import ResultsImport
-from records.importing.staging import ClubChanged, Stage, clear_away
+from records.importing.staging import ClubChanged, Stage, clear_away, hold_unchanged
 from records.models import Import, Upload
 from records.reading.problems import Problem, Unreadable
 from scoring.errors import gettext_noop
@@ -69,9 +70,7 @@ def _try(lease: Lease, data: bytes, limited: bool) -> bool:
     job = lease.job
     clear_away(job, lease.update)
     club = Club.objects.get(pk=job.club_id)
-    plan: Plan = (
-        ClubImport(lease, club, data) if is_club_file(data) else ResultsImport(lease, club, data, limited)
-    )
+    plan: Plan = (ClubImport if is_club_file(data) else ResultsImport)(lease, club, data, limited)
     if job.dry_run or plan.report.errors:
         lease.update(**plan.report.as_changes())
         return True
@@ -80,9 +79,10 @@ def _try(lease: Lease, data: bytes, limited: bool) -> bool:
         plan.stage(stage)
         stage.write()
         ending = plan.report.as_changes()
-        with lease.writing():
-            Upload.objects.filter(job=job).delete()
+        with holding_club(club.id), lease.writing():
+            hold_unchanged(club)
             plan.switch(stage)
+            record(SYSTEM, Type.RECORDS_CHANGED, Subject(club.id))
             lease.update(**ending, answers={})
     except (ClubChanged, IntegrityError):
         job.refresh_from_db(fields=["status", "answers", "hidden_club"])

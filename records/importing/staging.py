@@ -12,16 +12,16 @@ from typing import Any
 from uuid import UUID, uuid4
 
 from django.db import DEFAULT_DB_ALIAS, connections, transaction
-from django.db.models import Exists, Model, OuterRef, QuerySet
+from django.db.models import Model, QuerySet
 
 from games.models import Match
-from players.models import Club, Pair, Player
+from players.models import Club, Pair
+from players.models.clubs import STAGING
 from players.operations.clubs import hold_names
 from records.importing.leases import Lease
-from records.models import Import
-from records.references import references_to
+from records.models import Import, Upload
+from records.references import unreferenced
 
-HIDDEN_PREFIX = "~"
 # Each batch rewrites a page of each index for every player in it, so small ones make a long file dear.
 ROWS_IN_A_BATCH = 5000
 SQLITE_CACHE_KB = 48_000
@@ -34,7 +34,7 @@ class ClubChanged(Exception):
 
 
 def new_hidden_club() -> Club:
-    return Club.objects.create(slug=f"{HIDDEN_PREFIX}{uuid4().hex}", name="")
+    return Club.objects.create(slug=f"{STAGING}{uuid4().hex}", name="")
 
 
 def ids_in_order(count: int) -> list[UUID]:
@@ -105,24 +105,26 @@ def clear_away(job: Import, on_batch: Callable[[], None] = lambda: None) -> None
     """Deletes the hidden club, and what the import made in the real one that nothing has come to need."""
     if (hidden := job.hidden_club_id) is None:
         return
+    if job.went_in:
+        Upload.objects.filter(job=job).delete()
     matches = Match.objects.filter(club=hidden)
     while batch := list(matches.values_list("id", flat=True)[:MATCHES_CLEARED_AT_ONCE]):
         Match.objects.filter(pk__in=batch).only("id").delete()
         on_batch()
     for pairs in _batches(Pair.objects.filter(club=hidden, merged_into=None), on_batch):
-        _unreferenced(pairs).delete()
+        unreferenced(pairs).delete()
     if job.undone_at or not job.went_in:
         for pairs in _batches(job.club.pairs.filter(fingerprint=job.tag, name=""), on_batch):
             with transaction.atomic():
                 hold_names(job.club)
-                _unreferenced(pairs).delete()
+                unreferenced(pairs).delete()
     if job.undone_at:
         for players in _batches(job.club.players.filter(fingerprint=job.tag), on_batch):
             with transaction.atomic():
                 hold_names(job.club)
-                _unreferenced(players).delete()
+                unreferenced(players).delete()
     with transaction.atomic():
-        Club.objects.filter(pk=hidden).delete()
+        Club._base_manager.filter(pk=hidden).delete()
     job.hidden_club = None
 
 
@@ -134,9 +136,3 @@ def _batches(rows: QuerySet[Any], on_batch: Callable[[], None]) -> Iterable[Quer
         for start in range(0, len(ids), MATCHES_CLEARED_AT_ONCE):
             yield rows.filter(pk__in=ids[start : start + MATCHES_CLEARED_AT_ONCE])
             on_batch()
-
-
-def _unreferenced(rows: QuerySet[Player] | QuerySet[Pair]) -> QuerySet[Any]:
-    for model, field in references_to(rows.model):
-        rows = rows.exclude(Exists(model._default_manager.filter(**{field: OuterRef("pk")})))
-    return rows

@@ -58,7 +58,7 @@ def erase_player(player: Player) -> Player:
     for labels in (club.tables, club.seasons, club.events):
         _blank(labels.all(), "name", whole)
     adjustments = ADJUSTMENTS.rows_in(club)
-    _blank(adjustments.filter(of_player(player)), "reason", any_part)
+    _blank(adjustments.filter(of_player(ADJUSTMENTS.model, player)), "reason", any_part)
     _blank(adjustments, "reason", unshared)
     _blank(club.tokens.all(), "name", unshared)
     for acted in (HistoryEntry.objects.filter(match__club=club), club.imports.all(), adjustments):

@@ -24,7 +24,7 @@ def write_own_data(player: Player, file: IO[bytes]) -> None:
         records = club.players.filter(Q(pk=player.pk) | Q(merged_into=player))
         pairs = club.pairs.filter(Q(first=player) | Q(second=player))
         matches = club.matches.filter(sat_by(player.id))
-        entrants = Entrant.objects.filter(of_player(player))
+        entrants = Entrant.objects.filter(of_player(Entrant, player))
         met = {id for row in matches.values_list("a1", "a2", "b1", "b2", "table", "season") for id in row}
         met |= {id for row in pairs.values_list("first", "second") for id in row}
         named = (club.players, club.tables, club.seasons, club.events)
@@ -44,7 +44,7 @@ def write_own_data(player: Player, file: IO[bytes]) -> None:
             "pairs": rows_of(PAIRS, pairs),
             "entrants": rows_of(ENTRANTS, entrants),
             "byes": rows_of(BYES, Bye.objects.filter(entrant__in=entrants)),
-            "adjustments": rows_of(ADJUSTMENTS, Adjustment.objects.filter(of_player(player))),
+            "adjustments": rows_of(ADJUSTMENTS, Adjustment.objects.filter(of_player(Adjustment, player))),
             "matches": rows_of(MATCHES, matches),
             "figures": _figures(player, {str(id) for id in (player.id, *pairs.values_list("id", flat=True))}),
         }

@@ -1,4 +1,7 @@
-"""Dates as people and spreadsheets write them."""
+"""Dates as people and spreadsheets write them.
+
+No library fits: dateutil fills in a missing year or day, and settles 01/02 by itself, where the file must be asked.
+"""
 
 import re
 import unicodedata

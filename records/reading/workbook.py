@@ -1,7 +1,7 @@
 """XLSX, streamed.
 
-The usual libraries hold a whole row, the styles or the sheet in memory before they can be stopped, so a
-small hostile file can take gigabytes. Only the cells' text is needed here, and every step has a bound.
+openpyxl cannot take its place, even behind a check of the unpacked size. Streaming, it knows no merged cells, and
+a file of 8 kB that unpacks to 4 MB took it 307 MB; not streaming, it takes 83 MB for each 20,000 matches.
 """
 
 import io

@@ -187,7 +187,7 @@ def test_the_projector_pages_through_a_big_field_and_says_when_the_server_is_los
         page.clock.fast_forward(16_000)
         if lost.is_visible():
             break
-    expect(lost).to_contain_text(re.compile(r"No connection to the server\. .* at \d\d:\d\d"))
+    expect(lost).to_contain_text(re.compile(r"No connection to the server\.\s+.* at \d\d:\d\d"))
     page.context.set_offline(False)
     expect(lost).to_be_hidden()
 

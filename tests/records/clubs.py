@@ -39,7 +39,7 @@ def contents(cast):
 
 
 def hidden_clubs():
-    return list(Club.objects.filter(slug__startswith="~"))
+    return list(Club._base_manager.filter(slug__startswith="~"))
 
 
 def download(api, path, **headers):

@@ -8,6 +8,7 @@ from django.test.utils import CaptureQueriesContext
 from django.utils import timezone
 
 from games.models import Match
+from players.models import Club, User
 from records import tasks
 from records.importing import operations, staging
 from records.importing.leases import LEASE
@@ -151,3 +152,11 @@ def test_queries_do_not_grow_with_the_rows_of_a_batch(cast):
             attend_to(job["id"])
         counts.append(sum("alive_at" not in query["sql"] for query in queries))
     assert counts[0] == counts[1]
+
+
+def test_a_staging_club_is_seen_nowhere(cast, halfway, client):
+    client.force_login(User.objects.create_superuser("owner"))
+    seen = []
+    halfway(lambda: seen.extend([client.get("/").status_code, Club.objects.count(), len(hidden_clubs())]))
+    imported(cast, FILE)
+    assert seen == [200, 1, 1]

@@ -1,6 +1,7 @@
 import io
 import unicodedata
 from datetime import date
+from random import Random
 
 import pytest
 from openpyxl import load_workbook
@@ -267,3 +268,21 @@ def test_stray_quotes_never_swallow_rows(rows):
 def test_a_formula_that_was_never_computed_is_no_empty_cell():
     data = xlsx_file([HEADER, [*ROWS[0][:2], "=Z9", *ROWS[0][3:]]])
     assert places(read(data).errors) == [(2, "a2", "invalid_name")]
+
+
+def test_a_file_in_two_encodings_is_not_taken_in_silence():
+    contents = read(csv_file() + text(ROWS).encode("cp1257"))
+    assert {problem.code for problem in contents.errors + contents.warnings} & {
+        "doubtful_letters",
+        "invalid_name",
+    }
+
+
+def test_short_lithuanian_files_are_read_in_every_encoding():
+    chance = Random(1257)
+    names = "Rūta Žygis Šarūnas Ąžuolas Eglė Česlovas Ona Jonas Gražina Kęstutis Į.Ųsas Ūla".split()  # noqa: SIM905
+    for _ in range(100):
+        some = chance.sample(names, chance.randint(1, 4))
+        for encoding in ("cp1257", "utf-8", "utf-16", "utf-16-le"):
+            contents = read("\r\n".join(["Vardas", *some]).encode(encoding))
+            assert [name.text for name in contents.names.values()] == some, encoding

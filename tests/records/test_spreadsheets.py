@@ -1,3 +1,4 @@
+import csv
 import io
 from datetime import datetime
 
@@ -8,6 +9,7 @@ from records.spreadsheets import write_csv, write_table, write_xlsx
 from tests.records.files import read
 
 AWKWARD = ["=1+1", "+370", "-Ona", "@Ona", "'=1+1", "'Ona'", 'Ona "Katė"; Žukienė', "_x0041_", "007", "<b>&"]
+AWKWARD += ["Ona,=1+1,", "Ona;'@x", 'Ona, "-1', "Ona|+1"]
 MOMENT = datetime.fromisoformat("2026-03-14 19:30")
 
 
@@ -26,3 +28,11 @@ def test_xlsx_keeps_each_value_its_type():
 def test_names_come_back_unchanged(file_format):
     contents = read(write_table(file_format, ["name", "n"], [[name, 1] for name in AWKWARD]))
     assert [name.text for name in contents.names.values()] == AWKWARD
+
+
+@pytest.mark.parametrize("separator", ",;\t|")
+def test_no_cell_becomes_a_formula_under_any_usual_separator(separator):
+    rows = [[name, name] for name in [*AWKWARD, "Ona\t=1", "Ona\n=1", 'Ona,"=1"']]
+    written = write_csv(["a", "b"], rows).decode("utf-8-sig")
+    cells = [cell for row in csv.reader(io.StringIO(written), delimiter=separator) for cell in row]
+    assert [cell for cell in cells if cell.strip().startswith(tuple("=+-@"))] == []

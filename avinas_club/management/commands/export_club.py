@@ -14,7 +14,7 @@ class Command(AvinasCommand):
 
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument("--club", required=True, metavar="SLUG")
-        parser.add_argument("--output", "-o", type=Path, metavar="FILE", help="instead of standard output")
+        parser.add_argument("--output", "-o", type=Path, metavar="FILE", help="compressed if it ends in .gz")
 
     def handle(self, *args: Any, club: str, output: Path | None, **options: Any) -> None:
         found = club_named(club)
@@ -23,7 +23,7 @@ class Command(AvinasCommand):
         try:
             # A failure halfway must not spoil the export that is already there.
             with written_whole(output) as file:
-                write_club(found, file)
+                write_club(found, file, compressed=output.suffix == ".gz")
         except OSError as error:
             raise CommandError(f"Cannot write {output}: {error.strerror}.") from None
         return None

@@ -59,6 +59,7 @@ RECORDS = [
     path("import/<uuid:id>/undo/", imports.undoing, name="undo-import"),
     path("export/", exports.exporting, name="manage-export"),
     path("export/club.json", exports.whole_club, name="club-file"),
+    path("export/club.json.gz", exports.whole_club, {"compressed": True}, name="compressed-club-file"),
     path("players/<uuid:id>/merge/", records.merging, name="merge-player"),
     path("players/<uuid:id>/erase/", records.erasing, name="erase-player"),
     path("players/<uuid:id>/data/", records.own_data, name="player-data"),

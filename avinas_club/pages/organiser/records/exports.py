@@ -13,8 +13,7 @@ from avinas_club.pages.club_pages import ClubRequest, club_page
 from leagues.queries.published import read_published
 from players.abilities import Ability
 from players.models import Club
-from records.downloads import club_download
-from records.exports import matches_download, table_download
+from records.exports import club_download, matches_download, table_download
 
 
 class TableForm(forms.Form):
@@ -68,5 +67,5 @@ def exporting(request: ClubRequest) -> HttpResponse:
 
 
 @club_page(Ability.ORGANISE)
-def whole_club(request: ClubRequest) -> FileResponse:
-    return club_download(request.club)
+def whole_club(request: ClubRequest, compressed: bool = False) -> FileResponse:
+    return club_download(request.club, compressed=compressed)

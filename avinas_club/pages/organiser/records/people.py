@@ -17,8 +17,7 @@ from games.queries import sat_by
 from players.abilities import Ability
 from players.models import Player
 from players.queries import find_player, roster
-from records.downloads import own_data_download
-from records.exports import matches_download
+from records.exports import matches_download, own_data_download
 from records.people.erasing import erase_player
 from records.people.merging import merge_players, plan_merge
 from records.reading.cells import word_key
@@ -50,7 +49,7 @@ def merging(request: ClubRequest, id: UUID) -> HttpResponse:
         # A second tap finds them already one.
         if request.method == "POST" or (player == into and player.id != id):
             if player != into:
-                merge_players(player, into.id)
+                merge_players(request.caller, player, into.id)
             messages.success(request, gettext("The two records are now one: %(name)s.") % {"name": into.name})
             return redirect("manage-player", request.club.slug, into.id)
         return render(

@@ -1,3 +1,5 @@
+import re
+
 import pytest
 
 from records.importing.running import attend_to
@@ -58,7 +60,7 @@ def test_a_refused_file_is_explained_on_the_form(cast):
 
 def test_bad_rows_are_listed_as_text_and_nothing_offers_to_import(cast):
     page = sent(cast.browser(), f"{MANAGE}import/", file=upload(b"date,a1,b1,winner\n<b>,Ona,Jonas,a"))
-    assert "Row 2, date.</strong> “&lt;b&gt;” cannot be read as a date" in " ".join(page.text.split())
+    assert re.search(r"Row 2, date\.\s*</strong>\s*“&lt;b&gt;” cannot be read as a date", page.text)
     assert "confirm/" not in page.text
 
 
