@@ -42,6 +42,7 @@ bench: .venv/installed-dev $(CATALOGUE).mo
 	$(BIN)/python -m benchmarks.limits
 	$(BIN)/python -m benchmarks.table_page
 	$(BIN)/python -m benchmarks.imports
+	$(BIN)/python -m benchmarks.club_file
 
 bench-ratings: .venv/installed-dev $(CATALOGUE).mo
 	$(BIN)/python -m benchmarks.ratings.evidence $(if $(DATA),--data $(DATA))

@@ -84,7 +84,7 @@ def merge_records(player: Any, into: Any, pairs: QuerySet[Any]) -> None:
 
 def strays(players: QuerySet[Any], pairs: QuerySet[Any]) -> list[Any]:
     """The merged records that are still in use. Release 1.0 could leave them, when a write met a merge."""
-    live, found = pairs.filter(merged_into=None), []
+    live, found = pairs.filter(merged_into=None), list[Any]()
     for rows in (players, pairs):
         merged = rows.exclude(merged_into=None)
         in_use = ~Q(pk__in=unreferenced(merged, *MEMBERS).values("pk"))

@@ -24,7 +24,7 @@ from common.rates import MOST_SOURCES, Rate, network_of
 
 READS = ("GET", "HEAD", "OPTIONS")
 # Above the largest upload with its wrapping, so that routes refuse the rest in their own words.
-MAX_REQUEST = 32 * 1024 * 1024
+MAX_REQUEST = 65 * 1024 * 1024
 # In a request's META: when it joined its queue in the front.
 ARRIVED = "avinas.arrived"
 # Requests a second, and how many may come at once after a pause.

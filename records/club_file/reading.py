@@ -46,6 +46,11 @@ def _no_constants(name: str) -> NoReturn:
 class ClubFile:
     """`values` has all but the lists. `on_row` is given each list's name and rows as they are first passed."""
 
+    # The part of the file that is in hand, the place in it, and how many letters came before it.
+    text: str
+    at: int
+    passed: int
+
     def __init__(self, data: bytes, on_row: Callable[[str, Any], None], most: float = float("inf")) -> None:
         self.data, self.most = data, most
         self.decode = json.JSONDecoder(parse_constant=_no_constants).raw_decode
@@ -79,7 +84,6 @@ class ClubFile:
 
     def _rewind(self) -> None:
         self.file = io.TextIOWrapper(_unpacked(self.data), "utf-8-sig", newline="")
-        # The part of the file that is in hand, the place in it, and how many letters came before it.
         self.text, self.at, self.passed = "", 0, 0
 
     def _read_on(self) -> bool:

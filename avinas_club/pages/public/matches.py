@@ -21,6 +21,7 @@ from players.changes import last_change
 from players.queries import find_pair, find_player
 
 PAGE_SIZE = 48
+DOWNLOADED = {"results": Status.FINISHED, "fixtures": Status.SCHEDULED}
 FILTERS = ("player", "pair", "season", "event")
 
 _stamp = Prepared(
@@ -51,7 +52,7 @@ def _listed(request: ClubRequest) -> Context:
         "subjects": subjects,
         "page": page,
         "lines": lines_of(matches[first : first + PAGE_SIZE]),
-        "download": club_url(club, "api-matches", **filters, format=""),
+        "download": club_url(club, "api-matches", **filters, status=DOWNLOADED[show], format=""),
     }
 
 

@@ -4,14 +4,15 @@ from datetime import timedelta
 from io import StringIO
 
 import pytest
-from avinas_club.server.first_run import first_run_lines
 from django.core.management import CommandError, call_command
 from django.test import Client
 from django.utils import timezone
 
 from players.models import Club, Link, Membership, User
 from players.operations import links
+from players.operations.accounts import server_is_fresh
 from players.operations.clubs import create_club
+from players.operations.links import link_path, owner_link
 from players.operations.members import set_role
 from players.operations.tokens import issue_user_token
 from tests.avinas_club.pages.organiser.setup.visits import (
@@ -30,7 +31,7 @@ PEOPLE = "/c/club/manage/people/"
 
 
 def printed_at_start():
-    return "\n".join(first_run_lines("http://hall"))
+    return link_path(owner_link()) if server_is_fresh() else ""
 
 
 def command(*args):
