@@ -68,6 +68,19 @@ class Whole(Worded, serializers.IntegerField):
         return data
 
 
+class Seconds(Worded, serializers.FloatField):
+    default_error_messages = {"invalid": gettext_lazy("This must be a number of seconds, from 0 to {most}.")}
+    most = 10**9
+
+    def __init__(self, **kwargs: Any) -> None:
+        super().__init__(min_value=0, max_value=self.most, **kwargs)
+
+    def to_internal_value(self, data: Any) -> float:
+        if type(data) not in (int, float) or not 0 <= data <= self.most:
+            self.fail("invalid", most=self.most)
+        return float(data)
+
+
 class QueryWhole(Whole):
     """A number in the query string, where everything is text."""
 

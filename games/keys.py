@@ -2,12 +2,15 @@
 
 import base64
 import secrets
+from collections.abc import Mapping
+from typing import Any
 from uuid import UUID
 
 from django.http import HttpRequest
 from django.utils.crypto import constant_time_compare, salted_hmac
 
 from common.rates import network_of
+from common.retries import fingerprint_of
 from games.models import Match, Table
 from players.guessing import AT_ONE_THING, counted
 
@@ -44,6 +47,11 @@ def holder_id(key: str) -> UUID | None:
 
 def fits(key: str, holder: Table | Match) -> bool:
     return constant_time_compare(key, key_of(holder))
+
+
+def seal_of(club_id: UUID, rules: Mapping[str, Any]) -> str:
+    """Shows that these were once the club's house rules. A table may not make up its own."""
+    return salted_hmac("avinas.rules", fingerprint_of(club_id, rules), algorithm="sha256").hexdigest()[:32]
 
 
 def new_code_start() -> str:

@@ -5,6 +5,7 @@ from datetime import datetime
 from uuid import UUID
 
 from django.db.models import OuterRef, Q, QuerySet, Subquery, UUIDField
+from django.db.models.functions import Least
 
 from common.prepared import Prepared, PreparedRow, Slot, by_id
 from games.access import existing
@@ -94,8 +95,12 @@ def tables_of(club: Club) -> QuerySet[Table]:
     here = Match.objects.filter(table=OuterRef("pk")).values("id")
     begun = here.exclude(began_at=None).order_by("-began_at")
     scheduled = here.filter(began_at=None).order_by("played_at", "round__number", "created_at")
+    # A result that is reopened goes before the empty match that followed it.
+    in_play = begun.filter(club=club, status=Status.PLAYING).order_by(
+        Least("hands_played", 1).desc(), "-began_at"
+    )
     return club.tables.order_by("created_at", "id").annotate(
-        in_play=Subquery(begun.filter(club=club, status=Status.PLAYING)[:1]),
+        in_play=Subquery(in_play[:1]),
         next_scheduled=Subquery(scheduled[:1]),
         last_match=Subquery(begun[:1]),
     )

@@ -8,7 +8,7 @@ from uuid import UUID
 from django.db.models import Exists, OuterRef, Q
 from django.utils import timezone
 
-from games.models import Match, Table
+from games.models import Match, Status, Table
 from games.models.matches import UNDECIDED, Matches
 from players.abilities import NOTHING, Ability
 
@@ -53,7 +53,9 @@ class TableScope(Scope):
 
 
 def within_reach(table: Table) -> Matches:
-    """The matches that the table's key may read and score."""
-    followed = Exists(Match.objects.filter(table=table, began_at__gt=OuterRef("ended_at")))
+    """The matches that the table's key may read and score: a result, until the next match has a hand."""
+    later = Match.objects.filter(table=table, began_at__gt=OuterRef("began_at"))
+    played = later.filter(~Q(hands_played=0, status__in=(Status.PLAYING, Status.VOID)))
+    followed = Exists(played.filter(changed_at__gt=OuterRef("ended_at")))
     just_ended = Q(ended_at__gte=timezone.now() - KEY_LIFE) & ~followed
     return Match.objects.filter(Q(status__in=UNDECIDED) | just_ended, table=table)

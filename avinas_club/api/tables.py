@@ -12,10 +12,12 @@ from rest_framework.response import Response
 from avinas_club.api.base.paging import PageQuery, page
 from avinas_club.api.base.schema import Answer, page_of, route
 from avinas_club.api.base.views import ApiView, answer
+from avinas_club.api.sheets import HouseRules
 from common.addresses import public_url
 from common.fields import Flag, Id, StrictSerializer, Text
 from games import keys, models
 from games.access import existing, find_club, require
+from games.at_table import table_document
 from games.operations.tables import add_table, change_table, replace_table_key
 from games.queries import offered_match, tables_of
 from players.abilities import Ability
@@ -51,6 +53,20 @@ class Table(Keyed):
     )
 
 
+class FollowedTable(Table):
+    last_result = serializers.UUIDField(
+        allow_null=True, help_text="The last to end, while its key reaches it."
+    )
+    recent_matches = serializers.ListField(
+        child=serializers.UUIDField(), help_text="Those begun here in 48 hours, latest first; at most 20."
+    )
+    event_names = serializers.DictField(
+        child=serializers.CharField(), help_text="By id, for the events of those and of `match`."
+    )
+    rules = HouseRules(help_text="Of a friendly that begins now.")
+    rules_seal = serializers.CharField(help_text="Lets the table's key start a friendly with them later.")
+
+
 def key_and_url(request: HttpRequest, holder: models.Table | models.Match) -> dict[str, str]:
     return {"key": keys.key_of(holder), "url": public_url(request, keys.path_of(holder))}
 
@@ -63,7 +79,8 @@ class TableBase(ApiView):
         return table
 
     def shown(self, table: models.Table) -> dict[str, Any]:
-        return self.row(tables_of(table.club).get(pk=table.pk))
+        table = tables_of(table.club).get(pk=table.pk)
+        return self.row(table) | table_document(table)
 
     def row(self, table: models.Table) -> dict[str, Any]:
         row = {"id": table.id, "name": table.name, "open": table.open}
@@ -79,7 +96,7 @@ class TablesView(TableBase):
         tables = tables_of(find_club(self.caller, club, Ability.READ_BOOKS))
         return page(request, tables, lambda rows: [self.row(table) for table in rows])
 
-    @route("add_table", Table, body=NewTable, example={"name": "By the window"}, creates=True)
+    @route("add_table", FollowedTable, body=NewTable, example={"name": "By the window"}, creates=True)
     def post(self, request: Request, club: str) -> Response:
         table, created = add_table(
             self.caller, find_club(self.caller, club, Ability.ORGANISE), **self.body(NewTable)
@@ -88,11 +105,11 @@ class TablesView(TableBase):
 
 
 class TableView(TableBase):
-    @route("get_table", Table)
+    @route("get_table", FollowedTable)
     def get(self, request: Request, id: UUID) -> Response:
         return Response(self.shown(self.find(id, Ability.READ_BOOKS)))
 
-    @route("change_table", Table, body=TableChanges, example={"open": False})
+    @route("change_table", FollowedTable, body=TableChanges, example={"open": False})
     def patch(self, request: Request, id: UUID) -> Response:
         return Response(
             self.shown(change_table(self.caller, self.find(id, Ability.ORGANISE), **self.body(TableChanges)))
@@ -100,7 +117,7 @@ class TableView(TableBase):
 
 
 class TableKeyView(TableBase):
-    @route("rotate_table_key", Table)
+    @route("rotate_table_key", FollowedTable)
     def post(self, request: Request, id: UUID) -> Response:
         """The old key, and the old code, are dead at once."""
         return Response(self.shown(replace_table_key(self.caller, self.find(id, Ability.ORGANISE))))

@@ -2,11 +2,13 @@
 
 from contextlib import suppress
 from dataclasses import dataclass
+from datetime import timedelta
 from typing import Any, Literal, NamedTuple
 from uuid import UUID
 
 from django.db import IntegrityError
 from django.db.models import F
+from django.utils import timezone
 from django.utils.translation import gettext
 
 from common.refusals import Conflict, Invalid, NotFound, rules_apply
@@ -17,6 +19,7 @@ from games.cards import Report, as_sent, bears_out, judge, replayed, require_dea
 from games.hands import MAX_HANDS
 from games.models import EnteredHand, Match
 from games.operations.changing import HeldMatch, holding
+from games.operations.seats import Sides
 from games.totals import ScoredMatch
 from scoring.hands import Hand
 from scoring.penalties import Valuation, value_of
@@ -24,12 +27,17 @@ from scoring.penalties import Valuation, value_of
 
 @dataclass(frozen=True)
 class Entry:
-    """A hand and its place. `after` is the sender's last hand, None for none, or "end" for wherever that is."""
+    """A hand and its place. `after` is the sender's last hand, None for none, or "end" for wherever that is.
+
+    `age` is the seconds since it was tapped, and `sides` who sat where on the sender's sheet.
+    """
 
     hand: Report
     id: UUID | None = None
     after: UUID | Literal["end"] | None = "end"
     before: UUID | None = None
+    age: float | None = None
+    sides: Sides | None = None
 
     @property
     def fingerprint(self) -> str:
@@ -39,6 +47,7 @@ class Entry:
         """Refereed, but with no position yet."""
         row = judge(match, self.hand, within)
         row.id, row.fingerprint, row.inserted = self.id or row.id, self.fingerprint, self.before is not None
+        row.entered_at = timezone.now() - timedelta(seconds=self.age or 0)
         return row
 
 
@@ -68,15 +77,17 @@ def enter_hand(caller: Caller, match_id: UUID, entry: Entry) -> Entered:
             return Entered(held.unchanged(), False, earlier.duplicate_of)
         require_open(caller.table)
         row = entry.row_in(held.match)
-        valuation = _value(held.match, row.hand)
+        valuation = value_in(held.match, row.hand)
         if earlier or held.strangers:
             raise id_reused()
         held.require_unlocked()
+        if entry.sides not in (None, held.match.sides):
+            raise hand_conflict()
         rival = _rival(held, entry)
-        if rival and valuation.same_entry_as(_value(held.match, rival.hand)):
+        if rival and valuation.same_entry_as(value_in(held.match, rival.hand)):
             if entry.id:
                 row.duplicate_of = rival.id
-                _store(held, row)
+                store(held, row)
             return Entered(held.unchanged(), False, rival.id)
         if rival and not entry.before:
             raise hand_conflict()
@@ -84,11 +95,11 @@ def enter_hand(caller: Caller, match_id: UUID, entry: Entry) -> Entered:
             raise Conflict("match_over", gettext("This match has ended. A hand can still be corrected."))
         if len(held.hands) >= MAX_HANDS:
             raise Conflict("too_many_hands", too_many_hands())
-        row.position = _make_room(held, entry.before)
-        _store(held, row)
+        row.position = make_room(held, entry.before)
+        store(held, row)
         require_dealer(held.match, row, held.hands.index(row))
         action = "hand_inserted" if entry.before else "hand_entered"
-        return Entered(held.correct(action, None, _described(held, row)), True)
+        return Entered(held.correct(action, None, described(held, row)), True)
 
 
 def correct_hand(
@@ -106,13 +117,13 @@ def correct_hand(
         if same:
             return held.unchanged()
         require_dealer(held.match, judged, held.hands.index(row))
-        before = _described(held, row)
+        before = described(held, row)
         if row.record and record != row.record:
             # History is then the only place that has the old cards.
             before["record"] = row.record
         row.facts, row.record, row.version = judged.facts, record, row.version + 1
         row.save(update_fields=["facts", "record", "version"])
-        return held.correct("hand_corrected", before, _described(held, row))
+        return held.correct("hand_corrected", before, described(held, row))
 
 
 def remove_hand(caller: Caller, match_id: UUID, hand_id: UUID) -> ScoredMatch:
@@ -121,10 +132,15 @@ def remove_hand(caller: Caller, match_id: UUID, hand_id: UUID) -> ScoredMatch:
         held.require_unlocked()
         if row.removed:
             return held.unchanged()
-        before = _described(held, row) | ({"record": row.record} if row.record else {})
-        row.removed, row.version = True, row.version + 1
-        row.save(update_fields=["removed", "version"])
-        return held.correct("hand_removed", before, None)
+        return held.correct("hand_removed", strike(held, row), None)
+
+
+def strike(held: HeldMatch, row: EnteredHand) -> dict[str, Any]:
+    """Takes a hand off the sheet. Returns what history keeps of it."""
+    before = described(held, row) | ({"record": row.record} if row.record else {})
+    row.removed, row.version = True, row.version + 1
+    row.save(update_fields=["removed", "version"])
+    return before
 
 
 def named(held: HeldMatch, id: UUID) -> EnteredHand | None:
@@ -135,11 +151,11 @@ def named(held: HeldMatch, id: UUID) -> EnteredHand | None:
 
 def following(held: HeldMatch, after: UUID | None) -> EnteredHand | None:
     """The hand on the sheet that comes next after `after`, which must be known."""
-    place = _position(held, after) if after else 0
+    place = position_of(held, after) if after else 0
     return next((row for row in held.hands if (row.position or 0) > place), None)
 
 
-def _value(match: Match, hand: Hand) -> Valuation:
+def value_in(match: Match, hand: Hand) -> Valuation:
     with rules_apply():
         return value_of(hand, match.seating, match.house_rules)
 
@@ -158,7 +174,7 @@ def _addressed(held: HeldMatch, id: UUID) -> EnteredHand:
     raise NotFound
 
 
-def _position(held: HeldMatch, id: UUID) -> int:
+def position_of(held: HeldMatch, id: UUID) -> int:
     row = named(held, id)
     if row is None or row.position is None:
         raise hand_conflict()
@@ -168,16 +184,16 @@ def _position(held: HeldMatch, id: UUID) -> int:
 def _rival(held: HeldMatch, entry: Entry) -> EnteredHand | None:
     """The hand that somebody else has already put in the place that this entry asks for."""
     if entry.before:
-        place = _position(held, entry.before)
+        place = position_of(held, entry.before)
         earlier = [row for row in held.hands if (row.position or 0) < place]
         return earlier[-1] if earlier and earlier[-1].inserted else None
     return None if entry.after == "end" else following(held, entry.after)
 
 
-def _make_room(held: HeldMatch, before: UUID | None) -> int:
+def make_room(held: HeldMatch, before: UUID | None) -> int:
     if before is None:
         return max((row.position or 0 for row in held.rows), default=0) + 1
-    place = _position(held, before)
+    place = position_of(held, before)
     # In two steps, by way of negative numbers: positions are checked for uniqueness row by row.
     hands = EnteredHand.objects.filter(match=held.match)
     hands.filter(position__gte=place).update(position=-F("position") - 1)
@@ -188,7 +204,7 @@ def _make_room(held: HeldMatch, before: UUID | None) -> int:
     return place
 
 
-def _store(held: HeldMatch, row: EnteredHand) -> None:
+def store(held: HeldMatch, row: EnteredHand) -> None:
     try:
         row.save(force_insert=True)
     except IntegrityError:
@@ -197,6 +213,6 @@ def _store(held: HeldMatch, row: EnteredHand) -> None:
     held.rows = sorted([*held.rows, row], key=lambda row: row.position or 0)
 
 
-def _described(held: HeldMatch, row: EnteredHand) -> dict[str, Any]:
+def described(held: HeldMatch, row: EnteredHand) -> dict[str, Any]:
     number = [hand.id for hand in held.hands].index(row.id) + 1
     return {"id": str(row.id), "number": number, **row.hand.as_dict()}

@@ -1,13 +1,14 @@
 """Starting a match, and mending what was said of it."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, field, fields, replace
 from datetime import UTC, datetime
 from typing import Any, Literal
 from uuid import UUID
 
 from django.db import IntegrityError
 from django.utils import timezone
+from django.utils.crypto import constant_time_compare
 from django.utils.translation import gettext
 
 from common.refusals import Conflict, Invalid, rules_apply
@@ -16,12 +17,14 @@ from games.access import require, require_open
 from games.building import build_match, rules_in
 from games.callers import Caller
 from games.cards import as_sent, require_dealer
+from games.facts import facts_of
 from games.hands import MAX_HANDS
 from games.history import first_entry, particulars
+from games.keys import seal_of
 from games.models import EnteredHand, Match, Season, Table
 from games.operations.changing import HeldMatch, holding
 from games.operations.hands import Entry, too_many_hands
-from games.operations.seats import Sides, checked_sides, credit_pairs, reseat
+from games.operations.seats import Sides, add_guests, checked_sides, credit_pairs, reseat, seats_moved
 from games.queries import last_match_at, scored_match
 from games.totals import ScoredMatch, settle
 from players.abilities import Ability
@@ -33,7 +36,10 @@ from scoring.seats import Seat
 
 @dataclass(frozen=True)
 class NewMatch:
-    """`after` is the table's last match as the sender knows it: None for none, "any" for no check."""
+    """`after` is the table's last match as the sender knows it: None for none, "any" for no check.
+
+    `rules_seal` lets a table use the club's `rules` as its phone showed them. `guests` are names by id.
+    """
 
     sides: Sides
     id: UUID | None = None
@@ -45,12 +51,15 @@ class NewMatch:
     season: UUID | None = None
     hands: Sequence[Entry] = ()
     result: PaperResult | None = None
+    rules_seal: str = ""
+    guests: Mapping[UUID, str] = field(default_factory=dict)
 
     def content(self) -> dict[str, Any]:
         """What a retry must repeat. Defaults are left out, so that a new field changes no fingerprint."""
         plain = NewMatch({})
         given = {f.name: getattr(self, f.name) for f in fields(self)}
         given["hands"] = tuple((entry.id, entry.fingerprint or as_sent(entry.hand)) for entry in self.hands)
+        given["guests"] = {str(id): name for id, name in self.guests.items()}
         given["result"] = self.result and self.result.as_dict()
         given["played_at"] = self.played_at and self.played_at.astimezone(UTC)
         return {name: value for name, value in given.items() if value != getattr(plain, name)}
@@ -59,7 +68,12 @@ class NewMatch:
 def start_match(caller: Caller, club: Club, new: NewMatch) -> tuple[ScoredMatch, bool]:
     """A table may start a friendly at itself; all else takes a scorer."""
     own = caller.table
-    friendly = new.content().keys() <= {"id", "sides", "dealer", "after", "table"}
+    sealed = new.rules_seal and (
+        constant_time_compare(new.rules_seal, seal_of(club.id, new.rules))
+        or new.rules == rules_in(club, None, {})
+    )
+    asked = new.content().keys() - ({"rules", "rules_seal"} if sealed else set())
+    friendly = asked <= {"id", "sides", "dealer", "after", "table", "guests"}
     at_own_table = own and friendly and new.table in (None, own.id)
     require(caller, club, Ability.HOST if at_own_table else Ability.KEEP_BOOKS)
     table_id = own.id if own else new.table
@@ -69,6 +83,7 @@ def start_match(caller: Caller, club: Club, new: NewMatch) -> tuple[ScoredMatch,
         table = _table(club, table_id)
         if table and (own or new.after != "any"):
             _require_free(table, new.after)
+        add_guests(caller, club, new.sides, new.guests)
         match = _build(club, new, id=id, fingerprint=fingerprint, table=table)
         _store(caller, match, _hands(match, new))
         return match
@@ -146,13 +161,29 @@ def _store(caller: Caller, match: Match, hands: Sequence[EnteredHand]) -> None:
     )
 
 
+def take_back_match(caller: Caller, match_id: UUID) -> None:
+    """Deletes a friendly that was started by mistake."""
+    with holding(caller, match_id, and_club=True) as held:
+        match = held.match
+        held.require(Ability.HOST)
+        held.require_unlocked()
+        if held.rows or not (match.friendly and match.undecided):
+            message = gettext("Only a friendly in which nothing has been entered can be taken back.")
+            raise Conflict("match_begun", message)
+        record(caller, Type.MATCH_CHANGED, match.subject, results=False)
+        match.delete()
+
+
 def mend_match(caller: Caller, match_id: UUID, **changes: Any) -> ScoredMatch:
-    """Takes any of `sides`, `dealer`, `played_at`, `table`, `season` and `locked`. Every hand is kept."""
+    """Takes any of `sides`, `dealer`, `played_at`, `table`, `season` and `locked`. Every hand is kept.
+
+    With `sides` may go `guests`, and `hands_follow`: the "seats", or the "names" of those who declared.
+    """
     locked = changes.pop("locked", None)
     with holding(caller, match_id, and_club=True) as held:
         if locked is not None:
             held.require(Ability.ORGANISE)
-        if changes.keys() - {"sides", "dealer"}:
+        if changes.keys() - {"sides", "dealer", "guests", "hands_follow"}:
             held.require(Ability.KEEP_BOOKS)
         if locked is False:
             _set_lock(held, False)
@@ -174,7 +205,11 @@ def _mend(held: HeldMatch, changes: Mapping[str, Any]) -> None:
     match = held.match
     before = particulars(match)
     if "sides" in changes:
+        old = match.sides
+        add_guests(held.caller, match.club, changes["sides"], changes.get("guests", {}))
         _mend_sides(held, checked_sides(match.club, changes["sides"]))
+        if changes.get("hands_follow") == "names":
+            _move_hands(held, seats_moved(old, match.sides))
     if "table" in changes:
         match.table = _table(match.club, changes["table"])
     if changes.get("season", match.season_id) != match.season_id:
@@ -198,6 +233,17 @@ def _mend_sides(held: HeldMatch, sides: Sides) -> None:
     if newcomers:
         held.require(Ability.HOST if match.friendly else Ability.KEEP_BOOKS)
     reseat(match, sides)
+
+
+def _move_hands(held: HeldMatch, moved: Mapping[Any, Any]) -> None:
+    for row in held.hands:
+        declarer = moved.get(row.hand.declarer, row.hand.declarer)
+        if declarer != row.hand.declarer:
+            if row.record:
+                message = gettext("Hands that were entered card by card cannot leave their seats.")
+                raise Conflict("has_record", message, "hands_follow")
+            row.facts, row.version = facts_of(replace(row.hand, declarer=declarer)), row.version + 1
+            row.save(update_fields=["facts", "version"])
 
 
 def replace_match_key(caller: Caller, match_id: UUID) -> ScoredMatch:

@@ -7,12 +7,20 @@ from django.utils.translation import gettext
 
 from common.refusals import Invalid
 from games.models import Event, Match
+from players.changes import Author
 from players.models import Club
-from players.operations.people import pair_of
+from players.operations.people import add_player, pair_of
 from players.queries import players_named
-from scoring.seats import SIDES, Side
+from scoring.seats import SIDES, Seating, Side, side_of
 
 Sides = Mapping[Side, Sequence[UUID]]
+
+
+def add_guests(author: Author, club: Club, sides: Sides, guests: Mapping[UUID, str]) -> None:
+    """Makes those who have a seat, and whom the club does not have yet."""
+    for id in [*sides["a"], *sides["b"]]:
+        if id in guests and not club.players.filter(pk=id).exists():
+            add_player(author, club, guests[id], guest=True, id=id)
 
 
 def checked_sides(club: Club, sides: Sides) -> dict[Side, list[UUID]]:
@@ -44,6 +52,29 @@ def reseat(match: Match, sides: Sides) -> None:
         credit_pairs(match)
     elif _shared(old, sides["b"], sides["a"]) > _shared(old, sides["a"], sides["b"]):
         match.pair_a_id, match.pair_b_id = match.pair_b_id, match.pair_a_id
+
+
+def seats_moved(old: Sides, new: Sides) -> dict[str, str]:
+    """Where each seat's player now sits, and each side's if they are still together.
+
+    A newcomer stands for whoever left. `static/js/table/seats.js` does the same.
+    """
+    was, now = _sitting(old), _sitting(new)
+    moved = {seat: to for seat in was for to in now if was[seat] == now[to]}
+    free = [to for to in now if to not in moved.values()]
+    moved |= {seat: seat for seat in free if seat in was and seat not in moved}
+    left, free = [seat for seat in was if seat not in moved], [to for to in free if to not in moved.values()]
+    moved |= zip(left, free, strict=False)
+    for side in SIDES:
+        if len(sides := {to[0] for seat, to in moved.items() if seat[0] == side}) == 1:
+            moved[side] = sides.pop()
+    return moved
+
+
+def _sitting(sides: Sides) -> dict[str, UUID | None]:
+    """None is the dummy."""
+    seats = Seating(len(sides["a"]), len(sides["b"])).seats
+    return {seat: [*sides[side_of(seat)], None][int(seat[1]) - 1] for seat in seats}
 
 
 def _shared(old: Sides, a: Sequence[UUID], b: Sequence[UUID]) -> int:

@@ -1,5 +1,5 @@
 """Matches, their hands, and how they end."""
 
-from avinas_club.api.matches import endings, hands, matches
+from avinas_club.api.matches import endings, hands, matches, reconciling
 
-urlpatterns = [*matches.urlpatterns, *hands.urlpatterns, *endings.urlpatterns]
+urlpatterns = [*matches.urlpatterns, *hands.urlpatterns, *endings.urlpatterns, *reconciling.urlpatterns]

@@ -1,5 +1,6 @@
 """What the routes of one match share."""
 
+from collections.abc import Callable
 from typing import Any
 
 from django.http import HttpRequest
@@ -32,13 +33,15 @@ def shown_match(request: HttpRequest, caller: Caller, scored: ScoredMatch, *, in
 
 
 class MatchView(ApiView):
+    require_access: Callable[[Caller, Match], None] = staticmethod(require_scoring)
+
     def body(self, serializer_class: type[StrictSerializer]) -> dict[str, Any]:
         try:
             return super().body(serializer_class)
         except (APIException, Refusal):
             # The operation checks access under its lock; a stranger should hear that first, even here.
             if "id" in self.kwargs:
-                require_scoring(self.caller, find_match(self.caller, self.kwargs["id"]))
+                self.require_access(self.caller, find_match(self.caller, self.kwargs["id"]))
             raise
 
     def changed(self, scored: ScoredMatch, created: bool = False, **more: object) -> Response:

@@ -10,17 +10,24 @@ from rest_framework.response import Response
 
 from avinas_club.api.base.schema import route
 from avinas_club.api.matches.base import MatchView
-from avinas_club.api.matches.serializers import Match, NamedHand
+from avinas_club.api.matches.serializers import Match, NamedHand, Sides
 from avinas_club.api.referee import HandReport, report_in
 from avinas_club.api.sheets import HAND_EXAMPLE
-from common.fields import Id, Whole
+from common.fields import Id, Seconds, Whole
 from common.refusals import Invalid
 from games.operations.hands import Entry, correct_hand, enter_hand, remove_hand
 
+PLACING = ("id", "after", "before", "age", "sides")
 
-class NewHand(NamedHand):
+
+class TimedHand(NamedHand):
+    age = Seconds(required=False, help_text="Since it was tapped. A retry may give another.")
+
+
+class NewHand(TimedHand):
     after = Id(required=False, allow_null=True, help_text="The last hand that the sender has; null for none.")
     before = Id(required=False, help_text="To insert a forgotten hand.")
+    sides = Sides(required=False, help_text="As on the sender's sheet: refused if the seats have changed.")
 
 
 class CorrectedHand(HandReport):
@@ -39,7 +46,7 @@ class HandsView(MatchView):
     def post(self, request: Request, id: UUID) -> Response:
         """With `id` and `after`, no retry or second phone can double a hand. 200 means that nothing changed."""
         values = self.body(NewHand)
-        entry = Entry(report_in(values), values.get("id"), values.get("after", "end"), values.get("before"))
+        entry = Entry(report_in(values), **{name: values[name] for name in PLACING if name in values})
         scored, created, duplicate_of = enter_hand(self.caller, id, entry)
         return self.changed(scored, created, **({"duplicate_of": duplicate_of} if duplicate_of else {}))
 

@@ -25,7 +25,7 @@ from games.callers import Caller
 from games.documents import match_rows, penalties_document
 from games.models import Match
 from games.operations.hands import Entry
-from games.operations.matches import NewMatch, mend_match, replace_match_key, start_match
+from games.operations.matches import NewMatch, mend_match, replace_match_key, start_match, take_back_match
 from games.queries import filter_matches, find_match, glance_at, scored_match
 from games.scopes import within_reach
 from players.abilities import Ability
@@ -103,6 +103,12 @@ class OneMatchView(MatchView, PolledView):
     def patch(self, request: Request, id: UUID) -> Response:
         """Every hand is kept. A table may mend the seats and the dealer; only an organiser may lock."""
         return self.changed(mend_match(self.caller, id, **self.body(serializers.MatchChanges)))
+
+    @route("take_back_match", None)
+    def delete(self, request: Request, id: UUID) -> Response:
+        """A friendly in which nothing has been entered."""
+        take_back_match(self.caller, id)
+        return Response(status=204)
 
 
 class MatchKeyView(MatchView):

@@ -57,6 +57,20 @@ class NamedHand(HandReport):
     id = Id(required=False)
 
 
+class Guest(StrictSerializer):
+    id = Id()
+    name = Text()
+
+
+class Guests(Several):
+    def __init__(self) -> None:
+        help_text = "Players in `sides` whom the club may not have yet. They are added as guests."
+        super().__init__(child=Guest(), max_length=len(SEATS), required=False, help_text=help_text)
+
+    def to_internal_value(self, data: Any) -> Any:
+        return {guest["id"]: guest["name"] for guest in super().to_internal_value(data)}
+
+
 class NewMatch(StrictSerializer):
     id = Id(required=False)
     sides = Sides()
@@ -68,10 +82,14 @@ class NewMatch(StrictSerializer):
     season = Id(required=False, allow_null=True)
     hands = Several(child=NamedHand(), max_length=MAX_HANDS, required=False)
     result = PaperResult(required=False)
+    rules_seal = Text(required=False, help_text="From the table, with its `rules`: a table's key needs it.")
+    guests = Guests()
 
 
 class MatchChanges(StrictSerializer):
     sides = Sides(required=False)
+    guests = Guests()
+    hands_follow = Choice(["seats", "names"], required=False, help_text="With `sides`; `seats` unless given.")
     dealer = Choice(SEATS, required=False)
     played_at = Moment(required=False)
     table = Id(required=False, allow_null=True)

@@ -62,6 +62,10 @@ class World(Cast):
         return self.match(table=self.table.id, hands=[sevens()])
 
     @cached_property
+    def the_empty_match(self):
+        return self.match(table=self.table.id)
+
+    @cached_property
     def the_hand(self):
         return self.the_match["hands"][0]
 
@@ -165,6 +169,8 @@ ROUTES = [
     ("POST", "matches/{match}/hands/", "mtso", PASSED),
     ("PUT", "matches/{match}/hands/{hand}/", "mtso", PASSED),
     ("DELETE", "matches/{match}/hands/{hand}/", "mtso", None),
+    ("POST", "matches/{match}/reconcile/", "mtso", {"after": "{hand}", "hands": []}),
+    ("DELETE", "matches/{empty_match}/", "tso", None),
     ("PUT", "matches/{match}/result/", "so", {"winner": "a"}),
     ("DELETE", "matches/{match}/result/", "so", None),
     ("PUT", "matches/{match}/ruling/", "o", {"kind": "forfeit", "side": "a"}),

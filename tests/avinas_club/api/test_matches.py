@@ -69,12 +69,12 @@ def test_a_table_starts_a_friendly_only_when_it_is_free_and_up_to_date(cast):
     assert (table["match"], table["last_match"]) == (second["id"], second["id"])
 
 
-def test_a_table_key_reaches_a_finished_match_until_the_next_begins(cast):
+def test_a_table_key_reaches_a_finished_match_until_the_next_has_a_hand(cast):
     first = cast.match(table=cast.table.id, hands=CAT_FOR_B)
     path, elsewhere = f"matches/{first['id']}/", cast.match()
     cast.phone.put(f"{path}hands/{first['hands'][0]['id']}/", auction("b1", False, "no_points"))
     assert cast.phone.refused("PUT", f"{path}ruling/", {"kind": "void"})[0] == 403
-    second = cast.match(table=cast.table.id)
+    second = cast.match(table=cast.table.id, hands=[auction()])
     assert cast.phone.refused("DELETE", f"{path}hands/{first['hands'][0]['id']}/")[:2] == (403, "key_expired")
     assert cast.phone.refused("GET", f"matches/{elsewhere['id']}/")[0] == 403
     assert [match["id"] for match in cast.phone.get(f"{cast.path}matches/")["results"]] == [second["id"]]
