@@ -77,7 +77,7 @@ test("hands wait while the match is locked, and the next match goes on", async (
   await clock.pass(1000);
   assert.deepEqual(await table.written(following), ["b 4 rams"]);
   phone.tap("Discard");
-  await phone.sees("Discard this for good? Hand 2: 3 rams");
+  await phone.sees("Discard all this for good?Hand 2: 3 rams");
   phone.press("Discard", phone.all(".panel")[0]);
   await phone.sendsEverything();
 });

@@ -1,16 +1,20 @@
 """The plain forms that stand in for the script. They check shapes; the operations check the rules."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import Any
-from uuid import UUID, uuid4
+from uuid import UUID, uuid4, uuid5
 
 from django import forms
-from django.utils.translation import gettext, gettext_lazy
+from django.utils.translation import get_language, gettext, gettext_lazy
 
-from avinas_club.pages.sheet.words import MatchData, seat_name
+from avinas_club.pages.forms import NOBODY, id_choice
+from avinas_club.pages.sheet.words import MatchData, say, seat_name
+from avinas_club.pages.table.phrases import phrases_in
+from common.limits import MAX_NAME
 from games.operations.endings import MAX_NOTE
+from players.names import search_key
 from scoring.hands import Hand
-from scoring.seats import SEATS, SIDES, Seating, Side
+from scoring.seats import SEATS, SIDES, Seating, Side, other, side_of
 
 SEAT_LABELS = {
     "a1": gettext_lazy("One side: a player"),
@@ -108,24 +112,54 @@ class AnswerForm(forms.Form):
 
 
 class SeatsForm(forms.Form):
-    """Names are picked from `roster`, or typed where there is none."""
+    """Names are picked from `roster`, or typed: for a guest, or for all where there is no roster."""
 
     def __init__(self, roster: Mapping[str, str] | None, data: Mapping[str, Any] | None = None) -> None:
         super().__init__(data, auto_id="seat_%s")
+        self.roster = roster
         for seat, label in SEAT_LABELS.items():
-            options: dict[str, Any] = {"label": label, "required": seat.endswith("1")}
-            self.fields[seat] = (
-                forms.CharField(max_length=100, **options)
-                if roster is None
-                else forms.TypedChoiceField(choices=[("", "—"), *roster.items()], coerce=UUID, **options)
-            )
+            if roster is None:
+                self.fields[seat] = forms.CharField(label=label, max_length=MAX_NAME, required=seat[1] == "1")
+            else:
+                self.fields[seat] = id_choice(label, [NOBODY, *roster.items()], required=False)
+                label = gettext_lazy("Or a guest’s name")
+                self.fields[f"{seat}_guest"] = forms.CharField(
+                    label=label, max_length=MAX_NAME, required=False
+                )
         dealers = [(seat, SEAT_LABELS[seat]) for seat in SEATS]
         self.fields["dealer"] = forms.ChoiceField(label=gettext("Who deals first?"), choices=dealers)
 
+    def clean(self) -> None:
+        if self.roster is None:
+            self._leave_out_the_dummy()
+        else:
+            self._check_guests(self.roster.values())
+
+    def _leave_out_the_dummy(self) -> None:
+        given = self.cleaned_data
+        typed = [seat for seat in SEATS if search_key(given.get(seat, "")) == search_key(say("dummy"))]
+        given |= dict.fromkeys(typed, "")
+        for seat in typed:
+            if (len(self.sides()[side_of(seat)]), len(self.sides()[other(side_of(seat))])) != (1, 2):
+                self.add_error(seat, phrases_in(get_language())["dummy_typed"])
+
+    def _check_guests(self, names: Iterable[str]) -> None:
+        listed = {search_key(name): name for name in names}
+        for seat in SEATS:
+            chosen, guest = self.cleaned_data.get(seat), self.cleaned_data.get(f"{seat}_guest", "")
+            if (chosen and guest) or (seat[1] == "1" and not (chosen or guest)):
+                self.add_error(seat, gettext("Choose a player, or type a guest’s name."))
+            elif namesake := listed.get(search_key(guest)):
+                message = gettext("%(name)s is already on the list. Choose that name, or add an initial.")
+                self.add_error(f"{seat}_guest", message % {"name": namesake})
+
+    def seat_guests(self, match_id: UUID) -> dict[UUID, str]:
+        """Gives each typed guest an id, the same if the form is sent twice. Returns their names by id."""
+        given = self.cleaned_data
+        ids = {seat: uuid5(match_id, seat) for seat in SEATS if given[f"{seat}_guest"]}
+        given |= ids
+        return {id: given[f"{seat}_guest"] for seat, id in ids.items()}
+
     def sides(self) -> dict[Side, list[Any]]:
         given = self.cleaned_data
-        return {side: list(filter(None, [given[f"{side}1"], given[f"{side}2"]])) for side in SIDES}
-
-
-class GuestForm(forms.Form):
-    name = forms.CharField(label=gettext_lazy("A guest’s name"), max_length=100)
+        return {side: list(filter(None, [given.get(f"{side}1"), given.get(f"{side}2")])) for side in SIDES}

@@ -36,7 +36,9 @@ def scripts() -> list[str]:
 def values(tables: Iterable[tuple[Seating, HouseRules]]) -> dict[str, Document]:
     """Each list of penalties under the name that `valuesKey` in the script looks for."""
     distinct = {f"{seating.a}-{seating.b}-{rules.false_bid}": (seating, rules) for seating, rules in tables}
-    return {name: penalties_document(*table) for name, table in distinct.items()}
+    return {
+        name: penalties_document(*table) | {"language": get_language()} for name, table in distinct.items()
+    }
 
 
 def given(mode: str, scope: str, *, installable: bool, **particulars: Any) -> dict[str, Any]:
@@ -46,7 +48,7 @@ def given(mode: str, scope: str, *, installable: bool, **particulars: Any) -> di
         "scope": scope,
         "language": get_language(),
         "now": round(timezone.now().timestamp() * 1000),
-        "api": "/api/v1/",
+        "api": reverse("api-manual").removesuffix("docs/"),
         "release": settings.STATIC_URL,
         "service_worker": reverse("service-worker"),
         "offline_files": [*map(static, PAGE_FILES), *scripts()] if installable else None,

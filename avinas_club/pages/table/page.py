@@ -1,18 +1,19 @@
 """The scoring page of a club's match: the plain forms, and what the script needs to replace them."""
 
 from collections.abc import Sequence
+from datetime import timedelta
 from typing import Any
-from uuid import UUID
 
 from django.http import HttpRequest, HttpResponse
 from django.middleware.csrf import get_token
 from django.shortcuts import redirect, render
 from django.urls import reverse
+from django.utils import timezone
 
 from avinas_club.pages.addresses import way_back
 from avinas_club.pages.language import use_language
 from avinas_club.pages.sheet.words import seat_name
-from avinas_club.pages.table.forms import GuestForm, HandForm, PlaceForm, SeatsForm
+from avinas_club.pages.table.forms import HandForm, PlaceForm, SeatsForm
 from avinas_club.pages.table.given import SEATINGS, given, scripts, values
 from avinas_club.pages.table.plain import Submission
 from common.refusals import Refusal
@@ -27,17 +28,23 @@ from scoring.rules import HouseRules
 
 # The script fetches the whole roster when it has a signal; this many come with the page.
 NAMES_WITH_PAGE = 200
+JUST_ENDED = timedelta(minutes=30)
 AWAITING_SIDES = (Status.UNCONFIRMED, Status.DISPUTED)
 
 
 def scoring_page(
-    request: HttpRequest, caller: Caller, club: Club, matches: Sequence[Match], key: str | None = None
+    request: HttpRequest,
+    caller: Caller,
+    club: Club,
+    matches: Sequence[Match],
+    key: str | None = None,
+    at_table: Document | None = None,
 ) -> HttpResponse:
-    """`matches` are those that the page may show, the likeliest first. `caller.table` is from `tables_of`."""
+    """`matches` are those that the page may show, the likeliest first. `at_table` is the table's document."""
     use_language(request, club.language)
     table = caller.table
     documents = [match_document(scored_match(match), inside=True) for match in matches]
-    opens_with = _opens_with(table, documents)
+    opens_with = _opens_with(table, matches)
     wanted = request.POST.get("match") or request.GET.get("match") or opens_with
     match = next((document for document in documents if document["id"] == wanted), None)
     refusal = None
@@ -56,6 +63,8 @@ def scoring_page(
         "back": way_back(request),
         "scripts": scripts(),
         "manifest": key and reverse("table-manifest" if table else "match-manifest", args=[key]),
+        "occasion": next((each.event for each in matches if str(each.id) == wanted), None),
+        "last_result": match and not match["hands"] and at_table and at_table["last_result"],
         "offers_another": opens_with and opens_with != wanted,
         "given": given(
             "table" if table else "match",
@@ -70,7 +79,8 @@ def scoring_page(
             values=values([*friendlies, *((each.seating, each.house_rules) for each in matches)]),
             matches=documents,
             opens_with=opens_with,
-            table=table and _table_document(table),
+            table=at_table,
+            event_names={str(each.event_id): each.event.name for each in matches if each.event},
             roster=_roster(club) if table else [],
         ),
         **(match_forms(request, match) if match else {}),
@@ -79,16 +89,12 @@ def scoring_page(
     return render(request, "table/page.html", context, status=refusal.status if refusal else 200)
 
 
-def _opens_with(table: Table | None, documents: Sequence[Document]) -> str | None:
-    """A table does not open with a match that is over and done with."""
-    if table is None or offered_match(table):
-        return str(documents[0]["id"]) if documents else None
-    return next((match["id"] for match in documents if match["status"] in AWAITING_SIDES), None)
-
-
-def _table_document(table: Table) -> Document:
-    last_match: UUID | None = vars(table)["last_match"]
-    return {"id": table.id, "open": table.open, "match": offered_match(table), "last_match": last_match}
+def _opens_with(table: Table | None, matches: Sequence[Match]) -> str | None:
+    """A table does not open with a match that is long over and done with."""
+    if table and not offered_match(table):
+        since = timezone.now() - JUST_ENDED
+        matches = [m for m in matches if m.status in AWAITING_SIDES or (m.ended_at and m.ended_at > since)]
+    return str(matches[0].id) if matches else None
 
 
 def _roster(club: Club) -> list[Any]:
@@ -116,5 +122,5 @@ def _table_forms(request: HttpRequest, table: Table, *, starting: bool) -> dict[
     }
     if starting:
         refused = request.POST if request.POST.get("action") == "start" else None
-        forms |= {"seats_form": SeatsForm(player_names(table.club), refused), "guest_form": GuestForm()}
+        forms |= {"seats_form": SeatsForm(player_names(table.club), refused)}
     return forms

@@ -41,6 +41,8 @@ ENTERING: dict[str, words.Phrase] = {
     "put_back": gettext_noop("Put it back"),
     "stay_awake": gettext_noop("Keep the screen on"),
     "no_hands_yet": gettext_noop("No hands yet"),
+    "amount_to": gettext_noop("%(amount)s to %(names)s"),
+    "round": gettext_noop("Round %(number)s"),
 }
 
 COUNTING: dict[str, words.Phrase] = {
@@ -98,6 +100,21 @@ SEATING: dict[str, words.Phrase] = {
     "find_name": gettext_noop("Find a name, or type a guest’s"),
     "more_names": gettext_noop("There are more names. Type a few letters to find one."),
     "add_guest": gettext_noop("Add a guest: %(name)s"),
+    "add_other_guest": gettext_noop("None of these. Add a guest: %(name)s"),
+    "namesake": gettext_noop("Someone else with this name"),
+    "namesake_question": gettext_noop("%(name)s is already on the list. Is this another person?"),
+    "someone_else": gettext_noop("Yes, add a guest"),
+    "dummy_is_no_guest": gettext_noop("Jonelis is the dummy, and needs no seat. Choose the three who play."),
+    "dummy_typed": gettext_noop(
+        "Jonelis is the dummy: a lone player’s partner against two, whose hands count double. "
+        "If this is a person, add an initial."
+    ),
+    "whose_hands": gettext_noop("Whose are the hands already entered?"),
+    "follow_names": gettext_noop("They go with the names"),
+    "follow_names_when": gettext_noop("The right names were tapped. Each keeps their own hands."),
+    "follow_seats": gettext_noop("They stay with the seats"),
+    "follow_seats_when": gettext_noop("The names were mixed up. The hands pass to whoever now has the seat."),
+    "in_play_here": gettext_noop("In play at this table:"),
     "who_deals_first": gettext_noop("Who deals first?"),
     "only_two": gettext_noop("Only two are playing"),
     "only_three": gettext_noop("Three are playing, with Jonelis"),
@@ -131,6 +148,9 @@ ENDING: dict[str, words.Phrase] = {
     "send_dispute": gettext_noop("Send to the organiser"),
     "disputed": gettext_noop("Disputed by %(names)s. Correct the sheet, or call the organiser."),
     "rematch": gettext_noop("Play again"),
+    "last_match": gettext_noop("The last match:"),
+    "see_it": gettext_noop("See it"),
+    "closed": gettext_noop("The next match has begun. Only the organiser can change this one now."),
     "other_players": gettext_noop("Other players"),
     "locked": gettext_noop("The organiser has locked this match."),
     "table_closed": gettext_noop("The organiser has closed this table."),
@@ -150,7 +170,6 @@ SENDING: dict[str, words.Phrase] = {
     "entry_remove": gettext_noop("Remove hand %(number)s:"),
     "entry_start": gettext_noop("Start: %(match)s."),
     "entry_mend": gettext_noop("Change the seats: %(match)s."),
-    "entry_guest": gettext_noop("Add a guest: %(name)s"),
     "entry_end": gettext_noop("End the match"),
     "entry_resume": gettext_noop("Go on with the match"),
     "entry_void": gettext_noop("Abandon the match"),
@@ -163,8 +182,11 @@ SENDING: dict[str, words.Phrase] = {
     "try_again": gettext_noop("Try again"),
     "understood": gettext_noop("Understood"),
     "discard": gettext_noop("Discard"),
-    "discard_question": gettext_noop("Discard this for good? %(entry)s"),
-    "discard_match_question": gettext_noop("Discard this match and its hands for good? %(entry)s"),
+    "discard_question": gettext_noop("Discard all this for good?"),
+    "entry_take_back": gettext_noop("Take back the new match"),
+    "sent_after_it": gettext_noop(
+        "Yours is kept on this phone, and will be sent once that match has ended or been abandoned."
+    ),
     "key_replaced_table": gettext_noop(
         "This table’s card has been replaced. Scan the new one with this phone, and what waits will be sent."
     ),
@@ -181,14 +203,67 @@ SENDING: dict[str, words.Phrase] = {
     "hand_is_gone": gettext_noop("The sheet has no hand in this place now."),
     "keep_theirs": gettext_noop("The other phone is right"),
     "keep_mine": gettext_noop("This phone is right"),
-    "keep_both": gettext_noop("Both hands were played"),
     "add_mine": gettext_noop("Put this hand on the sheet"),
     "table_busy": gettext_noop("Another phone has started a match here"),
     "same_match": gettext_noop("It is the same match"),
+    "hands_count": lambda n: ngettext("%(n)s hand", "%(n)s hands", n),
+    "other_rules": gettext_noop(
+        "The other phone began with other house rules, to %(target)s marks. "
+        "If it is the same match, those will count."
+    ),
     "another_match": gettext_noop("Ours is another match: send it after that one"),
 }
 
+UNDOING: dict[str, words.Phrase] = {
+    "undo_entry": gettext_noop("this entry"),
+    "undo_hand": gettext_noop("hand %(number)s"),
+    "undo_add": gettext_noop("the insert"),
+    "undo_correct": gettext_noop("the correction"),
+    "undo_remove": gettext_noop("the removal"),
+    "undo_ending": gettext_noop("the ending"),
+    "undo_match": gettext_noop("the new match"),
+    "undo_question": gettext_noop("Undo %(what)s?"),
+    "yes_undo": gettext_noop("Yes, undo"),
+    "just_undone": gettext_noop("Hand %(number)s has just been undone. This would be one more."),
+    "result_stands": gettext_noop("The match is over, and its result may change."),
+    "nothing_entered": gettext_noop("Nothing has been entered in it."),
+    "reverted_add": gettext_noop("The inserted hand is taken out"),
+    "reverted_correct": gettext_noop("Hand %(number)s is as it was"),
+    "reverted_remove": gettext_noop("Hand %(number)s is back"),
+}
+
+COMPARING: dict[str, words.Phrase] = {
+    "is_sheet_right": gettext_noop("Two phones kept the score. Is this how it was played?"),
+    "all_alike": lambda n: ngettext(
+        "Both have the same %(n)s hand. It is written once.",
+        "Both have the same %(n)s hands. Each is written once.",
+        n,
+    ),
+    "check_the_marked": gettext_noop("Check the hands in yellow: only one phone has them."),
+    "from_both": gettext_noop("on both phones"),
+    "from_mine": gettext_noop("only on this phone"),
+    "from_theirs": gettext_noop("only on the other phone"),
+    "sheet_is_right": gettext_noop("Yes, this sheet is right"),
+    "not_played": gettext_noop("This hand was not played"),
+    "played_twice": gettext_noop("These were two different hands: write both"),
+    "same_after_all": gettext_noop("It is the other phone’s hand after all"),
+    "left_out": gettext_noop("Left out"),
+    "decide_later": gettext_noop("Decide later"),
+    "two_sheets": gettext_noop("Two phones’ sheets are still to be compared."),
+    "compare": gettext_noop("Compare them"),
+}
+
+EVENING: dict[str, words.Phrase] = {
+    "evening": gettext_noop("The evening of %(day)s"),
+    "owes": gettext_noop("%(losers)s to pay %(winners)s: %(amount)s"),
+    "share": gettext_noop("Share as text"),
+    "copied": gettext_noop("Copied. Paste it into a message."),
+    "forget": gettext_noop("Clear this evening"),
+    "forget_question": gettext_noop("Clear the matches of %(day)s from this phone for good?"),
+}
+
 PHRASES = words.PHRASES | ENTERING | COUNTING | CHANGING | SEATING | ENDING | SENDING
+PHRASES |= UNDOING | COMPARING | EVENING
 # Between them these have every plural form of both languages.
 PLURAL_SAMPLES = (1, 2, 10)
 

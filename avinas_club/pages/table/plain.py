@@ -9,17 +9,15 @@ from django import forms
 from django.http import QueryDict
 from django.utils.translation import gettext
 
-from avinas_club.pages.table.forms import AnswerForm, GuestForm, HandForm, HandIdForm, PlaceForm, SeatsForm
+from avinas_club.pages.table.forms import AnswerForm, HandForm, HandIdForm, PlaceForm, SeatsForm
 from common.refusals import Conflict, Invalid
-from games.access import require_open
 from games.callers import Caller
 from games.documents import Document
 from games.operations.confirmation import confirm, dispute
 from games.operations.endings import end_match, resume_match, rule
 from games.operations.hands import Entry, correct_hand, enter_hand, remove_hand
-from games.operations.matches import NewMatch, start_match
+from games.operations.matches import NewMatch, start_match, take_back_match
 from players.models import Club
-from players.operations.people import add_player
 from players.queries import player_names
 from scoring.hands import Hand
 
@@ -46,8 +44,8 @@ class Submission:
     def carry_out(self) -> str:
         """Returns the id of the match to show next, if any. Raises a Refusal."""
         action = self.data.get("action", "")
-        if action in AT_TABLE and self.caller.table:
-            return AT_TABLE[action](self)
+        if action == "start" and self.caller.table:
+            return _start(self)
         if action not in ON_MATCH:
             raise Invalid("invalid", gettext("That request could not be read"))
         if self.match is None:
@@ -56,7 +54,7 @@ class Submission:
             )
             raise Conflict("match_gone", message)
         ON_MATCH[action](self, self.match)
-        return str(self.match["id"])
+        return "" if action == "take_back" else str(self.match["id"])
 
     def read(self, form: type[forms.Form]) -> dict[str, Any]:
         return checked(form(self.data)).cleaned_data
@@ -94,23 +92,16 @@ def _dispute(sent: Submission, match: Document) -> None:
 
 def _start(sent: Submission) -> str:
     seats = checked(SeatsForm(player_names(sent.club), sent.data))
-    new = NewMatch(seats.sides(), dealer=seats.cleaned_data["dealer"], **sent.read(PlaceForm))
+    place = sent.read(PlaceForm)
+    guests = seats.seat_guests(place["id"])
+    new = NewMatch(seats.sides(), dealer=seats.cleaned_data["dealer"], guests=guests, **place)
     return str(start_match(sent.caller, sent.club, new)[0].match.id)
-
-
-def _add_guest(sent: Submission) -> str:
-    require_open(sent.caller.table)
-    add_player(
-        sent.caller, sent.club, sent.read(GuestForm)["name"], guest=True, id=sent.read(PlaceForm)["id"]
-    )
-    return "new"
 
 
 def _id(match: Document) -> UUID:
     return UUID(match["id"])
 
 
-AT_TABLE = {"start": _start, "guest": _add_guest}
 ON_MATCH: dict[str, Callable[[Submission, Document], object]] = {
     "enter": _enter,
     "insert": _insert,
@@ -120,5 +111,6 @@ ON_MATCH: dict[str, Callable[[Submission, Document], object]] = {
     "remove": lambda sent, match: remove_hand(sent.caller, _id(match), sent.read(HandIdForm)["hand"]),
     "end": lambda sent, match: end_match(sent.caller, _id(match), sent.read(PlaceForm)["after"]),
     "resume": lambda sent, match: resume_match(sent.caller, _id(match)),
+    "take_back": lambda sent, match: take_back_match(sent.caller, _id(match)),
     "void": lambda sent, match: rule(sent.caller, _id(match), "void"),
 }

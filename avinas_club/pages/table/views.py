@@ -15,10 +15,10 @@ from avinas_club.pages.table.page import scoring_page
 from common.refusals import Refusal, Throttled, Unidentified
 from games import keys
 from games.access import require
+from games.at_table import table_document
 from games.callers import Caller, bearer_caller, table_caller
 from games.keys import table_with_code
-from games.queries import find_match, offered_match, tables_of
-from games.scopes import within_reach
+from games.queries import find_match, tables_of
 from players.abilities import Ability
 
 private = cache_control(private=True, no_cache=True)
@@ -45,9 +45,11 @@ def table_page(request: HttpRequest, key: str) -> HttpResponse:
         return _dead_end(request, gettext("This card does not work"), advice)
     club = caller.table.club
     table = tables_of(club).get(pk=caller.table.pk)
-    ids = dict.fromkeys(filter(None, [offered_match(table), vars(table)["last_match"]]))
-    reached = within_reach(table).select_related("round").in_bulk(ids)
-    return scoring_page(request, table_caller(table), club, [reached[id] for id in ids if id in reached], key)
+    at_table = table_document(table)
+    ids = dict.fromkeys(filter(None, [at_table["match"], at_table["last_result"]]))
+    found = table.matches.select_related("round", "event").in_bulk(ids)
+    matches = [found[id] for id in ids if id in found]
+    return scoring_page(request, table_caller(table), club, matches, key, at_table)
 
 
 @csrf_exempt

@@ -10,7 +10,6 @@ from avinas_club.pages import urls
 
 PAGES = Path(urls.__file__).parent
 TEMPLATES = sorted((PAGES.parent / "templates").rglob("*.html"))
-NOT_YET = ("table", "sheet")
 
 
 def patterns(within):
@@ -19,7 +18,6 @@ def patterns(within):
 
 
 def lines_like(pattern, paths):
-    paths = [path for path in paths if path.parent.name not in NOT_YET]
     assert len(paths) > 30
     lines = ((path, line) for path in paths for line in path.read_text().splitlines())
     return [f"{path.name}: {line.strip()}" for path, line in lines if re.search(pattern, line)]
@@ -44,12 +42,16 @@ def test_every_name_that_a_template_uses_exists():
             r"""(href|src|<form.* action| to)=["'](?![{?#"'])""", id="a literal or relative address"
         ),
         pytest.param(r"""(href|src)="{[^"]*[}]}[\w./]*/""", id="an address that is added to"),
-        pytest.param(r"{% csrf_token|method=.post", id="a form that does not use the form tag"),
         pytest.param(r".{121}", id="a line that is too long"),
     ],
 )
 def test_no_template_has(fault):
     assert lines_like(fault, TEMPLATES) == []
+
+
+def test_every_form_uses_the_form_tag():
+    # A table's forms are posted on the authority of a key, with no cookie, and act once by ids of their own.
+    assert lines_like(r"{% csrf_token|method=.post", [p for p in TEMPLATES if p.parent.name != "table"]) == []
 
 
 def test_no_view_spells_out_an_address():

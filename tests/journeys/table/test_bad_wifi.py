@@ -12,7 +12,9 @@ PRESS = """(labels) => {
     .filter((button) => button.textContent.startsWith(label) && !button.disabled).slice(0, 1)
     .map((button) => button.click()).length;
   press("This was a new hand");
-  return labels.every(press);
+  const done = labels.every(press);
+  press("Yes, undo");
+  return done;
 }"""
 
 

@@ -4,6 +4,8 @@ import time
 
 import pytest
 
+from games.keys import path_of
+
 pytestmark = pytest.mark.once
 
 THREE_HANDS = ["b 1 rams", "b 2 rams", "b 3 rams"]
@@ -35,40 +37,14 @@ def test_a_slow_double_tap_counts_once(phone, on_server, name, expected):
     assert on_server() == expected
 
 
-def test_every_undone_hand_can_be_put_back(phone, on_server):
-    for name in ["Undo"] * 3 + ["Put it back"] * 3:
-        phone.tap(name)
-    phone.has_sent_everything()
-    assert on_server() == THREE_HANDS
-
-
-def test_undo_after_a_change_takes_back_the_change_and_not_the_last_hand(phone, on_server):
-    for choice, said in [("Remove", "removed"), ("Correct", "corrected"), ("Insert", "inserted")]:
-        phone.tap("Change 2")
-        phone.tap(choice)
-        if choice != "Remove":
-            phone.sevens("Ona", 4)
-        phone.tap("Save the change")
-        phone.sees(f"Hand 2 is {said}", ".bar")
-        phone.has_sent_everything()
-        phone.tap("Undo")
-        phone.has_sent_everything()
-        assert on_server() == THREE_HANDS
-
-
-def test_hands_that_another_phone_entered_before_a_rematch_are_recognised(cast, match, new_phone, on_server):
-    # In a private club, a table's key cannot read a match once the next has begun.
-    cast.organiser.patch(cast.path, {"public": True})
-    late, other = new_phone(), new_phone()
-    late.lose_signal()
-    for phone in (late, other):
-        for _ in range(2):
-            phone.auction("Ona", won=False, margin="No points")
-    other.tap("Play again")
-    other.has_sent_everything()
-    late.regain_signal()
-    for number in ("1", "2"):
-        late.sees(number, ".versions .hand-number")
-        late.tap("same hand")
-    late.has_sent_everything()
-    assert on_server() == ["a 6 marks", "a 6 marks"]
+def test_the_browsers_back_button_goes_one_step_back_and_then_leaves(cast, new_phone, match):
+    phone = new_phone("/score/")
+    page = phone.page
+    page.goto(page.url.replace("/score/", path_of(cast.table)))
+    phone.tap("Ona", exact=True)
+    phone.tap("2 sevens")
+    for question in ("How many sevens were shown?", "Who declared?"):
+        page.evaluate("history.back()")
+        phone.sees(question, "#question")
+    page.evaluate("history.back()")
+    page.wait_for_url("**/score/")

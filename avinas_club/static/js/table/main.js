@@ -1,44 +1,22 @@
 // Takes over from the plain forms, and keeps the page in step with what is stored.
 
+import { allowStepBack, catchBack } from "./back.js";
 import { patch } from "./dom.js";
 import { given } from "./given.js";
 import { keepForOffline } from "./install.js";
-import { shownMatch, tidy, valuesKey, waitingFor } from "./matches.js";
+import { offeredMatch, showMatch, shownMatch } from "./matches.js";
+import { takeIn } from "./opening.js";
+import { poll } from "./polling.js";
 import { closePanels, screen } from "./screen.js";
 import { stored, update } from "./store.js";
 import { startSync } from "./sync.js";
-import { offeredMatch, openMatch } from "./views/notices.js";
 import { pageView } from "./views/page.js";
 import { openSetup } from "./views/setup.js";
 
-const AN_EVENING_MS = 6 * 60 * 60 * 1000;
-// The Date header, which times what the phone has heard, counts whole seconds.
-const CLOCK_GRAIN_MS = 2000;
 const MARGIN = 4;
 
 const root = document.getElementById("table");
 let shownId = null;
-
-function takeIn(state) {
-  state.path = location.pathname;
-  if (given.mode === "score") return;
-  // Offline, this page comes out of a cache and knows less than the phone does.
-  const fresh = given.now > state.heardAt + CLOCK_GRAIN_MS;
-  for (const match of given.matches) {
-    if (fresh) state.matches[match.id] = match;
-    // The page may be served without these values later, while entries still wait.
-    state.values[valuesKey(match)] = given.values[valuesKey(match)];
-  }
-  const tonight = given.now - state.heardAt < AN_EVENING_MS;
-  if (fresh) Object.assign(state, { heardAt: given.now, table: given.table, roster: given.roster });
-  if (!given.table) state.current = given.matches[0].id;
-  else if (fresh && !waitingFor(state, state.current).length) {
-    const justPlayed = tonight && state.current === given.table.last_match;
-    const known = given.matches.some(({ id }) => id === state.current);
-    state.current = justPlayed && known && !given.table.match ? state.current : given.opens_with;
-  }
-  tidy(state);
-}
 
 /** Scrolls as little as shows the notices and the whole panel above the bar. */
 function bringIntoView() {
@@ -56,9 +34,11 @@ function showPanel(panel) {
   else bringIntoView();
 }
 
-screen.render = (tapped) => {
+/** `cause` is "tap" or "back" when a person brought this about. */
+screen.render = (cause) => {
   const idle = !screen.setup || !(screen.setup.search || Object.keys(screen.setup.seated).length);
-  if (!stored().current && idle && offeredMatch(stored())) update((state) => openMatch(state, state.table.match));
+  const offered = !stored().current && idle && offeredMatch(stored());
+  if (offered) update((state) => showMatch(state, offered.id));
   const state = stored();
   const match = state.current && shownMatch(state, state.current);
   // Another tab, or the organiser, may have put another match here.
@@ -66,16 +46,22 @@ screen.render = (tapped) => {
   shownId = match ? match.id : null;
   if (!match && !screen.setup) openSetup();
   const before = root.querySelector(".panel");
-  const notices = root.querySelectorAll(".notices > *").length;
+  const notices = () => root.querySelectorAll(".notices > *, .bar-undone").length;
+  const noticesBefore = notices();
   patch(root, pageView(state, match));
   const panel = root.querySelector(".panel");
-  if (panel !== before && (tapped || panel.matches(".urgent"))) showPanel(panel);
-  else if (root.querySelectorAll(".notices > *").length > notices) bringIntoView();
+  if (cause === "tap") allowStepBack();
+  if (panel !== before && (cause || panel.matches(".urgent"))) showPanel(panel);
+  else if (notices() > noticesBefore) bringIntoView();
 };
 
 update(takeIn);
 screen.render();
 root.classList.remove("plain");
 window.addEventListener("storage", () => screen.render());
-startSync(screen.render);
+catchBack();
+if (given.mode !== "score") {
+  startSync(() => screen.render());
+  poll();
+}
 if (given.offline_files) keepForOffline();

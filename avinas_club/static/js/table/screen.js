@@ -1,15 +1,18 @@
 // What is open on this screen and not worth keeping, and the way that a tap changes things.
 
-import { update } from "./store.js";
+import { askToKeepStorage, update } from "./store.js";
 import { wake } from "./sync.js";
 
-const CLOSED = { draft: null, change: null, setup: null, asking: null, dispute: null, undone: [], saved: null };
+const CLOSED = {
+  draft: null, change: null, setup: null, asking: null, dispute: null, line: null, saved: null, told: null, shared: null,
+};
 
 /**
  * `draft` is the hand being entered, `change` an earlier one being changed, `setup` the seats being filled.
- * `undone` are the hands that can be put back, and `saved` is the change that Undo would take back.
+ * `line` is a hand being settled between two phones, and `saved` the change that Undo would take back.
+ * `back` is the open panel's step back, and `later` a question that has been put off.
  */
-export const screen = { render: null, ...CLOSED };
+export const screen = { render: null, back: null, later: null, ...CLOSED };
 
 const DOUBLE_TAP_MS = 500;
 // An unsteady hand taps twice slowly. That is waited out where the second tap could add or remove a hand.
@@ -51,7 +54,8 @@ export function does(change) {
       waiting = state.queue.length > 0;
     });
     shield(event, wrote || inBar ? SLOW_DOUBLE_TAP_MS : DOUBLE_TAP_MS);
-    screen.render(true);
+    if (wrote) askToKeepStorage();
+    screen.render("tap");
     // The sheet is painted first.
     if (waiting) requestAnimationFrame(() => setTimeout(wake));
   };

@@ -33,6 +33,23 @@ export function call(method, path, body, etag) {
   });
 }
 
+/** `shutOut` is set while the server no longer knows this key or sign-in. */
+export const link = { offline: false, serverFailed: false, shutOut: false };
+
+export class NoAnswer {
+  constructor({ wait, stopped, serverFailed }) {
+    Object.assign(this, { wait, stopped, serverFailed });
+  }
+}
+
+/** As `call`, but throws when there is no answer. */
+export async function ask(...request) {
+  const answer = await call(...request);
+  if (!answer.status) throw new NoAnswer(answer);
+  Object.assign(link, { offline: false, shutOut: answer.status === 401 });
+  return answer;
+}
+
 /** An entry should not wait behind a poll that hangs. */
 export function stopReading() {
   if (reading && reading.readyState !== XMLHttpRequest.DONE) {
@@ -43,7 +60,7 @@ export function stopReading() {
 
 function answerOf(request) {
   const { status, stopped } = request;
-  if (status === 304) return { status };
+  if (status === 204 || status === 304) return { status };
   if (status >= 500) return { status: 0, serverFailed: true };
   let body;
   try {
@@ -53,7 +70,7 @@ function answerOf(request) {
     return { status: 0, stopped };
   }
   if (status === 429) return { status: 0, wait: 1000 * request.getResponseHeader("Retry-After") };
-  if (!body || !(status < 400 ? body.id || body.results : body.errors)) return { status: 0 };
+  if (!body || !(status < 400 ? body.id || body.results || body.lines : body.errors)) return { status: 0 };
   clockOffset = Date.parse(request.getResponseHeader("Date")) - Date.now() || 0;
   return { status, body, etag: request.getResponseHeader("ETag") };
 }

@@ -4,7 +4,10 @@ import { given } from "./given.js";
 
 // The number is the stored format. The name holds the table's id and not its key, so a new card finds the queue.
 const NAME = `avinas:1:${given.scope}`;
-const EMPTY = { queue: [], matches: {}, values: {}, own: [], roster: [], table: null, current: null, heardAt: 0 };
+const EMPTY = {
+  queue: [], matches: {}, values: {}, own: [], undone: [], roster: [],
+  table: null, current: null, previous: null, heardAt: 0,
+};
 
 let text = null;
 let state = JSON.parse(JSON.stringify(EMPTY));
@@ -41,6 +44,14 @@ export function update(change) {
 }
 
 export const storageFails = () => unsaved;
+
+let askedToKeep = false;
+
+/** Without this a browser may clear the storage when it is short of room. Firefox asks, so it follows a tap. */
+export function askToKeepStorage() {
+  if (!askedToKeep && navigator.storage && navigator.storage.persist) navigator.storage.persist().catch(() => {});
+  askedToKeep = true;
+}
 
 /** `crypto.randomUUID` is missing on plain HTTP. */
 export function newId() {

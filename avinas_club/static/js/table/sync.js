@@ -1,28 +1,33 @@
-// One loop sends the queue in order and follows the match. One request at a time, so answers cannot cross.
+// One loop sends the queue in order and reads the news. One request at a time, so answers cannot cross.
 
+import { overcome, taken } from "./answers.js";
 import { given } from "./given.js";
-import { isOver, tidy, valuesFor, valuesKey, waitingFor } from "./matches.js";
-import { accept, clash, drop, giveWay, twinOf } from "./queue.js";
-import { call, serverNow, stopReading } from "./server.js";
+import { waitingFor } from "./matches.js";
+import { ageOf, bodyOf, gather, previewed } from "./merging.js";
+import { catchUp, keep, peek, readMatch, readTable, readValues } from "./reading.js";
+import { NoAnswer, ask, link, stopReading } from "./server.js";
+import { meet, setApart, unknownMatches } from "./starting.js";
 import { stored, update } from "./store.js";
 
-const POLL_MS = 1200;
 const OFFLINE_MS = 2500;
 const REFUSED_MS = 10000;
-const TABLE_MS = 4000;
-const LASTING = ["guest", "start", "add", "correct", "remove"];
+const TRIES_IN_A_ROUND = 6;
 
 const at = (entry, rest = "") => `matches/${entry.match}/${rest}`;
 const placeOf = ({ before, after }) => (before ? { before } : { after });
 const REQUESTS = {
+  // Only release 1.0 queues a guest ahead of the match.
   guest: (e) => ["POST", `clubs/${given.club}/players/`, { id: e.player, name: e.name }],
-  start: ({ match, sides, dealer, after }) => (
-    ["POST", `clubs/${given.club}/matches/`, { id: match, sides, dealer, after }]
-  ),
-  add: (e) => ["POST", at(e, "hands/"), { ...e.facts, id: e.hand, ...placeOf(e) }],
+  start: ({ match, sides, dealer, after, guests, seal, rules }) => [
+    "POST", `clubs/${given.club}/matches/`,
+    { id: match, sides, dealer, after, guests, ...(seal && { rules, rules_seal: seal }) },
+  ],
+  take_back: (e) => ["DELETE", at(e)],
+  add: (e) => ["POST", at(e, "hands/"), { ...e.facts, id: e.hand, ...placeOf(e), age: ageOf(e), sides: e.sides }],
+  merge: (e) => ["POST", at(e, "reconcile/"), bodyOf(e)],
   correct: (e) => ["PUT", at(e, `hands/${e.hand}/`), { ...e.facts, version: e.version }],
   remove: (e) => ["DELETE", at(e, `hands/${e.hand}/`)],
-  mend: (e) => ["PATCH", at(e), { sides: e.sides, dealer: e.dealer }],
+  mend: (e) => ["PATCH", at(e), { sides: e.sides, dealer: e.dealer, guests: e.guests, hands_follow: e.follow }],
   end: (e) => ["PUT", at(e, "end/"), { after: e.after }],
   resume: (e) => ["DELETE", at(e, "end/")],
   void: (e) => ["PUT", at(e, "ruling/"), { kind: "void" }],
@@ -30,84 +35,24 @@ const REQUESTS = {
   dispute: (e) => ["POST", at(e, "dispute/"), { side: e.side, winner: e.winner, note: e.note }],
 };
 
-/** `shutOut` is set while the server no longer knows this key or sign-in. */
-export const link = { offline: false, serverFailed: false, shutOut: false };
-
-const etags = new Map();
 let onChange = () => {};
 let timer = null;
 let running = false;
 let again = false;
 let refusedAt = 0;
-let tableAt = 0;
-
-class NoAnswer {
-  constructor({ wait, stopped, serverFailed }) {
-    Object.assign(this, { wait, stopped, serverFailed });
-  }
-}
-
-async function ask(...request) {
-  const answer = await call(...request);
-  if (!answer.status) throw new NoAnswer(answer);
-  link.offline = false;
-  link.shutOut = answer.status === 401;
-  return answer;
-}
-
-async function fetchValues(match) {
-  if (valuesFor(stored(), match)) return;
-  const answer = await ask("GET", `matches/${match.id}/penalties/`);
-  if (answer.status !== 200) throw new NoAnswer(answer);
-  update((state) => { state.values[valuesKey(match)] = answer.body; });
-}
-
-function keep(state, match) {
-  state.matches[match.id] = match;
-  state.heardAt = serverNow();
-}
-
-async function readMatch(id) {
-  const known = stored().matches[id];
-  const answer = await ask("GET", `matches/${id}/`, null, known && etags.get(`${id} ${known.version}`));
-  if (answer.status === 200) {
-    await fetchValues(answer.body);
-    etags.set(`${id} ${answer.body.version}`, answer.etag);
-    update((state) => keep(state, answer.body));
-  }
-  return answer.status;
-}
-
-async function readTable() {
-  const { status, body } = await ask("GET", `tables/${given.table.id}/`);
-  if (status !== 200) return;
-  if (body.match && body.match !== stored().current) await readMatch(body.match);
-  tableAt = Date.now();
-  update((state) => {
-    state.table = { match: body.match, last_match: body.last_match, open: body.open };
-    tidy(state);
-  });
-}
-
-export async function readRoster() {
-  let roster = [];
-  for (let path = `clubs/${given.club}/players/?page_size=500`; path;) {
-    const { status, body } = await call("GET", path);
-    if (status !== 200) return;
-    roster = roster.concat(body.results.filter((player) => !player.erased).map(({ id, name }) => ({ id, name })));
-    path = body.next && body.next.slice(body.next.indexOf(given.api) + given.api.length);
-  }
-  update((state) => { state.roster = roster; });
-  onChange();
-}
+let quietUntil = 0;
+let news = null;
 
 /** The first entry whose match is not held up. One locked match must not stop the next. */
 function nextEntry(skipped) {
   const held = new Set();
+  let asking = false;
   return stored().queue.find((entry) => {
-    if (entry.question || skipped(entry)) held.add(entry.match);
-    // A match may seat a guest, who must be known first.
-    return !held.has(entry.match) && !(entry.type === "start" && held.has(undefined));
+    asking = asking || Boolean(entry.question && !entry.stale);
+    if ((entry.question && !entry.stale) || skipped(entry)) held.add(entry.match);
+    // A new match waits for its guests, and for any answer that may end the match before it.
+    if (entry.type === "start" && (asking || held.has(undefined))) held.add(entry.match);
+    return !held.has(entry.match);
   });
 }
 
@@ -119,77 +64,75 @@ function settle(id, change) {
   });
 }
 
+async function lookAt(matchId, { id }) {
+  const rival = await peek(matchId);
+  settle(id, (state, start) => {
+    meet(state, start, rival);
+    if (!start.question) setApart(state, start, matchId);
+  });
+}
+
 async function send(entry) {
-  const { id } = entry;
-  settle(id, (state, sent) => { sent.tried = true; });
-  const { status, body } = await ask(...REQUESTS[entry.type](entry));
+  const { id, type } = entry;
+  const [unknown] = type === "start" && !entry.tried ? unknownMatches(stored(), entry) : [];
+  if (unknown) return lookAt(unknown, entry);
+  const previewing = type === "merge" && !entry.version;
+  settle(id, previewing ? gather : (state, sent) => { sent.tried = true; });
+  if (previewing && waitingFor(stored(), entry.match)[0].id !== id) return undefined;
+  const request = REQUESTS[type](stored().queue.find((each) => each.id === id) || entry);
+  const { status, body } = await ask(...request);
+  if (status < 300 && previewing) return takePreview(id, request[2], body);
   if (status < 300) return settle(id, (state, sent) => taken(state, sent, body));
   const { code, detail } = body.errors[0];
   if (code === "table_busy") await readTable();
-  else if ((status === 403 || status === 409) && entry.match) await readMatch(entry.match);
-  refusedAt = Date.now();
-  return settle(id, (state, sent) => refused(state, sent, { status, code, detail }));
+  else if ((status === 403 || status === 409) && entry.match && await readMatch(entry.match) === 403) {
+    const match = await peek(entry.match);
+    if (match) update((state) => keep(state, match));
+  }
+  return settle(id, (state, sent) => {
+    sent.refusal = null;
+    if (overcome(state, sent, { status, code, detail })) return;
+    Object.assign(sent, { refusal: { status, code, detail }, question: null });
+    refusedAt = Date.now();
+  });
 }
 
-function refused(state, entry, refusal) {
-  const { status, code, detail } = refusal;
-  // An ending or an agreement was meant for the sheet as it stood, and must not be tried on a later one.
-  const outdated = !LASTING.includes(entry.type) && (status === 400 || status === 409);
-  const twin = twinOf(state, entry);
-  entry.refusal = null;
-  // After a 409 the server is known not to have the hand, so its undoing is complete.
-  if (entry.undone && status === 409) drop(state, entry);
-  else if (code === "hand_conflict" && entry.facts) clash(state, entry);
-  else if (twin) entry.question = { kind: "duplicate", twin: twin.id };
-  else if (code === "table_busy" && waitingFor(state, entry.match).length > 1) entry.question = { kind: "busy" };
-  else if (code === "table_busy" || outdated) {
-    giveWay(state, entry);
-    state.notice = { label: entry.label, detail };
-  } else entry.refusal = refusal;
-}
-
-function taken(state, entry, answer) {
-  entry.refusal = null;
-  if (entry.type === "guest") {
-    if (!state.roster.some(({ id }) => id === answer.id)) state.roster.push({ id: answer.id, name: answer.name });
-    return drop(state, entry);
-  }
-  keep(state, answer);
-  if (state.table && answer.status !== "scheduled" && (entry.type === "start" || state.table.match === answer.id)) {
-    Object.assign(state.table, { match: isOver(answer) ? null : answer.id, last_match: answer.id });
-  }
-  return accept(state, entry, answer);
-}
-
-async function follow() {
-  const { current, matches } = stored();
-  const status = matches[current] ? await readMatch(current) : 0;
-  if (!given.table || link.shutOut) return;
-  const match = stored().matches[current];
-  const moved = match && !isOver(match) && (status === 403 || status === 404 || match.table !== given.table.id);
-  if (moved && !waitingFor(stored(), current).length) {
-    update((state) => { state.current = null; });
-  }
-  if (moved || !match || isOver(match) || Date.now() - tableAt > TABLE_MS) await readTable();
+async function takePreview(id, asked, preview) {
+  await readValues(preview.match);
+  const ageless = (body) => JSON.stringify(body, (name, value) => (name === "age" ? 0 : value));
+  settle(id, (state, merge) => {
+    keep(state, preview.match);
+    // A choice or a hand may have been tapped while this was on its way.
+    gather(state, merge);
+    const current = waitingFor(state, merge.match)[0] === merge && ageless(bodyOf(merge)) === ageless(asked);
+    if (current) previewed(state, merge, preview);
+    if (merge.question) merge.refusal = null;
+  });
 }
 
 async function round() {
   const retry = Date.now() - refusedAt > REFUSED_MS;
-  const sent = new Set();
-  const skipped = (entry) => sent.has(entry.id) || (entry.refusal && !retry);
+  const tries = new Map();
+  const skipped = (entry) => {
+    // A merge that is tried again takes a preview first.
+    const allowed = !entry.refusal ? TRIES_IN_A_ROUND : !retry ? 0 : entry.type === "merge" ? 2 : 1;
+    return (tries.get(entry.id) || 0) >= allowed;
+  };
   for (let entry = nextEntry(skipped); entry; entry = nextEntry(skipped)) {
-    sent.add(entry.id);
+    tries.set(entry.id, (tries.get(entry.id) || 0) + 1);
     await send(entry);
     onChange();
   }
-  if (!document.hidden) await follow();
+  const wanted = news;
+  news = null;
+  if (wanted) await catchUp(wanted.table);
 }
 
 async function run() {
   clearTimeout(timer);
   running = true;
   again = false;
-  let pause = POLL_MS;
+  let pause = 0;
   try {
     await round();
     if (link.shutOut) pause = REFUSED_MS;
@@ -199,7 +142,8 @@ async function run() {
     pause = Math.max(OFFLINE_MS, error.wait || 0);
   } finally {
     running = false;
-    timer = setTimeout(run, again ? 0 : pause);
+    quietUntil = again ? 0 : Date.now() + pause;
+    if (again || stored().queue.length) timer = setTimeout(run, again ? 0 : pause || OFFLINE_MS);
     onChange();
   }
 }
@@ -217,9 +161,18 @@ export function wake(retry) {
   }
 }
 
+/** The match may have changed, and with `table` the table too. They are read once the queue has been sent. */
+export function refresh(table) {
+  news = { table: table || Boolean(news && news.table) };
+  if (!running && Date.now() >= quietUntil) wake();
+}
+
 export function startSync(changed) {
   onChange = changed;
-  window.addEventListener("online", () => wake());
-  document.addEventListener("visibilitychange", () => wake());
-  wake();
+  const resume = () => {
+    refresh(true);
+    wake();
+  };
+  window.addEventListener("online", resume);
+  document.addEventListener("visibilitychange", resume);
 }

@@ -29,18 +29,28 @@ export function seatName(match, seat) {
   return seat.length === 1 ? sideName(match, seat) : match.names[seat[0]][seat[1] - 1] || say("dummy");
 }
 
-/** The match with first names only, where whole names are long and first names tell everyone apart. */
+/** The match with first names only, where whole names are long. Namesakes keep an initial, or else all. */
 export function briefly(match) {
   const everyone = [...match.names.a, ...match.names.b];
   if (everyone.every((name) => name.length <= LONG_NAME)) return match;
   const firstName = (name) => name.split(" ")[0];
+  const withInitial = (name) => name.replace(/^(\S+ \S)\S\S.*/, "$1.");
   const brief = (name) => {
     const first = firstName(name);
-    const shared = everyone.filter((each) => firstName(each) === first).length > 1;
-    return shared || first.length < 3 || first.endsWith(".") ? name : first;
+    const tellsApart = (form) => everyone.filter((each) => form(each) === form(name)).length === 1;
+    const form = first.length >= 3 && !first.endsWith(".") && [firstName, withInitial].find(tellsApart);
+    return form ? form(name) : name;
   };
   return { ...match, names: { a: match.names.a.map(brief), b: match.names.b.map(brief) } };
 }
+
+/** The class that lets the longest word of a text fit half a narrow screen whole. */
+export function fitting(text) {
+  const longest = Math.max(...text.split(/[\s-]/).map((word) => word.length));
+  return longest > 14 ? ".longest" : longest > 11 ? ".longer" : longest > 9 ? ".long" : "";
+}
+
+export const money = (amount) => Number(amount).toFixed(2).replace(".", given.language === "lt" ? "," : ".");
 
 export const matchName = (match) => say("against", { a: sideName(match, "a"), b: sideName(match, "b") });
 

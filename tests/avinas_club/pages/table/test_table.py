@@ -51,6 +51,8 @@ def test_a_key_opens_only_its_own_kind_of_page(cast, match, client):
 
 def test_links_expire_and_a_table_shows_no_old_match(cast, client):
     match = Match.objects.get(pk=cast.match(table=cast.table.id, hands=CAT_FOR_B)["id"])
+    assert given(client.get(path_of(cast.table)))["opens_with"] == str(match.id)
+    Match.objects.update(ended_at=timezone.now() - timedelta(hours=1))
     assert given(client.get(path_of(cast.table)))["opens_with"] is None
     Match.objects.update(ended_at=timezone.now() - timedelta(hours=49))
     assert "This link has expired" in client.get(path_of(match)).text
@@ -187,9 +189,11 @@ def test_plain_forms_change_hands_end_the_match_and_start_the_next(cast, client)
         send(action="confirm", side=side, winner="a")
     ended = cast.organiser.get(address)
     assert (ended["status"], ended["rams"]["b"], ended["marks"]["b"]) == ("finished", 4, 2)
-    send(action="guest", name="Rasa")
-    [guest] = cast.organiser.get(f"{cast.path}players/?search=rasa")["results"]
-    send(action="start", a1=cast.players[0], b1=guest["id"], dealer="b1", after=started["id"])
+    send(action="start", a1=cast.players[0], b1_guest="Rasa", dealer="b1", after=started["id"])
+    following = Match.objects.get(b1__name="Rasa", b1__guest=True)
+    assert f'href="?match={started["id"]}"' in client.get(path_of(cast.table)).text
+    send(action="take_back", match=following.id)
+    assert Match.objects.count() == 1
     late = client.post(path_of(cast.table), HAND | {"id": uuid4(), "match": uuid4()})
     assert (late.status_code, "no longer at this table" in late.text) == (409, True)
 
@@ -208,7 +212,7 @@ def test_plain_forms_change_hands_end_the_match_and_start_the_next(cast, client)
         {"declarer_points": "9" * 5000},
         {"action": "remove", "hand": "\x00"},
         {"action": "start", "a1": "nobody"},
-        {"action": "guest", "name": " "},
+        {"action": "start", "a1_guest": "ona", "b1_guest": "Rasa", "dealer": "a1"},
         {"action": "confirm", "side": "c"},
     ],
 )
@@ -219,7 +223,9 @@ def test_a_bad_plain_form_is_explained_and_writes_nothing(cast, match, client, f
 
 
 def test_a_loose_sheet_travels_in_its_plain_forms(client):
-    page = client.post("/score/", {"a1": "<i>Ona</i>", "b1": "Jonas", "b2": "Rasa", "dealer": "b1"})
+    page = client.post(
+        "/score/", {"a1": "<i>Ona</i>", "a2": "jonelis", "b1": "Jonas", "b2": "Rasa", "dealer": "b1"}
+    )
     for fields in (HAND, {"passed": ""}, HAND, {"action": "remove"}):
         page = client.post("/score/", hidden(page) | fields)
     assert page.context["match"]["rams"] == {"a": 0, "b": 4}
@@ -228,5 +234,10 @@ def test_a_loose_sheet_travels_in_its_plain_forms(client):
         "/score/", hidden(page) | HAND | {"declarer": "a2", "sevens": "0", "margin": "normal"}
     )
     assert (refused.status_code, len(refused.context["match"]["hands"])) == (400, 2)
-    for fields in ({"kept": "forged"}, {"a1": "Ona", "b1": "Rasa", "dealer": "b2"}, {}):
+    for fields in (
+        {"kept": "forged"},
+        {"a1": "Ona", "b1": "Jonelis", "dealer": "a1"},
+        {"a1": "Ona", "b1": "Rasa", "dealer": "b2"},
+        {},
+    ):
         assert client.post("/score/", fields).status_code == 400

@@ -2,16 +2,18 @@
 
 import { button, el, field } from "../dom.js";
 import { given } from "../given.js";
+import { isClosed, offeredMatch } from "../matches.js";
 import { enqueue } from "../queue.js";
 import { adjusts, closePanels, does, screen } from "../screen.js";
 import { SIDES, dealerOf, other } from "../sheet.js";
-import { say, sideName } from "../words.js";
+import { startMatch } from "../starting.js";
+import { briefly, money, say, sideName } from "../words.js";
 import { panel } from "./panel.js";
-import { openSetup, startMatch } from "./setup.js";
+import { openSetup } from "./setup.js";
+import { nameView } from "./sheet.js";
 
 function answer(state, type, match, side, note = "") {
-  const label = `${say(`entry_${type}`, { names: sideName(match, side) })} ${note}`.trim();
-  enqueue(state, { type, match: match.id, side, winner: match.outcome.winner, label, note });
+  enqueue(state, { type, match: match.id, side, winner: match.outcome.winner, note });
 }
 
 function disputeView(match, dispute) {
@@ -30,26 +32,26 @@ function disputeView(match, dispute) {
 function sideAnswer(match, side) {
   const disputes = match.dispute && match.dispute.side === side;
   return el("div.results", { role: "group", "aria-labelledby": `side-${side}` },
-    el("h3", { id: `side-${side}` }, sideName(match, side)),
+    el("h3", { id: `side-${side}` }, nameView(sideName(briefly(match), side))),
     match.confirmed[side]
       ? el("p.agreed", null, `✓ ${say("confirmed")}`)
       : button(".large.primary", does((state) => answer(state, "confirm", match, side)), say("confirm")),
     !disputes && button(".quiet", does(() => { screen.dispute = { side, note: "" }; }), say("dispute")));
 }
 
-function stakeText(match) {
+export function stakeText(match) {
   const { winner, stake } = match.outcome;
   if (!winner || !(stake > 0)) return "";
-  const amount = given.language === "lt" ? stake.replace(".", ",") : stake;
-  return say("stake", { names: sideName(match, other(winner)), amount });
+  return say("stake", { names: sideName(match, other(winner)), amount: money(stake) });
 }
 
-export function endingView(match) {
+export function endingView(state, match) {
   const { outcome, status, dispute } = match;
   if (screen.dispute && outcome) return disputeView(match, screen.dispute);
-  const open = !match.locked && (status === "unconfirmed" || status === "disputed");
+  const open = !isClosed(state, match) && (status === "unconfirmed" || status === "disputed");
   const played = match.hands.filter((hand) => hand.counted).length;
-  const rematch = (state) => startMatch(state, match, dealerOf(match, played + 1), (given.table ? given : match).rules);
+  const rematch = (latest) => startMatch(latest, match, dealerOf(match, played + 1), match.rules);
+  const next = offeredMatch(state);
   return panel({ key: `ending ${open}`, title: say("match_over") },
     outcome && stakeText(match) && el("p.stake", null, stakeText(match)),
     dispute && el("p.notice.warning", null,
@@ -57,7 +59,7 @@ export function endingView(match) {
     open && [el("h3", null, say("is_it_right")), el("div.pair", null, SIDES.map((side) => sideAnswer(match, side)))],
     status === "finished" && match.confirmed.a && match.confirmed.b && el("p", null, `✓ ${say("both_confirmed")}`),
     outcome && outcome.reason === "cat" && el("p.muted.small", null, say("cat_custom")),
-    given.mode !== "match" && el("div.pair", null,
-      button(open ? "" : ".large.primary", does(rematch), say("rematch")),
+    given.mode !== "match" && (given.table || !next) && el("div.pair", null,
+      !(next && next.status === "playing") && button(open ? "" : ".large.primary", does(rematch), say("rematch")),
       button(open ? "" : ".large", does(() => openSetup(given.table ? null : match)), say("other_players"))));
 }

@@ -3,9 +3,10 @@
 import { button, el, toggle } from "../dom.js";
 import { adjusts, does, screen } from "../screen.js";
 import { dealerOf, isDummy, seatsOf, valued } from "../sheet.js";
-import { briefly, say, seatName, written } from "../words.js";
+import { briefly, fitting, say, seatName, written } from "../words.js";
 import { panel } from "./panel.js";
 import { pointsView } from "./points.js";
+import { nameView } from "./sheet.js";
 
 const MARGINS = ["normal", "under_31", "no_points"];
 
@@ -41,9 +42,10 @@ function finish(task, facts) {
 }
 
 function resultButton(task, classes, facts, label) {
+  const effect = written(briefly(task.match), valued(facts, task.values));
   return button(`.result${classes}`, finish(task, facts),
     el("span.result-name", null, label), " ",
-    el("span.result-effect", null, written(briefly(task.match), valued(facts, task.values))));
+    el(`span.result-effect${fitting(effect)}`, null, effect));
 }
 
 function dealerName(match, seat) {
@@ -58,7 +60,7 @@ function declarerStep(task) {
   const note = `${say("hand_number", { number })} · ${dealerName(briefly(match), dealer)}`;
   return panel({ key: `declarer ${number}`, note, title: say("who_declared"), back: task.cancel },
     el("div.pair", null, seatsOf(match).map((declarer) => button(".large.seat",
-      does(() => { screen.draft = { declarer, knock: "none", place }; }), el("span", null, nameAt(declarer))))),
+      does(() => { screen.draft = { declarer, knock: "none", place }; }), nameView(nameAt(declarer))))),
     el("div.others", null, button(".quiet", finish(task, { kind: "passed" }), say("passed"))));
 }
 

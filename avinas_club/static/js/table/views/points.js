@@ -5,6 +5,7 @@ import { adjusts } from "../screen.js";
 import { inWords, other } from "../sheet.js";
 import { briefly, say, sideName } from "../words.js";
 import { panel } from "./panel.js";
+import { nameView } from "./sheet.js";
 
 const SUITS = 4;
 const FIELDS = ["declarer_points", "defender_points"];
@@ -70,7 +71,7 @@ export function pointsView({ match, values }, draft, head, result) {
   const { facts, problem } = read(typed, auction, values);
   return panel({ ...head, key: "points", title: say("tap_the_cards") },
     el("div.pair", { role: "group", "aria-label": say("whose_cards") },
-      FIELDS.map((name) => toggle(".small", name === counting, choose(name), el("span", null, names(name))))),
+      FIELDS.map((name) => toggle(".small", name === counting, choose(name), nameView(names(name))))),
     el("div.cards", null, Object.entries(values.card_points).sort((one, two) => two[1] - one[1]).map(card)),
     el("div.pair.ends", null, auction ? FIELDS.map(input) : input(counting),
       button(auction ? ".quiet.small.across" : ".quiet.small", count(taken(counting).slice(0, -1)), say("card_back"))),

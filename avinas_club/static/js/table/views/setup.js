@@ -1,21 +1,21 @@
 // Who sits where and who deals first: for a new match, or to mend the one in play.
 
-import { button, el, field, toggle } from "../dom.js";
+import { el, field, toggle } from "../dom.js";
 import { given } from "../given.js";
-import { isFriendly, tidy } from "../matches.js";
-import { enqueue, lastMatchId } from "../queue.js";
+import { enqueue } from "../queue.js";
+import { readRoster } from "../reading.js";
 import { adjusts, closePanels, does, screen } from "../screen.js";
-import { SIDES, isDummy, seatsOf } from "../sheet.js";
-import { newId } from "../store.js";
-import { readRoster } from "../sync.js";
-import { briefly, matchName, say, seatName } from "../words.js";
+import { sameSeats } from "../seats.js";
+import { SIDES, isDummy, other, seatsOf } from "../sheet.js";
+import { guestsAt, startMatch } from "../starting.js";
+import { briefly, say, seatName } from "../words.js";
+import { isDummyName, rosterView } from "./names.js";
 import { panel } from "./panel.js";
+import { reseatingView } from "./reseating.js";
+import { nameView } from "./sheet.js";
 
 const SEATS = ["a1", "b1", "a2", "b2"];
-const MOST_NAMES_SHOWN = 40;
-
-/** Lower case without accents, so that "sarunas" finds Šarūnas. */
-const plain = (text) => text.normalize("NFD").replace(/[\u0300-\u036f]/g, "").toLowerCase();
+const typed = given.mode === "score";
 
 /** Starts from the players of `match`, if given. With `mending`, it changes that match and starts none. */
 export function openSetup(match, mending) {
@@ -26,23 +26,16 @@ export function openSetup(match, mending) {
   }
   const rules = { ...(match || given).rules };
   screen.setup = { seated, rules, search: "", dealer: mending ? match.dealer : "a1", mending: mending && match };
-  if (given.table) readRoster();
+  if (given.table) readRoster().then(() => screen.render());
 }
 
-export function startMatch(state, { sides, names }, dealer, rules) {
-  const match = newId();
-  const label = say("entry_start", { match: matchName({ names }) });
-  enqueue(state, { type: "start", match, sides, names, dealer, rules, label, after: given.table && lastMatchId(state) });
-  state.current = match;
-  state.notice = null;
-  tidy(state);
-  closePanels();
-}
-
+/** Typed names stand for their own ids, and "Jonelis" for the dummy's empty seat. */
 function lineUp({ seated }) {
-  const of = (side, what) => [1, 2].map((place) => seated[side + place])
-    .filter((player) => player && player.name.trim()).map((player) => player[what].trim());
-  return { sides: { a: of("a", "id"), b: of("b", "id") }, names: { a: of("a", "name"), b: of("b", "name") } };
+  const players = (side) => [1, 2].map((place) => seated[side + place])
+    .filter((player) => player && player.name.trim() && !(typed && isDummyName(player.name)));
+  const of = (what) => ({ a: players("a").map((each) => each[what].trim()), b: players("b").map((each) => each[what].trim()) });
+  const guests = Object.values(seated).filter(({ guest }) => guest).map(({ id, name }) => ({ id, name }));
+  return { sides: of(typed ? "name" : "id"), names: of("name"), guests };
 }
 
 const nextSeat = (setup) => SEATS.find((seat) => !setup.seated[seat]);
@@ -59,39 +52,13 @@ function seatButton(setup, seat, complete) {
     setup.nobodyElse = false;
   });
   return el("button.button.seat.taken", { type: "button", "aria-label": label, onclick },
-    el("span", null, player.name), "×");
+    nameView(player.name), "×");
 }
 
 function seatInput(setup, seat) {
   const oninput = adjusts((event) => { setup.seated[seat] = { id: seat, name: event.target.value }; });
   const value = setup.seated[seat] ? setup.seated[seat].name : "";
   return field(seat, say(seat[1] === "1" ? "player" : "partner"), { maxlength: 100, value, oninput });
-}
-
-function rosterView(state, setup) {
-  const { mending, search } = setup;
-  const anyone = given.table && (!mending || isFriendly(mending));
-  const guests = state.queue.filter((entry) => entry.type === "guest").map(({ player, name }) => ({ id: player, name }));
-  const atTable = (side) => mending.sides[side].map((id, index) => ({ id, name: mending.names[side][index] }));
-  const seatedIds = Object.values(setup.seated).map((player) => player.id);
-  const found = (anyone ? [...state.roster, ...guests] : [...atTable("a"), ...atTable("b")])
-    .filter(({ name }) => plain(search).split(/\s+/).every((word) => plain(name).includes(word)));
-  const seat = (player) => Object.assign(setup, { seated: { [nextSeat(setup)]: player, ...setup.seated }, search: "" });
-  const addGuest = (latest) => {
-    const [player, name] = [newId(), search.trim()];
-    enqueue(latest, { type: "guest", player, name, label: say("entry_guest", { name }) });
-    seat({ id: player, name });
-  };
-  // A name keeps its place once chosen, so the list does not move under the finger.
-  const choice = (player) => el("button.button.seat",
-    { type: "button", disabled: seatedIds.includes(player.id), onclick: does(() => seat(player)) },
-    el("span", null, player.name));
-  const oninput = adjusts((event) => { setup.search = event.target.value; });
-  return el("div", null,
-    anyone && field("search", say("find_name"), { type: "search", maxlength: 100, value: search, oninput }),
-    el("div.pair.roster", null, found.slice(0, MOST_NAMES_SHOWN).map(choice)),
-    found.length > MOST_NAMES_SHOWN && el("p.muted.small", null, say("more_names")),
-    search.trim() && button(".block.seat", does(addGuest), el("span", null, say("add_guest", { name: search.trim() }))));
 }
 
 function rulesView({ rules }) {
@@ -111,11 +78,15 @@ function dealerView(setup, table) {
   const dealer = dealers.includes(setup.dealer) ? setup.dealer : "a1";
   const choice = (seat) => (
     toggle(".seat", seat === dealer, adjusts(() => { setup.dealer = seat; }),
-      el("span", null, seatName(briefly(table), seat)))
+      nameView(seatName(briefly(table), seat)))
   );
   const onsubmit = does((state) => {
-    const label = say("entry_mend", { match: matchName(table) });
-    if (mending) enqueue(state, { type: "mend", match: mending.id, ...table, dealer, label });
+    const entry = mending && { type: "mend", match: mending.id, ...table, guests: guestsAt(state, table), dealer };
+    if (mending && mending.hands.length && !sameSeats(mending.sides, table.sides)) {
+      setup.entry = entry;
+      return;
+    }
+    if (mending) enqueue(state, entry);
     else startMatch(state, table, dealer, { ...setup.rules, target_marks: Number(setup.rules.target_marks) });
     closePanels();
   });
@@ -129,10 +100,11 @@ function dealerView(setup, table) {
 export function setupView(state, canGoBack) {
   const { setup } = screen;
   const { mending } = setup;
-  const typed = given.mode === "score";
+  if (setup.entry) return reseatingView(state, setup);
   const table = lineUp(setup);
   const count = table.names.a.length + table.names.b.length;
-  const playable = SIDES.every((side) => (
+  const dummies = typed ? SEATS.filter((seat) => setup.seated[seat] && isDummyName(setup.seated[seat].name)) : [];
+  const playable = dummies.every((seat) => table.names[other(seat[0])].length === 2) && SIDES.every((side) => (
     mending ? table.names[side].length === mending.names[side].length : table.names[side].length
   ));
   // The list of names stays where it is until the table is full, or says that nobody else is coming.
@@ -143,8 +115,17 @@ export function setupView(state, canGoBack) {
   const nobodyElse = el("button.button.block.start",
     { type: "button", disabled: !playable, onclick: does(() => { setup.nobodyElse = true; }) },
     say(count === 3 ? "only_three" : "only_two"));
-  return panel({ key: "setup", title: say(mending ? "seats_and_dealer" : "who_plays"), back: canGoBack && closePanels },
+  const seat = (player) => Object.assign(setup, { seated: { ...setup.seated, [nextSeat(setup)]: player }, search: "" });
+  const lastSeated = !typed && !mending && Object.keys(setup.seated).pop();
+  const unseat = () => {
+    if (!setup.nobodyElse) delete setup.seated[lastSeated];
+    setup.nobodyElse = false;
+  };
+  const title = say(mending ? "seats_and_dealer" : "who_plays");
+  return panel({ key: "setup", title, back: canGoBack && closePanels, stepBack: lastSeated && unseat },
     el("p.muted.small", null, say(typed ? "type_names" : mending ? "mend_names" : "tap_names")),
     el("div.pair", null, SIDES.map(side)),
-    complete ? dealerView(setup, table) : !typed && el("div", null, !mending && nobodyElse, rosterView(state, setup)));
+    dummies.length > 0 && el("p.notice", null, say("dummy_typed")),
+    complete ? dealerView(setup, table)
+      : !typed && el("div", null, !mending && nobodyElse, rosterView(state, setup, seat)));
 }

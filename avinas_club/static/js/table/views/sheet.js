@@ -3,7 +3,9 @@
 import { el } from "../dom.js";
 import { drawMarks, drawRams } from "../svg.js";
 import { SIDES } from "../sheet.js";
-import { handReason, say, sideName, verdict, written } from "../words.js";
+import { fitting, handReason, say, sideName, verdict, written } from "../words.js";
+
+export const nameView = (name) => el(`span${fitting(name)}`, null, name);
 
 function tally(kind, side, picture, [faint, bold], count, aside) {
   return el(`div.sheet-${kind}.side-${side}`, null,
@@ -17,7 +19,7 @@ function column(match, side) {
   const target = match.rules.target_marks;
   const { outcome } = match;
   return [
-    el(`p.sheet-names.side-${side}`, null, sideName(match, side)),
+    el(`p.sheet-names.side-${side}`, null, nameView(sideName(match, side))),
     tally("rams", side, drawRams(rams, struck), ["ram-struck", "ram"], rams, struck && say("struck", { n: struck })),
     tally("marks", side, drawMarks(marks, target), ["mark-to-come", "mark"], marks, say("of_target", { target })),
     outcome && outcome.reason === "cat" && el(`div.sheet-cat.side-${side}`, null,
@@ -33,13 +35,13 @@ export function sheetView(match) {
       headline && [el("strong", null, headline), " "], reason));
 }
 
-export function handText(match, hand) {
+export function handText(match, hand, badge) {
   return el("span.hand-text", null,
     el("strong", null, written(match, hand)), " ", el("small", null, handReason(match, hand)),
-    hand.waiting && el("span.badge.warning", null, say("not_sent")));
+    badge || (hand.waiting && el("span.badge.warning", null, say("not_sent"))));
 }
 
-export function handLine(match, hand, action) {
+export function handLine(match, hand, action, badge) {
   return el(hand.counted ? "li.hand" : "li.hand.uncounted", null,
-    el("span.hand-number", null, String(hand.number)), handText(match, hand), action);
+    el("span.hand-number", null, String(hand.number)), handText(match, hand, badge), action);
 }
