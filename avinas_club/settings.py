@@ -13,6 +13,7 @@ DATABASES = {"default": environment.database(DATA_DIR)}
 REDIS_URL = environment.address("REDIS_URL", "redis", "rediss")
 PUBLIC_URL = environment.public_url()
 THROTTLE = environment.switch("AVINAS_THROTTLE", "on")
+WEBHOOKS_PRIVATE = environment.switch("AVINAS_WEBHOOKS_PRIVATE", "off")
 TRUSTED_PROXIES = environment.networks("AVINAS_TRUSTED_PROXIES")
 LOG_FORMAT = environment.choice(
     "AVINAS_LOG_FORMAT", "text" if sys.stderr.isatty() else "json", "json", "text"

@@ -6,20 +6,21 @@ A task that is lost here is found again by the sweep.
 
 import logging
 import threading
-from collections.abc import Iterable
+from collections.abc import Callable, Hashable
 from queue import SimpleQueue
-from typing import Any
 
 from celery import current_app
 from django.conf import settings
 from django.db import connections
 
-QUEUES = ("standings", "ratings", "imports")
+QUEUES = ("standings", "ratings", "imports", "webhooks")
+# A lane with no queue behind it: see `common.wakes`.
+WAKES = "wakes"
 # The sweep will have sent a newer message by then.
 MESSAGE_LIFE = 120
 
 log = logging.getLogger(__name__)
-Job = tuple[str, tuple[Any, ...]]
+Job = tuple[Callable[..., None], tuple[Hashable, ...]]
 
 
 class Lane(threading.Thread):
@@ -38,20 +39,16 @@ class Lane(threading.Thread):
     def run(self) -> None:
         while job := self.jobs.get():
             self.waiting.discard(job)
-            if settings.REDIS_URL:
-                _send(self.name, job)
-            else:
-                current_app.tasks[job[0]].apply(job[1])
-                connections.close_all()
+            job[0](*job[1])
 
 
 _lanes: dict[str, Lane] = {}
 
 
-def start_lanes(queues: Iterable[str] = QUEUES) -> None:
-    for queue in queues:
-        _lanes[queue] = Lane(queue)
-        _lanes[queue].start()
+def start_lanes() -> None:
+    for name in (*QUEUES, WAKES):
+        _lanes[name] = Lane(name)
+        _lanes[name].start()
 
 
 def stop_lanes() -> None:
@@ -61,16 +58,29 @@ def stop_lanes() -> None:
         lane.join()
 
 
+def aside(lane: str, work: Callable[..., None], *args: Hashable) -> None:
+    """On the lane's thread; in a process that has none, at once."""
+    if lane in _lanes:
+        _lanes[lane].add((work, args))
+    else:
+        work(*args)
+
+
 def enqueue(queue: str, task_name: str, *args: str) -> None:
     """Call it after the commit. A command without Redis leaves the work to the server's sweep."""
-    if lane := _lanes.get(queue):
-        lane.add((task_name, args))
-    elif settings.REDIS_URL:
-        _send(queue, (task_name, args))
+    if settings.REDIS_URL:
+        aside(queue, _send, queue, task_name, args)
+    elif queue in _lanes:
+        aside(queue, _run, task_name, args)
 
 
-def _send(queue: str, job: Job) -> None:
+def _run(task_name: str, args: tuple[str, ...]) -> None:
+    current_app.tasks[task_name].apply(args)
+    connections.close_all()
+
+
+def _send(queue: str, task_name: str, args: tuple[str, ...]) -> None:
     try:
-        current_app.tasks[job[0]].apply_async(job[1], queue=queue, expires=MESSAGE_LIFE)
+        current_app.tasks[task_name].apply_async(args, queue=queue, expires=MESSAGE_LIFE)
     except Exception as error:
         log.warning("The broker did not take a task; the sweep will send it again (%s)", type(error).__name__)

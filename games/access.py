@@ -40,8 +40,13 @@ def require(caller: Caller, subject: Club | Match, ability: Ability = Ability.RE
     return abilities
 
 
+def club_named(caller: Caller, slug: str) -> Club:
+    """Without a check of access."""
+    return existing(caller, _club(slug=slug))
+
+
 def find_club(caller: Caller, slug: str, ability: Ability = Ability.READ) -> Club:
-    club = existing(caller, _club(slug=slug))
+    club = club_named(caller, slug)
     require(caller, club, ability)
     return club
 

@@ -1,6 +1,6 @@
 """Who is asking."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Literal
 from uuid import UUID
 
@@ -11,21 +11,22 @@ from common.prepared import PreparedRow, Slot, by_id
 from common.refusals import Unidentified
 from games import keys
 from games.models import Match, Table
-from games.scopes import MatchScope, Scope, TableScope
+from games.scopes import MatchScope, Scope, TableScope, ViewingScope
 from players.abilities import OF_ROLE, PUBLIC, Ability
-from players.models import Club, Membership, Role, Token, User
+from players.models import Club, Membership, Role, Token, User, ViewingLink
 from players.operations.tokens import TOKEN_PREFIX, digest_of
 
 _token = PreparedRow(Token, lambda tokens: tokens.filter(digest=Slot("digest", CharField)))
 _table = PreparedRow(Table, by_id)
 _match = PreparedRow(Match, by_id, only=("club_id", "key_counter"))
+_viewing_link = PreparedRow(ViewingLink, by_id)
 
 
 @dataclass(frozen=True)
 class Caller:
     """An account or a token has `roles` in whole clubs; a key has a `scope`. `actor` is its name in history."""
 
-    kind: Literal["anyone", "user", "token", "table", "match", "system"]
+    kind: Literal["anyone", "user", "token", "table", "match", "viewing", "system"]
     actor: str
     holder_id: UUID | None = None
     roles: dict[UUID, str] = field(default_factory=dict)
@@ -81,13 +82,45 @@ def table_caller(table: Table) -> Caller:
 
 
 def bearer_caller(secret: str) -> Caller:
-    """The holder of a token, a table key or a match key."""
-    find = {TOKEN_PREFIX: _by_token, keys.TABLE_PREFIX: _by_table_key, keys.MATCH_PREFIX: _by_match_key}
+    """The holder of a token or a key."""
+    find = {
+        TOKEN_PREFIX: _by_token,
+        keys.TABLE_PREFIX: _by_table_key,
+        keys.MATCH_PREFIX: _by_match_key,
+        keys.VIEWING_PREFIX: _by_viewing_key,
+    }
     prefix = secret[: len(TOKEN_PREFIX)]
     if prefix in find and secret.isascii() and (caller := find[prefix](secret)):
         return caller
     message = gettext("This token or key is not valid. It may have been replaced.")
     raise Unidentified("authentication_failed", message)
+
+
+def viewing_caller(key: str) -> Caller:
+    """For a key in a query string, where no other kind may be: addresses get logged and passed around."""
+    if not key.startswith(keys.VIEWING_PREFIX):
+        raise Unidentified(
+            "authentication_failed", gettext("Only a viewing link’s key may be given in the address.")
+        )
+    return bearer_caller(key)
+
+
+def viewing_cookie(slug: str) -> str:
+    """Where a browser that has opened a viewing link keeps its key."""
+    return f"viewing-{slug}"
+
+
+def with_viewing_key(caller: Caller, key: str | None) -> Caller:
+    """It adds to what a browser may do, signed in or not. A revoked one adds nothing."""
+    link = key and key.isascii() and _by_viewing_key(key)
+    return replace(caller, scope=link.scope) if link else caller
+
+
+def _by_viewing_key(key: str) -> Caller | None:
+    link = _viewing_link(id=keys.holder_id(key))
+    if link and keys.fits(key, link):
+        return Caller("viewing", "viewing:link", link.id, scope=ViewingScope(link.club_id))
+    return None
 
 
 def _by_token(secret: str) -> Caller | None:

@@ -1,4 +1,4 @@
-"""Table and match keys. They are derived, not stored, so a card can be reprinted, or replaced."""
+"""The keys of tables, matches and viewing links. Derived, not stored, so a card can be reprinted or replaced."""
 
 import base64
 import secrets
@@ -13,28 +13,33 @@ from common.rates import network_of
 from common.retries import fingerprint_of
 from games.models import Match, Table
 from players.guessing import AT_ONE_THING, counted
+from players.models import ViewingLink
 
 TABLE_PREFIX = "avk_"
 MATCH_PREFIX = "avm_"
+VIEWING_PREFIX = "avv_"
+Holder = Table | Match | ViewingLink
+PREFIXES = {Table: TABLE_PREFIX, Match: MATCH_PREFIX, ViewingLink: VIEWING_PREFIX}
+PAGES = {Table: "t", Match: "m", ViewingLink: "v"}
 # Without 0, 1, I and O, which are misread on a card.
 CODE_LETTERS = "23456789ABCDEFGHJKLMNPQRSTUVWXYZ"
 # Wrong tries in one window of `players.guessing`.
 CODES_FROM_AN_ADDRESS = 300
 
 
-def _signature(purpose: str, holder: Table | Match) -> bytes:
+def _signature(purpose: str, holder: Holder) -> bytes:
     value = f"{holder.id}:{holder.key_counter}"
     return salted_hmac(f"avinas.key.{purpose}", value, algorithm="sha256").digest()
 
 
-def key_of(holder: Table | Match) -> str:
-    prefix = TABLE_PREFIX if isinstance(holder, Table) else MATCH_PREFIX
+def key_of(holder: Holder) -> str:
+    prefix = PREFIXES[type(holder)]
     return prefix + base64.urlsafe_b64encode(holder.id.bytes + _signature(prefix, holder)[:17]).decode()
 
 
-def path_of(holder: Table | Match) -> str:
+def path_of(holder: Holder) -> str:
     """The page that the key opens. Printed cards carry this path, so it never changes."""
-    return f"/{'t' if isinstance(holder, Table) else 'm'}/{key_of(holder)}/"
+    return f"/{PAGES[type(holder)]}/{key_of(holder)}/"
 
 
 def holder_id(key: str) -> UUID | None:
@@ -45,7 +50,7 @@ def holder_id(key: str) -> UUID | None:
         return None
 
 
-def fits(key: str, holder: Table | Match) -> bool:
+def fits(key: str, holder: Holder) -> bool:
     return constant_time_compare(key, key_of(holder))
 
 

@@ -10,7 +10,7 @@ from django.utils import timezone
 
 from games.models import Match, Status, Table
 from games.models.matches import UNDECIDED, Matches
-from players.abilities import NOTHING, Ability
+from players.abilities import NOTHING, PUBLIC, Ability
 
 KEY_LIFE = timedelta(hours=48)
 
@@ -26,8 +26,30 @@ class Scope(ABC):
     def owns(self, match: Match) -> bool:
         """Whether the key is for this match, however long ago it ended."""
 
+    @abstractmethod
+    def owned(self) -> Matches: ...
+
     def reaches(self, match: Match) -> bool:
         return self.owns(match) and (match.ended_at is None or match.ended_at >= timezone.now() - KEY_LIFE)
+
+    def within_reach(self) -> Matches:
+        return self.owned().exclude(ended_at__lt=timezone.now() - KEY_LIFE)
+
+
+class ViewingScope(Scope):
+    """A viewing link's: the whole club, as if it were public."""
+
+    in_club = in_reach = PUBLIC
+
+    def owns(self, match: Match) -> bool:
+        return True
+
+    reaches = owns
+
+    def owned(self) -> Matches:
+        return Match.objects.filter(club=self.club_id)
+
+    within_reach = owned
 
 
 @dataclass(frozen=True)
@@ -36,6 +58,9 @@ class MatchScope(Scope):
 
     def owns(self, match: Match) -> bool:
         return match.id == self.match_id
+
+    def owned(self) -> Matches:
+        return Match.objects.filter(pk=self.match_id)
 
 
 @dataclass(frozen=True)
@@ -47,6 +72,12 @@ class TableScope(Scope):
 
     def owns(self, match: Match) -> bool:
         return match.table_id == self.table.id
+
+    def owned(self) -> Matches:
+        return Match.objects.filter(table=self.table)
+
+    def within_reach(self) -> Matches:
+        return within_reach(self.table)
 
     def reaches(self, match: Match) -> bool:
         return self.owns(match) and (match.undecided or within_reach(self.table).filter(pk=match.pk).exists())

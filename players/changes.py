@@ -15,7 +15,7 @@ from common.prepared import Prepared, Slot
 from players.models import Change, ChangeCounter, Club
 
 Type = Change.Type
-# Sent with the numbered `notices` of one club, last thing in their transaction.
+# Sent with the numbered `notices` of one club, last thing in their transaction, and whether it is `hooked`.
 recorded = Signal()
 
 
@@ -52,7 +52,6 @@ class Notice:
     results: bool
     # Further seasons and events whose tables do.
     also: set[UUID] = field(default_factory=set)
-    minor: bool = False
 
 
 _pending: ContextVar[list[Notice] | None] = ContextVar("pending", default=None)
@@ -69,8 +68,8 @@ def record(
 ) -> None:
     """Within an `operation` the change waits for its end. Otherwise call this last in the transaction."""
     ids = subject._asdict()
-    change = Change(club_id=ids.pop("club"), type=type, author=author.id, **ids)
-    notice = Notice(change, results, set(filter(None, also)), minor)
+    change = Change(club_id=ids.pop("club"), type=type, author=author.id, minor=minor, **ids)
+    notice = Notice(change, results, set(filter(None, also)))
     if (pending := _pending.get()) is None:
         with transaction.atomic(savepoint=False):
             _write([notice])
@@ -106,22 +105,23 @@ def _one_each(notices: Sequence[Notice]) -> list[Notice]:
     kept: dict[object, Notice] = {}
     for notice in notices:
         change = notice.change
-        first = kept.setdefault(change.match or change.round or change.event or change.season, notice)
+        first = kept.setdefault(change.subject_id, notice)
         if first is not notice:
             first.change.type = min(first.change.type, change.type, key=Type.values.index)
-            first.results, first.minor = first.results or notice.results, first.minor and notice.minor
+            first.results |= notice.results
+            first.change.minor &= change.minor
             first.also |= notice.also | set(filter(None, [first.change.season]))
             first.change.season = change.season
     return list(kept.values())
 
 
 def _write(notices: Sequence[Notice]) -> None:
-    major = not all(notice.minor for notice in notices)
-    last = take_numbers(notices[0].change.club_id, len(notices), major=major)
+    major = not all(notice.change.minor for notice in notices)
+    last, hooked = take_numbers(notices[0].change.club_id, len(notices), major=major)
     for number, notice in enumerate(notices, last - len(notices) + 1):
         notice.change.number = number
         notice.change.save(force_insert=True)
-    recorded.send(sender=Change, notices=notices)
+    recorded.send(sender=Change, notices=notices, hooked=hooked)
 
 
 # The ORM's upsert cannot add to a column, and this is on the path of every hand.
@@ -129,15 +129,17 @@ _TAKE = """
     INSERT INTO players_changecounter AS counter (club_id, last, last_major) VALUES (%s, %s, %s)
     ON CONFLICT (club_id) DO UPDATE SET last = counter.last + excluded.last,
         last_major = CASE WHEN %s THEN counter.last + excluded.last ELSE counter.last_major END
-    RETURNING last
+    RETURNING last, EXISTS (SELECT 1 FROM players_webhook WHERE players_webhook.club_id = %s AND paused = '')
 """
 
 
-def take_numbers(club_id: UUID, count: int, *, major: bool = False) -> int:
-    """Returns the last of them. Taking none only locks the counter."""
+def take_numbers(club_id: UUID, count: int, *, major: bool = False) -> tuple[int, bool]:
+    """Returns the last of them, and whether the club has a webhook. Taking none only locks the counter."""
+    club = Club._meta.pk.get_db_prep_value(club_id, connection)
     with connection.cursor() as cursor:
-        cursor.execute(_TAKE, [Club._meta.pk.get_db_prep_value(club_id, connection), count, count, major])
-        return int(cursor.fetchone()[0])
+        cursor.execute(_TAKE, [club, count, count, major, club])
+        last, hooked = cursor.fetchone()
+    return last, bool(hooked)
 
 
 _counter = Prepared(

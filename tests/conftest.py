@@ -8,6 +8,7 @@ from hypothesis import settings as hypothesis_settings
 
 from common.queueing import start_lanes, stop_lanes
 from tests.cast import Cast
+from tests.following import server_on_test_database
 from tests.services import Postgres, Redis
 
 pytest_plugins = ["tests.browser"]
@@ -80,3 +81,10 @@ def redis():
         pytest.skip("Redis is not installed (no redis-server found)")
     with Redis() as service:
         yield service
+
+
+@pytest.fixture(scope="module")
+def served(django_db_setup):
+    """`avinas serve` on the suite's own SQLite, for streams, which `live_server` cannot hold. It is quick to check."""
+    with server_on_test_database("streams.CHECK = 1") as server:
+        yield server

@@ -18,6 +18,7 @@ MODULES = [
     "standings",
     "matches",
     "accounts",
+    "changes",
     "clubs",
     "events",
     "imports",
@@ -29,6 +30,8 @@ MODULES = [
     "seasons",
     "sheets",
     "tables",
+    "viewing_links",
+    "webhooks",
 ]
 
 

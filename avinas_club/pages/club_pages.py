@@ -16,7 +16,7 @@ from avinas_club.pages.addresses import way_back
 from avinas_club.pages.language import use_language
 from common.refusals import Refusal, Throttled
 from games.access import find_club
-from games.callers import ANYONE, Caller, user_caller
+from games.callers import ANYONE, Caller, user_caller, viewing_cookie, with_viewing_key
 from players.abilities import Ability
 from players.models import Club, Pair, Player, User
 
@@ -52,7 +52,9 @@ def club_page(ability: Ability = Ability.READ) -> Callable[[View], View]:
         @wraps(view)
         def page(request: ClubRequest, club: str, **arguments: Any) -> HttpResponseBase:
             try:
-                request.caller = caller = caller_of(request)
+                request.caller = caller = with_viewing_key(
+                    caller_of(request), request.COOKIES.get(viewing_cookie(club))
+                )
                 request.club = found = find_club(caller, club, ability)
                 request.inside, request.may_score, request.may_organise = (
                     caller.may(each, found)

@@ -16,7 +16,10 @@ from avinas_club.server.database import limit_waiting
 from avinas_club.server.workers import end_with_parent
 from common.queueing import start_lanes
 from leagues.tasks import sweep_tables
+from players.delivering import forget_old_deliveries
+from players.feed import forget_old_changes
 from players.models import Guesses, Link
+from players.tasks import sweep_deliveries
 from records.tasks import sweep_imports
 
 log = logging.getLogger(__name__)
@@ -34,6 +37,9 @@ SWEEP_SECONDS = 3
 # Each with the seconds between its runs.
 SWEEPS = {
     sweep_expired: 3600,
+    forget_old_changes: 3600,
+    forget_old_deliveries: 3600,
+    sweep_deliveries: 0,
     sweep_tables: 0,
     sweep_imports: 0,
 }

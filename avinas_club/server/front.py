@@ -9,6 +9,7 @@ import io
 from collections.abc import Awaitable, Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
+from functools import partial
 from time import monotonic
 from typing import Any, TypeVar
 
@@ -18,12 +19,14 @@ from django.db import close_old_connections
 from django.http import FileResponse, HttpResponse
 from django.http.response import HttpResponseBase
 
+from avinas_club.api.changes import EventStream
 from avinas_club.server.limits import ARRIVED, MAX_REQUEST, READS, overloaded, stated_length
+from avinas_club.server.streams import Stream, Streams
 
 THREADS = {"writes": 4, "reads": 4, "files": 2}
 # A queue of reads this long, whose first has waited for so many seconds, takes no more.
 CROWD, PATIENCE = 100, 1
-# In seconds: the longest pause in a body, and the longest that all of it may take.
+# In seconds: the longest pause in a body or in reading a stream, and the longest that a body may take.
 SILENCE, DEADLINE = 20, 600
 # For all the bodies that one process holds, since anyone may send one. A hand is under one piece, and needs none.
 ROOM = 4 * MAX_REQUEST
@@ -59,20 +62,23 @@ class Front(BaseHandler):
         self.load_middleware()
         self.writes, self.reads, self.files = map(Pool, THREADS)
         self.bodies: dict[io.BytesIO, int] = {}
+        self.streams = Streams()
 
     async def __call__(self, scope: Message, receive: Receive, send: Send) -> None:
         body = io.BytesIO()
         try:
-            response = await self.answer(ASGIRequest(scope, body), body, receive)
+            request = ASGIRequest(scope, body)
         except UnicodeDecodeError:
-            response = HttpResponse("The address is not UTF-8.\n", "text/plain", 400)
+            await _send_whole(HttpResponse("The address is not UTF-8.\n", "text/plain", 400), send)
+            return
+        try:
+            response = await self.answer(request, body, receive)
         finally:
             self.bodies.pop(body, None)
-        headers = [*response.items(), *(("Set-Cookie", c.OutputString()) for c in response.cookies.values())]
-        encoded = [(name.encode(), value.encode("latin-1")) for name, value in headers]
-        await send({"type": "http.response.start", "status": response.status_code, "headers": encoded})
-        if isinstance(response, HttpResponse):
-            await send({"type": "http.response.body", "body": response.content})
+        if isinstance(response, EventStream) and request.method == "GET":
+            await self.hold_open(request, response, receive, send)
+        elif isinstance(response, HttpResponse):
+            await _send_whole(response, send)
         else:
             await self.send_file(response, send)
 
@@ -127,8 +133,56 @@ class Front(BaseHandler):
             response.block_size = PIECE
         pieces: Iterator[bytes] = iter(response)
         try:
-            while (piece := await self.files.run(next, pieces, None)) is not None:
-                await send({"type": "http.response.body", "body": piece, "more_body": True})
-            await send({"type": "http.response.body"})
+            await _send_head(response, send)
+            with suppress(TimeoutError):
+                while (piece := await self.files.run(next, pieces, None)) is not None:
+                    await _send_piece(send, DEADLINE, piece)
+                await send({"type": "http.response.body"})
         finally:
             await self.files.run(response.close)
+
+    async def hold_open(
+        self, request: ASGIRequest, response: EventStream, receive: Receive, send: Send
+    ) -> None:
+        stream = Stream(request, response)
+        if refusal := self.streams.refusal(request, stream):
+            for name, value in response.items():
+                if name.startswith("Access-Control-"):
+                    refusal[name] = value
+            await _send_whole(refusal, send)
+            return
+        del response["Content-Length"]
+        response.content = b""
+        self.streams.add(stream)
+        gone = asyncio.create_task(_until_gone(receive, stream))
+        try:
+            await _send_head(response, send)
+            with suppress(TimeoutError):
+                await stream.pour(partial(_send_piece, send, SILENCE))
+                await send({"type": "http.response.body"})
+        finally:
+            gone.cancel()
+            self.streams.remove(stream)
+
+
+async def _until_gone(receive: Receive, stream: Stream) -> None:
+    while (await receive())["type"] != "http.disconnect":
+        pass
+    stream.add(None)
+
+
+async def _send_head(response: HttpResponseBase, send: Send) -> None:
+    headers = [*response.items(), *(("Set-Cookie", c.OutputString()) for c in response.cookies.values())]
+    encoded = [(name.encode(), value.encode("latin-1")) for name, value in headers]
+    await send({"type": "http.response.start", "status": response.status_code, "headers": encoded})
+
+
+async def _send_whole(response: HttpResponse, send: Send) -> None:
+    await _send_head(response, send)
+    await send({"type": "http.response.body", "body": response.content})
+
+
+async def _send_piece(send: Send, patience: float, piece: bytes) -> None:
+    """It waits only once the line's buffers are full, which is when nobody reads."""
+    async with asyncio.timeout(patience):
+        await send({"type": "http.response.body", "body": piece, "more_body": True})

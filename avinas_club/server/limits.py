@@ -34,12 +34,14 @@ WRITES_FROM_AN_ADDRESS = (20, 600)
 WRONG_KEYS_FROM_AN_ADDRESS = (1, 60)
 
 UNCOUNTED = ("/static/", "/healthz", "/readyz")
-SECRET_IN_THE_PATH = ("/t/", "/m/", "/link/")
+SECRET_IN_THE_PATH = ("/t/", "/m/", "/v/", "/link/")
 # These never look at a token, so an invented one would go unnoticed there.
 TAKE_NO_TOKEN = ("/api/v1/schema/", "/api/v1/docs/")
 
 TOO_LARGE = gettext_noop("A file may be at most 20 MB, and a JSON body 1 MB.")
 TOO_MANY = gettext_noop("Too many requests: the limit is %(rate)d a second. Try again in a moment.")
+STREAMS_OF_A_CALLER = gettext_noop("You have %(most)d streams open, which is the limit. Close one, or poll.")
+STREAMS_OF_A_PROCESS = gettext_noop("The server holds as many streams as it can. Poll for a while instead.")
 BUSY = "The server is too busy. Try again in a moment."
 BUSY_PAGE = (
     '<!doctype html><meta charset="utf-8"><meta name="viewport" content="width=device-width">'

@@ -1,3 +1,7 @@
+from datetime import UTC
+from typing import Any
+from uuid import UUID
+
 from django.db import models
 from django.utils import timezone
 
@@ -32,9 +36,27 @@ class Change(models.Model):
     round = models.UUIDField(null=True)
     event = models.UUIDField(null=True)
     season = models.UUIDField(null=True)
+    # In mid-match, like most hands. Most pages do not show these.
+    minor = models.BooleanField(default=False)
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["club", "number"], name="one_change_per_number")]
+
+    @property
+    def subject_id(self) -> UUID | None:
+        return self.match or self.round or self.event or self.season
+
+    def as_dict(self) -> dict[str, Any]:
+        """As followers and webhooks get it."""
+        ids = {
+            name: (id := getattr(self, name)) and str(id) for name in ("match", "round", "event", "season")
+        }
+        return {
+            "number": self.number,
+            "at": self.at.astimezone(UTC).isoformat()[:-6] + "Z",
+            "type": self.type,
+            **ids,
+        }
 
 
 class ChangeCounter(models.Model):
@@ -42,5 +64,7 @@ class ChangeCounter(models.Model):
 
     club = models.OneToOneField(Club, models.CASCADE, primary_key=True, related_name="change_counter")
     last = models.PositiveBigIntegerField()
-    # Passing over hands in mid-match, which most pages do not show.
+    # Passing over the minor ones.
     last_major = models.PositiveBigIntegerField()
+    # The highest number that has been deleted, or undone by a restore.
+    lost_through = models.PositiveBigIntegerField(db_default=0, default=0)

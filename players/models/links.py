@@ -1,7 +1,9 @@
 from uuid import uuid4
 
 from django.db import models
+from django.utils import timezone
 
+from common.retries import Retryable
 from players.models.accounts import Role, User
 from players.models.clubs import Club
 
@@ -23,6 +25,22 @@ class Link(models.Model):
     # None when a command made it.
     made_by = models.ForeignKey(User, models.CASCADE, null=True, related_name="links_made")
     expires_at = models.DateTimeField()
+
+
+class ViewingLink(Retryable):
+    """Shows the club as if it were public. Its key is derived like a table's, and is revoked by deleting it."""
+
+    club = models.ForeignKey(Club, models.CASCADE, related_name="viewing_links")
+    name = models.CharField(max_length=100)
+    created_at = models.DateTimeField(default=timezone.now)
+
+    def __str__(self) -> str:
+        return self.name
+
+    @property
+    def key_counter(self) -> int:
+        """So that a link made again under a revoked one's id does not bring the old key back."""
+        return round(self.created_at.timestamp() * 1000)
 
 
 class Guesses(models.Model):

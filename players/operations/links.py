@@ -1,4 +1,4 @@
-"""One-time links: a server's first account, invitations, and forgotten passwords. No mail is sent."""
+"""One-time links, for a server's first account, invitations and forgotten passwords; and viewing links."""
 
 import re
 from datetime import timedelta
@@ -12,7 +12,9 @@ from django.utils.crypto import constant_time_compare, salted_hmac
 from django.utils.translation import gettext
 
 from common.refusals import Forbidden, NotFound
-from players.models import Club, Link, Role, User
+from common.retries import create_once
+from players.models import Club, Link, Role, User, ViewingLink
+from players.names import clean_name
 from players.operations.accounts import change_password, create_account, may_reset_password
 from players.operations.members import admit, found_club
 
@@ -109,3 +111,12 @@ def reset_password(link: Link, user: User, password: str) -> User:
     _use(link)
     change_password(user, password)
     return user
+
+
+def add_viewing_link(club: Club, name: str, id: UUID | None = None) -> tuple[ViewingLink, bool]:
+    name = clean_name(name)
+
+    def create(id: UUID, fingerprint: str) -> ViewingLink:
+        return club.viewing_links.create(id=id, fingerprint=fingerprint, name=name)
+
+    return create_once(ViewingLink, id, (club.id, name), create)

@@ -42,10 +42,17 @@ def refusal(site, *command):
 
 
 def every_row(backup, folder):
-    """But the published tables and their revisions, which a restore has made afresh."""
+    """But the published tables, their revisions and the changes, which a restore adds to."""
     with backup.open("rb") as file, closing(sqlite3.connect(read_archive(file, folder).database)) as database:
         names = [name for (name,) in database.execute("SELECT name FROM sqlite_master WHERE type = 'table'")]
-        skipped = ("sqlite_sequence", "django_migrations", "leagues_revision", "leagues_publication")
+        skipped = (
+            "sqlite_sequence",
+            "django_migrations",
+            "leagues_revision",
+            "leagues_publication",
+            "players_change",
+            "players_changecounter",
+        )
         return {
             name: sorted(repr(list(map(alike, row))) for row in database.execute(f"SELECT * FROM {name}"))
             for name in names

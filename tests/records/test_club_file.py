@@ -28,7 +28,7 @@ from tests.records.clubs import (
 from tests.services import ROOT
 
 MODELS_LEFT_OUT = {
-    "accounts and secrets": "User Membership Token Link Guesses",
+    "accounts and secrets": "User Membership Token Link Guesses ViewingLink Webhook Delivery",
     "worked out afresh": "Revision Publication",
     "numbered by each installation": "Change ChangeCounter",
     "the way in, not the records": "Import Upload",

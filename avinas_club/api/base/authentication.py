@@ -8,7 +8,7 @@ from rest_framework.exceptions import PermissionDenied
 from rest_framework.request import Request
 
 from common.refusals import Unidentified
-from games.callers import Caller, bearer_caller, user_caller
+from games.callers import ANYONE, Caller, bearer_caller, user_caller, viewing_cookie, with_viewing_key
 
 
 def caller_in_header(header: str) -> Caller:
@@ -34,4 +34,7 @@ class BrowserAuthentication(SessionAuthentication):
         except PermissionDenied:
             message = gettext("A signed-in browser must send its CSRF token in the X-CSRFToken header.")
             raise PermissionDenied(message, "csrf_failed") from None
-        return (signed_in[0], user_caller(signed_in[0])) if signed_in else None
+        caller = user_caller(signed_in[0]) if signed_in else ANYONE
+        if slug := (request.parser_context or {}).get("kwargs", {}).get("club"):
+            caller = with_viewing_key(caller, request.COOKIES.get(viewing_cookie(slug)))
+        return None if caller is ANYONE else (caller.user, caller)

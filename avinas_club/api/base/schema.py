@@ -71,9 +71,11 @@ def route(
     creates: bool = False,
     tagged: bool = False,
     spreadsheet: bool = False,
+    more: Mapping[Any, Any] | None = None,
 ) -> Callable[[Method], Method]:
-    """`creates`: 201, or 200 for a repeat. `tagged`: has an ETag. `returns` None: 204."""
+    """`creates`: 201, or 200 for a repeat. `tagged`: has an ETag. `returns` None: 204. `more`: other answers."""
     responses: dict[Any, Any] = {204: None} if returns is None else {200: returns}
+    responses |= more or {}
     if creates:
         responses[201] = returns
     if spreadsheet:
@@ -123,7 +125,11 @@ class BearerScheme(OpenApiAuthenticationExtension):  # type: ignore[no-untyped-c
     name = "bearer"
 
     def get_security_definition(self, auto_schema: AutoSchema) -> dict[str, Any]:
-        return {"type": "http", "scheme": "bearer", "description": "A token, a table key or a match key."}
+        return {
+            "type": "http",
+            "scheme": "bearer",
+            "description": "A token, or the key of a table, a match or a viewing link.",
+        }
 
 
 class BrowserScheme(OpenApiAuthenticationExtension):  # type: ignore[no-untyped-call]

@@ -5,7 +5,18 @@ from avinas_club.pages import presses
 from avinas_club.pages.organiser.night import attendance, competitions, live, matches, paper, rounds
 from avinas_club.pages.organiser.records import exports, imports
 from avinas_club.pages.organiser.records import people as records
-from avinas_club.pages.organiser.setup import account, clubs, hub, links, people, players, tables, tokens
+from avinas_club.pages.organiser.setup import (
+    account,
+    clubs,
+    hub,
+    links,
+    people,
+    players,
+    tables,
+    tokens,
+    viewing_links,
+    webhooks,
+)
 
 NIGHT = [
     path("seasons/", competitions.seasons, name="manage-seasons"),
@@ -45,6 +56,10 @@ SETUP = [
     path("people/links/<uuid:id>/cancel/", people.cancel_link, name="cancel-link"),
     path("tokens/", tokens.club_tokens, name="manage-tokens"),
     path("tokens/<uuid:id>/revoke/", tokens.revoke_club_token, name="revoke-club-token"),
+    path("viewing-links/", viewing_links.viewing_links, name="manage-viewing-links"),
+    path("viewing-links/<uuid:id>/", viewing_links.viewing_link, name="manage-viewing-link"),
+    path("webhooks/", webhooks.webhooks, name="manage-webhooks"),
+    path("webhooks/<uuid:id>/", webhooks.webhook, name="manage-webhook"),
 ]
 RECORDS = [
     path("import/", imports.uploading, name="manage-imports"),

@@ -6,8 +6,10 @@ from django import forms
 from django.conf import settings
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import render
+from django.urls import reverse
 from django.utils import timezone, translation
 from django.utils.html import format_html
+from django.utils.http import urlencode
 from django.utils.translation import gettext, gettext_lazy
 from django.views.decorators.clickjacking import xframe_options_exempt
 
@@ -19,7 +21,8 @@ from avinas_club.pages.params import choice, identifier, whole
 from avinas_club.pages.public.ranking import Ranking, asked_by
 from avinas_club.pages.public.scopes import current_season, scope_named
 from common.addresses import public_url
-from games.callers import ANYONE
+from games.callers import ANYONE, with_viewing_key
+from games.keys import key_of
 from leagues.queries.events import events_of, seasons_of
 from leagues.queries.standings import Scope
 from players.abilities import Ability
@@ -34,8 +37,11 @@ EVENTS_OFFERED = 50
 def embedded_standings(plain: HttpRequest, club: str) -> HttpResponse:
     """The same for everyone: any site may frame it, so it never looks at who is signed in."""
     request = cast(ClubRequest, plain)
-    request.caller, request.inside, request.may_score, request.may_organise = ANYONE, False, False, False
-    found = Club.objects.filter(slug=club, public=True).first()
+    request.inside = request.may_score = request.may_organise = False
+    request.caller = with_viewing_key(ANYONE, request.GET.get("key"))
+    found = Club.objects.filter(slug=club).first()
+    if found and not request.caller.may(Ability.READ, found):
+        found = None
     # Not `lang`, which would be remembered as the visitor's own choice.
     usual = found.language if found else request.LANGUAGE_CODE
     request.LANGUAGE_CODE = choice(request, "language", (usual, *dict(settings.LANGUAGES)))
@@ -61,7 +67,11 @@ def _table(request: ClubRequest) -> Context:
     else:
         scope = scope_named(club, identifier(request, "season"), identifier(request, "event"))
     ranking = Ranking(club, scope, asked_by(request, scope))
-    return {"ranking": ranking, "rows": ranking.rows(0, whole(request, "limit", 1, MOST_ROWS) or MOST_ROWS)}
+    whole_table = f"{ranking.path}?by={ranking.by}"
+    if key := request.GET["key"] if request.caller.belongs_to(club) else None:
+        whole_table = f"{reverse('viewing-link', args=[key])}?{urlencode({'next': whole_table})}"
+    rows = ranking.rows(0, whole(request, "limit", 1, MOST_ROWS) or MOST_ROWS)
+    return {"ranking": ranking, "rows": rows, "viewing_key": key, "whole_table": whole_table}
 
 
 class SnippetForm(forms.Form):
@@ -72,10 +82,18 @@ class SnippetForm(forms.Form):
     )
     limit = forms.IntegerField(label=gettext_lazy("Rows to show"), min_value=1, max_value=MOST_ROWS)
     language = forms.ChoiceField(label=gettext_lazy("Language"), choices=settings.LANGUAGES)
+    link: Any = forms.ModelChoiceField(
+        None, label=gettext_lazy("Viewing link"), empty_label=None, required=False
+    )
 
     def __init__(self, club: Club, asked: dict[str, Any]) -> None:
         usual = {"table": "season=current", "by": "pairs", "limit": ROWS, "language": club.language}
-        super().__init__(usual | asked)
+        links = club.viewing_links.none() if club.public else club.viewing_links.order_by("created_at")
+        super().__init__(usual | {"link": links.first()} | asked)
+        if links:
+            cast("forms.ModelChoiceField[Any]", self.fields["link"]).queryset = links
+        else:
+            del self.fields["link"]
         seasons = [(f"season={season.id}", season.name) for season in seasons_of(club)]
         events = [(f"event={event.id}", event.name) for event in events_of(club)[:EVENTS_OFFERED]]
         cast(forms.ChoiceField, self.fields["table"]).choices = [
@@ -87,6 +105,8 @@ class SnippetForm(forms.Form):
     def query(self) -> dict[str, Any]:
         chosen = dict(self.cleaned_data)
         kind, _, id = chosen.pop("table").partition("=")
+        if link := chosen.pop("link", None):
+            chosen["key"] = key_of(link)
         return ({kind: id} if id else {}) | chosen
 
 

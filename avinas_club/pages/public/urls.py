@@ -1,6 +1,16 @@
 from django.urls import URLPattern, URLResolver, include, path
 
-from avinas_club.pages.public import embedding, events, home, matches, printing, projector, replay, standings
+from avinas_club.pages.public import (
+    embedding,
+    events,
+    home,
+    matches,
+    printing,
+    projector,
+    replay,
+    standings,
+    viewing,
+)
 from avinas_club.pages.public.ratings import careers, club
 
 _EVENT = [
@@ -33,4 +43,8 @@ _CLUB: list[URLPattern | URLResolver] = [
     path("manage/embed/", embedding.snippet, name="manage-embed"),
 ]
 
-urlpatterns = [path("c/<slug:club>/", include(_CLUB))]
+urlpatterns = [
+    path("c/<slug:club>/", include(_CLUB)),
+    path("v/<str:key>/", viewing.open_link, name="viewing-link"),
+    path("v/<str:key>/<path:page>", viewing.open_link, name="viewing-link-page"),
+]

@@ -7,6 +7,7 @@ from collections.abc import Callable
 from contextlib import closing, nullcontext
 from pathlib import Path
 from typing import IO
+from uuid import UUID
 
 from django.conf import settings
 from django.db import DEFAULT_DB_ALIAS, OperationalError, connections, transaction
@@ -29,6 +30,8 @@ from avinas_club.server.backups.saving import (
 from avinas_club.server.database import migrate
 from common.addresses import note_cards_printed
 from leagues.models import Revision
+from players.feed import last_numbers, number_on_after_restore
+from players.operations.webhooks import pause_after_restore
 
 TRIES = 5
 Say = Callable[[str], None]
@@ -109,7 +112,10 @@ def _load(models: list[type[Model]], saved: Database) -> None:
         try:
             with transaction.atomic():
                 highest = Revision.objects.aggregate(highest=Max("number", default=0))["highest"]
+                numbers = _hold_numbers()
                 replace_rows(models, saved, connections[DEFAULT_DB_ALIAS])
+                pause_after_restore()
+                number_on_after_restore(numbers)
                 # Revisions must never go back: readers hold them as ETags, and a worker may be publishing one.
                 Revision.objects.update(number=F("number") + highest + 1, due_since=timezone.now())
             return
@@ -117,3 +123,11 @@ def _load(models: list[type[Model]], saved: Database) -> None:
             # Locking every table can cross with a request that holds one and wants another.
             if not (tries_left and isinstance(error.__cause__, DeadlockDetected)):
                 raise
+
+
+def _hold_numbers() -> dict[UUID, int]:
+    """A hand that slipped in after they were read would have its number given out again."""
+    if (live := connections[DEFAULT_DB_ALIAS]).vendor == "postgresql":
+        with live.cursor() as cursor:
+            cursor.execute("LOCK players_changecounter")
+    return last_numbers()

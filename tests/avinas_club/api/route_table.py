@@ -5,7 +5,7 @@ attribute of `World`. Who may is letters:
 
     *  anyone, even in a private club      P  anyone, once the club is public      m  the match's key
     t  the table's key      v  viewer      s  scorer      o  organiser      +  anyone with any credentials
-    &  another club's organiser
+    &  another club's organiser      L  a viewing link's key
 """
 
 import json
@@ -91,6 +91,18 @@ class World(Cast):
         return issue_club_token(self.club, "viewer")[0].id
 
     @cached_property
+    def the_viewing_link(self):
+        return self.organiser.post(f"{self.path}viewing-links/", {"name": "Wall screen"})
+
+    @cached_property
+    def the_webhook(self):
+        return self.organiser.post(f"{self.path}webhooks/", {"url": "https://bot.example/avinas"})
+
+    @cached_property
+    def the_delivery(self):
+        return self.organiser.post(f"webhooks/{self['webhook']}/test/", status=200)
+
+    @cached_property
     def the_season(self):
         return self.organiser.post(f"{self.path}seasons/", WINTER)
 
@@ -137,34 +149,34 @@ ROUTES = [
     ("GET", "clubs/{club}/tokens/", "o", None),
     ("POST", "clubs/{club}/tokens/", "o", {"role": "viewer"}),
     ("DELETE", "tokens/{token}/", "o", None),
-    ("GET", "clubs/{club}/", "Ptvso", None),
+    ("GET", "clubs/{club}/", "PLtvso", None),
     ("PATCH", "clubs/{club}/", "o", {"name": "Renamed"}),
-    ("GET", "clubs/{club}/players/", "Ptvso", None),
+    ("GET", "clubs/{club}/players/", "PLtvso", None),
     ("POST", "clubs/{club}/players/", "tso", {"name": "Guest"}),
-    ("GET", "players/{player}/", "Ptvso", None),
+    ("GET", "players/{player}/", "PLtvso", None),
     ("PATCH", "players/{player}/", "o", {"name": "Renamed"}),
-    ("GET", "clubs/{club}/pairs/", "Ptvso", None),
+    ("GET", "clubs/{club}/pairs/", "PLtvso", None),
     ("POST", "clubs/{club}/pairs/", "so", {"players": ["{player}", "{partner}"]}),
-    ("GET", "pairs/{pair}/", "Ptvso", None),
+    ("GET", "pairs/{pair}/", "PLtvso", None),
     ("PATCH", "pairs/{pair}/", "o", {"name": "Renamed"}),
     ("GET", "clubs/{club}/tables/", "vso", None),
     ("POST", "clubs/{club}/tables/", "o", {"name": "Table 2"}),
     ("GET", "tables/{table}/", "tvso", None),
     ("PATCH", "tables/{table}/", "o", {"open": False}),
     ("POST", "tables/{table}/rotate-key/", "o", None),
-    ("GET", "clubs/{club}/matches/", "Ptvso", None),
+    ("GET", "clubs/{club}/matches/", "PLtvso", None),
     (
         "POST",
         "clubs/{club}/matches/",
         "tso",
         {"sides": {"a": ["{player}"], "b": ["{partner}"]}, "after": "{ended_match}"},
     ),
-    ("GET", "matches/{match}/", "Pmtvso", None),
+    ("GET", "matches/{match}/", "PLmtvso", None),
     ("PATCH", "matches/{match}/", "mtso", {"dealer": "b1"}),
     ("PATCH", "matches/{match}/", "so", {"played_at": "2026-03-14T19:00:00Z"}),
     ("PATCH", "matches/{match}/", "o", {"locked": True}),
     ("POST", "matches/{match}/rotate-key/", "o", None),
-    ("GET", "matches/{match}/penalties/", "Pmtvso", None),
+    ("GET", "matches/{match}/penalties/", "PLmtvso", None),
     ("GET", "matches/{match}/history/", "vso", None),
     ("POST", "matches/{match}/hands/", "mtso", PASSED),
     ("PUT", "matches/{match}/hands/{hand}/", "mtso", PASSED),
@@ -181,20 +193,20 @@ ROUTES = [
     ("DELETE", "matches/{timed_match}/end/", "mtso", None),
     ("POST", "matches/{ended_match}/confirm/", "mtso", {"side": "a", "winner": "a"}),
     ("POST", "matches/{ended_match}/dispute/", "mtso", {"side": "b", "winner": "a", "note": "Hand 2"}),
-    ("GET", "clubs/{club}/standings/", "Pvso", None),
+    ("GET", "clubs/{club}/standings/", "PLvso", None),
     # Ratings and statistics.
-    ("GET", "clubs/{club}/ratings/", "Pvso", None),
-    ("GET", "clubs/{club}/records/", "Pvso", None),
-    ("GET", "clubs/{club}/forecast/?a={player}&b={partner}", "Pvso", None),
-    ("GET", "players/{player}/statistics/", "Pvso", None),
-    ("GET", "pairs/{pair}/statistics/", "Pvso", None),
+    ("GET", "clubs/{club}/ratings/", "PLvso", None),
+    ("GET", "clubs/{club}/records/", "PLvso", None),
+    ("GET", "clubs/{club}/forecast/?a={player}&b={partner}", "PLvso", None),
+    ("GET", "players/{player}/statistics/", "PLvso", None),
+    ("GET", "pairs/{pair}/statistics/", "PLvso", None),
     # Seasons and events.
-    ("GET", "clubs/{club}/seasons/", "Pvso", None),
+    ("GET", "clubs/{club}/seasons/", "PLvso", None),
     ("POST", "clubs/{club}/seasons/", "o", WINTER),
-    ("GET", "seasons/{season}/", "Pvso", None),
+    ("GET", "seasons/{season}/", "PLvso", None),
     ("PATCH", "seasons/{season}/", "o", {"closed": True}),
     ("DELETE", "seasons/{season}/", "o", None),
-    ("GET", "clubs/{club}/adjustments/", "Pvso", None),
+    ("GET", "clubs/{club}/adjustments/", "PLvso", None),
     (
         "POST",
         "clubs/{club}/adjustments/",
@@ -202,30 +214,43 @@ ROUTES = [
         {"season": "{season}", "pair": "{pair}", "points": 1, "reason": "Host"},
     ),
     ("DELETE", "adjustments/{adjustment}/", "o", None),
-    ("GET", "clubs/{club}/events/", "Pvso", None),
+    ("GET", "clubs/{club}/events/", "PLvso", None),
     ("POST", "clubs/{club}/events/", "o", {"name": "Friday", "format": "mixer"}),
-    ("GET", "events/{event}/", "Pvso", None),
+    ("GET", "events/{event}/", "PLvso", None),
     ("PATCH", "events/{event}/", "o", {"round_limit": 2}),
     ("DELETE", "events/{event}/", "o", None),
-    ("GET", "events/{event}/progress/", "Pvso", None),
-    ("GET", "events/{knockout}/bracket/", "Pvso", None),
-    ("GET", "events/{event}/entrants/", "Pvso", None),
+    ("GET", "events/{event}/progress/", "PLvso", None),
+    ("GET", "events/{knockout}/bracket/", "PLvso", None),
+    ("GET", "events/{event}/entrants/", "PLvso", None),
     ("POST", "events/{event}/entrants/", "o", {"pair": "{pair}"}),
     ("PUT", "events/{event}/attendance/", "o", {"present": ["{pair}"]}),
-    ("GET", "entrants/{entrant}/", "Pvso", None),
+    ("GET", "entrants/{entrant}/", "PLvso", None),
     ("PATCH", "entrants/{entrant}/", "o", {"active": False}),
     ("DELETE", "entrants/{entrant}/", "o", None),
-    ("GET", "events/{event}/rounds/", "Pvso", None),
+    ("GET", "events/{event}/rounds/", "PLvso", None),
     ("POST", "events/{event}/rounds/", "o", {"number": 1}),
     ("POST", "events/{event}/fixtures/", "o", {"starts_at": "2026-10-02T19:00:00+03:00"}),
-    ("GET", "rounds/{round}/", "Pvso", None),
+    ("GET", "rounds/{round}/", "PLvso", None),
     ("PATCH", "rounds/{round}/", "o", {"locked": True}),
     ("DELETE", "rounds/{round}/", "o", None),
     ("POST", "rounds/{round}/swap-entrants/", "o", {"entrants": ["{entrant}", "{other_entrant}"]}),
     ("POST", "rounds/{round}/swap-tables/", "o", {"matches": ["{fixture}", "{other_fixture}"]}),
+    # Changes, webhooks and viewing links.
+    ("GET", "clubs/{club}/changes/?after=0", "PLmtvso", None),
+    ("GET", "clubs/{club}/webhooks/", "o", None),
+    ("POST", "clubs/{club}/webhooks/", "o", {"url": "https://bot.example/avinas"}),
+    ("GET", "webhooks/{webhook}/", "o", None),
+    ("PATCH", "webhooks/{webhook}/", "o", {"active": False}),
+    ("DELETE", "webhooks/{webhook}/", "o", None),
+    ("POST", "webhooks/{webhook}/test/", "o", None),
+    ("GET", "webhooks/{webhook}/deliveries/", "o", None),
+    ("POST", "deliveries/{delivery}/resend/", "o", None),
+    ("GET", "clubs/{club}/viewing-links/", "o", None),
+    ("POST", "clubs/{club}/viewing-links/", "o", {"name": "Wall screen"}),
+    ("DELETE", "viewing-links/{viewing_link}/", "o", None),
     # The referee.
     ("POST", "referee/", "*", RECORD_EXAMPLE),
-    ("GET", "matches/{match}/hands/{recorded_hand}/record/", "Pmtvso", None),
+    ("GET", "matches/{match}/hands/{recorded_hand}/record/", "PLmtvso", None),
     # Import, export, merge and erase.
     ("GET", "clubs/{club}/imports/", "o", None),
     (
@@ -238,9 +263,9 @@ ROUTES = [
     ("POST", "imports/{import}/run/", "o", {}),
     ("POST", "imports/{import}/undo/", "o", {}),
     ("GET", "clubs/{club}/export/", "o", None),
-    ("GET", "clubs/{club}/standings/?format=csv", "Pvso", None),
-    ("GET", "clubs/{club}/ratings/?format=csv", "Pvso", None),
-    ("GET", "clubs/{club}/matches/?format=csv", "Ptvso", None),
+    ("GET", "clubs/{club}/standings/?format=csv", "PLvso", None),
+    ("GET", "clubs/{club}/ratings/?format=csv", "PLvso", None),
+    ("GET", "clubs/{club}/matches/?format=csv", "PLtvso", None),
     ("GET", "players/{player}/merge/?into={idle_player}", "o", None),
     ("POST", "players/{player}/merge/", "o", {"into": "{idle_player}"}),
     ("POST", "players/{player}/erase/", "o", None),

@@ -41,6 +41,7 @@ def test_who_may(db, method, route, may, body):
     bearers = {
         "m": Api(world.the_match["key"]),
         "t": world.phone,
+        "L": Api(world.the_viewing_link["key"]),
         "-": world.anyone,
         "&": Cast("other").organiser,
     }

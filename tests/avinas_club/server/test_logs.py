@@ -28,6 +28,8 @@ def test_no_secret_is_in_a_message_or_a_traceback(cast, settings, layout):
         f"/t/{key[1:]}/": key[4:],
         f"Authorization: Bearer {token}": token[4:],
         link: link[10:-1],
+        "/v/avv_hush/projector/": "hush",
+        "/c/club/embed/standings/?by=pairs&key=hush": "hush",
         f"no table has {code}": code,
         f"/code/?code={code.replace('-', '')}": code[-3:],
         "redis://:hush@127.0.0.1:6379/0": "hush",

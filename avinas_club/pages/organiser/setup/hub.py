@@ -8,6 +8,7 @@ from django.utils.translation import gettext_lazy as _
 
 from avinas_club.pages.club_pages import ClubRequest, club_page
 from players.abilities import Ability
+from players.models import Webhook
 
 
 class Section(NamedTuple):
@@ -56,8 +57,15 @@ SECTIONS = [
         _("House rules, language, and who may see the results."),
     ),
     Section(
+        "manage-viewing-links",
+        Ability.ORGANISE,
+        _("Viewing links"),
+        _("Show a private club to its players, or on a wall screen."),
+    ),
+    Section(
         "manage-tokens", Ability.ORGANISE, _("API tokens"), _("Let another program read or enter results.")
     ),
+    Section("manage-webhooks", Ability.ORGANISE, _("Webhooks"), _("Tell another program of each change.")),
     Section("manage-imports", Ability.ORGANISE, _("Import"), _("Bring in old results from a spreadsheet.")),
     Section("manage-export", Ability.ORGANISE, _("Export"), _("Take a copy of the club's records.")),
 ]
@@ -75,4 +83,5 @@ def hub(request: ClubRequest) -> HttpResponse:
         "tables": club.tables.exists(),
         "matches": club.matches.exists(),
     }
-    return render(request, "organiser/setup/hub.html", {"done": done})
+    stopped = club.webhooks.exclude(paused__in=["", Webhook.Pause.ORGANISER]) if request.may_organise else ()
+    return render(request, "organiser/setup/hub.html", {"done": done, "stopped": stopped})

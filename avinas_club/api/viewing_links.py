@@ -1,0 +1,64 @@
+"""Links that show a private club as if it were public."""
+
+from typing import Any
+from uuid import UUID
+
+from django.urls import path
+from rest_framework import serializers
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from avinas_club.api.base.paging import PageQuery, page
+from avinas_club.api.base.schema import Answer, page_of, route
+from avinas_club.api.base.views import ApiView, answer
+from avinas_club.api.tables import key_and_url
+from common.fields import Id, StrictSerializer, Text
+from games.access import find, find_club
+from players import models
+from players.abilities import Ability
+from players.operations.links import add_viewing_link
+
+
+class NewViewingLink(StrictSerializer):
+    id = Id(required=False)
+    name = Text(help_text="Who or what it is for.")
+
+
+class ViewingLink(Answer):
+    id = serializers.UUIDField()
+    name = serializers.CharField()
+    key = serializers.CharField(help_text="As a bearer, it reads what anyone could if the club were public.")
+    url = serializers.CharField(help_text="Opens the club's pages in the same way.")
+    created_at = serializers.DateTimeField()
+
+
+def _shown(request: Request, link: models.ViewingLink) -> dict[str, Any]:
+    return dict(ViewingLink(vars(link) | key_and_url(request, link)).data)
+
+
+class ViewingLinksView(ApiView):
+    @route("list_viewing_links", page_of(ViewingLink), query=PageQuery)
+    def get(self, request: Request, club: str) -> Response:
+        links = find_club(self.caller, club, Ability.ORGANISE).viewing_links.order_by("created_at", "id")
+        return page(request, links, lambda rows: [_shown(request, link) for link in rows])
+
+    @route(
+        "add_viewing_link", ViewingLink, body=NewViewingLink, example={"name": "Wall screen"}, creates=True
+    )
+    def post(self, request: Request, club: str) -> Response:
+        found = find_club(self.caller, club, Ability.ORGANISE)
+        link, created = add_viewing_link(found, **self.body(NewViewingLink))
+        return answer(_shown(request, link), created)
+
+
+class ViewingLinkView(ApiView):
+    @route("revoke_viewing_link", None)
+    def delete(self, request: Request, id: UUID) -> Response:
+        find(self.caller, models.ViewingLink.objects.select_related("club"), id, Ability.ORGANISE).delete()
+        return Response(status=204)
+
+
+urlpatterns = [
+    path("clubs/<slug:club>/viewing-links/", ViewingLinksView.as_view(), name="api-viewing-links"),
+    path("viewing-links/<uuid:id>/", ViewingLinkView.as_view(), name="api-viewing-link"),
+]
