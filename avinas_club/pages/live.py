@@ -1,4 +1,4 @@
-"""Pages that refresh themselves. A hall of phones polls them, so an unchanged page is never rendered."""
+"""Pages that refresh themselves. A hall of phones asks for them, so an unchanged page is never rendered."""
 
 import gzip
 import hashlib
@@ -79,11 +79,13 @@ def live_page(
         return HttpResponseNotModified(headers=_headers(tag))
     if request.caller.user:
         return HttpResponse(render(messages=()), headers=_headers(tag))
-    return _from_copy(request, shared_page(_address(request)).latest(tag, for_everyone))
+    return _from_copy(request, shared_page(_address(request)).latest(tag, for_everyone), tag)
 
 
-def _from_copy(request: ClubRequest, copy: Copy) -> HttpResponse:
+def _from_copy(request: ClubRequest, copy: Copy, tag: str) -> HttpResponse:
     headers = _headers(copy.tag) | {"Vary": "Accept-Encoding"}
+    # No later change may come to tell the page to ask again.
+    headers["X-Live-Behind"] = str(int(copy.tag != tag))
     if _has(request, copy.tag):
         return HttpResponseNotModified(headers=headers)
     if "gzip" in request.META.get("HTTP_ACCEPT_ENCODING", ""):

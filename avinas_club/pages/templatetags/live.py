@@ -4,15 +4,37 @@ from django import template
 from django.template.loader import render_to_string
 from django.utils import timezone
 
+from avinas_club.pages.addresses import club_url
+from players.changes import Type
+
 register = template.Library()
+BUT_RATINGS = ",".join(name for name in Type.values if name != Type.RATINGS_PUBLISHED)
 
 
 @register.simple_block_tag(takes_context=True)
-def live(context: template.Context, content: str, every: int = 5) -> str:
-    """One to a page, whose view answers with `live_page`. `every` is in seconds."""
+def live(
+    context: template.Context,
+    content: str,
+    every: int = 5,
+    *,
+    about: object = None,
+    minor: bool = True,
+    ratings: bool = False,
+    ages: int = 600,
+    polled: bool = False,
+) -> str:
+    """One to a page, whose view answers with `live_page`.
+
+    It is fetched after each change `about` that match or event, or else the club; `minor` ones and new `ratings`
+    count only if asked for. In a rush or without a stream it is fetched `every` so many seconds, and always once it
+    `ages` by so many. A page that shows what no change tells of is `polled`.
+    """
     if "live_tag" not in context:
         return content
     zone = timezone.get_current_timezone_name()
     made = str(context.get("live_made", ""))
     region = {"content": content, "tag": context["live_tag"], "made": made, "every": every, "zone": zone}
-    return render_to_string("live/region.html", region)
+    request = context["request"]
+    asked = {"about": about, "minor": None if minor else "false", "type": None if ratings else BUT_RATINGS}
+    stream = club_url(request.club, "api-changes", **asked, key=context.get("viewing_key"))
+    return render_to_string("live/region.html", region | {"stream": "" if polled else stream, "ages": ages})
