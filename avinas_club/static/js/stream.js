@@ -11,7 +11,7 @@ const LONGEST_RETRY_MS = 60000;
 const MOST_TEXT = 500000;
 
 /**
- * `onChange` is called for each lot of changes, and when the stream opens, since some may have been missed.
+ * `onChange` gets each lot of changes, and null when the stream opens, since some may have been missed.
  * `onLost` gets the time at which it was last known to be live.
  */
 export function follow({ address, headers = {}, onChange, onLost }) {
@@ -53,12 +53,13 @@ export function follow({ address, headers = {}, onChange, onLost }) {
     const text = request.responseText;
     if (!text.startsWith(": live")) return;
     const end = text.lastIndexOf("\n") + 1;
-    const changed = !stream.live || text.slice(read, end).includes("data:");
+    const lines = text.slice(read, end).match(/^data: .*/gm) || [];
+    const changes = stream.live ? lines.map((line) => JSON.parse(line.slice(6))) : null;
     read = end;
     heardAt = Date.now();
     stream.live = true;
     after(SILENCE_MS, failed);
-    if (changed) onChange();
+    if (!changes || changes.length) onChange(changes);
     if (read > MOST_TEXT) failed();
   }
 
