@@ -11,6 +11,7 @@ import json
 import re
 import tempfile
 import time
+from collections.abc import Callable
 from contextlib import ExitStack
 from pathlib import Path
 from random import Random
@@ -90,7 +91,7 @@ def main() -> None:
     print(f"{count:,} matches: {size / 1e6:.0f} MB plain, {len(data) / 1e6:.1f} MB compressed", flush=True)
     with ExitStack() as stack:
         server, bearer = a_server(stack)
-        steps = {
+        steps: dict[str, Callable[[], int | None]] = {
             "in": lambda: upload(server.port, bearer, data, count),
             "out": lambda: len(exported(server.port, bearer, "?compressed=true")),
         }

@@ -1,3 +1,6 @@
+from typing import Self
+from uuid import uuid4
+
 from django.db import models
 from django.db.models import Q
 from django.utils import timezone
@@ -5,7 +8,13 @@ from django.utils.translation import gettext_lazy
 
 from common.retries import Retryable
 from games.models import Season
-from players.models import Club
+from games.models.matches import Matches
+from players.models import Club, Player
+
+
+class ImportQuerySet(models.QuerySet["Import"]):
+    def standing(self) -> Self:
+        return self.filter(status=Import.Status.DONE, dry_run=False, undone_at=None)
 
 
 class Import(Retryable):
@@ -23,7 +32,8 @@ class Import(Retryable):
     language = models.CharField(max_length=8)
     dry_run = models.BooleanField(default=False)
     season = models.ForeignKey(Season, models.SET_NULL, null=True, related_name="+")
-    # The organiser's answers: `date_order`, `sheet`, `header_row`, `columns` and `players`.
+    replaces = models.ForeignKey("self", models.SET_NULL, null=True, related_name="+")
+    # The organiser's answers to what the file left open, and `force`.
     answers = models.JSONField(default=dict)
 
     status = models.CharField(max_length=8, choices=Status, default=Status.WAITING, db_index=True)
@@ -34,6 +44,8 @@ class Import(Retryable):
     matches_created = models.PositiveIntegerField(default=0)
     # See `importing.reports`.
     report = models.JSONField(default=dict)
+    # The settings that a club's file changed, each as it was and as it became.
+    settings = models.JSONField(default=dict)
 
     # A worker may write only while `run` is still the number that it took; `tries` are those since asked.
     run = models.PositiveIntegerField(default=0)
@@ -44,6 +56,8 @@ class Import(Retryable):
 
     created_at = models.DateTimeField(default=timezone.now)
     undone_at = models.DateTimeField(null=True)
+
+    objects = ImportQuerySet.as_manager()
 
     class Meta:
         constraints = [
@@ -57,6 +71,10 @@ class Import(Retryable):
     def tag(self) -> str:
         """The fingerprint of every row that this import makes, by which it is undone."""
         return self.id.hex
+
+    @property
+    def matches(self) -> Matches:
+        return self.club.matches.filter(fingerprint=self.tag)
 
     @property
     def busy(self) -> bool:
@@ -74,3 +92,22 @@ class Upload(models.Model):
     # Before the file, so that reading it never walks the file's pages.
     kept_until = models.DateTimeField(db_index=True)
     data = models.BinaryField()
+
+
+class Claim(models.Model):
+    """A match or a player that an import's file had, whoever made it. Undoing another import leaves it."""
+
+    id = models.UUIDField(primary_key=True, default=uuid4)
+    job = models.ForeignKey(Import, models.CASCADE, related_name="claims")
+    # No foreign key: a claim must not keep anyone from deleting its subject.
+    subject = models.UUIDField()
+    # What the file called a player, so that it is still understood after they are renamed.
+    spelling = models.TextField(blank=True)
+
+
+class Mention(models.Model):
+    """Where a text may name someone who has been erased. The id stands for the text; the name is not kept."""
+
+    id = models.UUIDField(primary_key=True)
+    player = models.ForeignKey(Player, models.CASCADE, related_name="+")
+    spans = models.JSONField()

@@ -23,14 +23,16 @@ from games.access import existing, find_club, require
 from players.abilities import Ability
 from records import models
 from records.importing.operations import (
+    move_import,
     run_again,
     start_import,
     undo_import,
 )
 from records.importing.reports import import_document, import_row
 from records.reading.dates import DATE_ORDERS
+from records.reading.endings import SCORE_KINDS
 from records.reading.files import MAX_UPLOAD_ROWS
-from records.reading.headers import COLUMNS
+from records.reading.headers import COLUMNS, KINDS
 from records.reading.sheets import MAX_COLUMNS
 
 FORM_FLAGS = {"true": True, "1": True, "on": True, "false": False, "0": False}
@@ -63,6 +65,12 @@ class ImportAnswers(StrictSerializer):
     columns = ChosenColumns(
         required=False, help_text="Each column's number from 1, or 0 if the file lacks it."
     )
+    kind = Choice(KINDS, required=False, help_text="Where the titles do not tell.")
+    score = Choice(SCORE_KINDS, required=False, help_text="What a score in one cell, such as 12:5, counts.")
+    alone = Flag(required=False, help_text="Whether one name in both seats of a side is a lone player.")
+    season = Id(required=False, allow_null=True)
+    replaces = Id(required=False, allow_null=True, help_text="An earlier import, whose place this one takes.")
+    force = Flag(required=False, help_text="Replace it even if some of its matches have been changed since.")
     players = ChosenPlayers(child=Text(), required=False, help_text="For a name, a player's id or `new`.")
 
 
@@ -70,8 +78,13 @@ class NewImport(ImportAnswers):
     """In a form, `columns` and `players` are JSON text."""
 
     id = Id(required=False)
-    file = File(help_text="CSV, TSV or XLSX, or a club's JSON export. At most 20 MB and 200,000 rows.")
-    season = Id(required=False)
+    file = File(
+        help_text="CSV, TSV or XLSX, at most 20 MB and 200,000 rows; or a club's file, at most 64 MB gzipped."
+    )
+
+
+class ImportMove(StrictSerializer):
+    season = Id(allow_null=True)
 
 
 class Undoing(StrictSerializer):
@@ -91,6 +104,7 @@ class ImportRow(Answer):
     kind = serializers.ChoiceField(["results", "players", "club"], allow_null=True)
     file_name = serializers.CharField()
     season = serializers.UUIDField(allow_null=True)
+    replaces = serializers.UUIDField(allow_null=True)
     created = Created(help_text="In a dry run, what would be.")
     actor = serializers.CharField()
     created_at = serializers.DateTimeField()
@@ -119,6 +133,23 @@ class ImportPreview(Answer):
     matches = serializers.ListField(child=serializers.DictField(), help_text="The first new matches.")
 
 
+class Replacement(Answer):
+    file_name = serializers.CharField()
+    kept = serializers.IntegerField()
+    added = serializers.IntegerField()
+    changed = serializers.IntegerField()
+    removed = serializers.IntegerField()
+    held = serializers.IntegerField(
+        help_text="Rows that this file lacks, and that stay for another import's sake."
+    )
+    changes = serializers.ListField(
+        child=serializers.DictField(), help_text="The first, each `was` and `now`."
+    )
+    removals = serializers.ListField(child=serializers.DictField(), help_text="The first.")
+    players = serializers.ListField(child=serializers.CharField(), help_text="Those who go.")
+    replaces = serializers.UUIDField(help_text="The earlier import.")
+
+
 class Import(ImportRow):
     errors = ImportProblem(many=True, help_text="The first 10,000.")  # type: ignore[assignment]
     error_count = serializers.IntegerField()
@@ -126,6 +157,9 @@ class Import(ImportRow):
     warning_count = serializers.IntegerField()
     preview = ImportPreview(help_text="What the sound rows amount to, even when others fail.")
     table = serializers.DictField(allow_null=True, help_text="The header and columns, as they were read.")
+    replacement = Replacement(
+        allow_null=True, help_text="What `replaces` changes; or would, if the file is like an earlier one."
+    )
 
 
 class ImportsView(ApiView):
@@ -155,8 +189,9 @@ def _form_values(request: Request) -> dict[str, Any]:
     """A form holds only text and files."""
     fields = {**request.POST.dict(), **request.FILES.dict()}
     values: dict[str, Any] = {name: value for name, value in fields.items() if value != ""}
-    if isinstance(flag := values.get("dry_run"), str):
-        values["dry_run"] = FORM_FLAGS.get(flag.lower(), flag)
+    for name in ("dry_run", "alone", "force"):
+        if isinstance(flag := values.get(name), str):
+            values[name] = FORM_FLAGS.get(flag.lower(), flag)
     for name in ("columns", "players", "header_row"):
         with suppress(KeyError, TypeError, ValueError, RecursionError):
             values[name] = json.loads(values[name])
@@ -177,6 +212,11 @@ class OneImportView(ImportView):
     def get(self, request: Request, id: UUID) -> Response:
         return Response(import_document(self.job(id)))
 
+    @route("move_import", Import, body=ImportMove, example={"season": None})
+    def patch(self, request: Request, id: UUID) -> Response:
+        """Moves the matches that it added into a season, or out of theirs."""
+        return Response(import_document(move_import(self.caller, self.job(id), **self.body(ImportMove))))
+
 
 class RunImportView(ImportView):
     @extend_schema(responses={202: Import})
@@ -189,8 +229,8 @@ class RunImportView(ImportView):
 class UndoImportView(ImportView):
     @route("undo_import", Import, body=Undoing, example={"force": False})
     def post(self, request: Request, id: UUID) -> Response:
-        """Takes out the matches that it added, and those of its players that nothing else needs."""
-        return Response(import_document(undo_import(self.job(id), **self.body(Undoing))))
+        """Takes out the matches that no other import had, and those of its players that nothing else needs."""
+        return Response(import_document(undo_import(self.caller, self.job(id), **self.body(Undoing))))
 
 
 urlpatterns = [

@@ -12,7 +12,7 @@ from rest_framework.response import Response
 from avinas_club.api.base.schema import Answer, route
 from avinas_club.api.base.views import ApiView
 from avinas_club.api.players import PLAYER_IDS, Player
-from common.fields import Choice, Id, StrictSerializer
+from common.fields import Choice, Id, Several, StrictSerializer
 from games.access import existing, find_club, require
 from players import models
 from players.abilities import Ability
@@ -35,9 +35,31 @@ class MergePreview(Answer):
     matches = serializers.IntegerField()
     pairs = serializers.SerializerMethodField()
     entries = serializers.IntegerField()
+    shared_rounds = serializers.SerializerMethodField(
+        help_text="In which both sat, so they may be two people."
+    )
 
     def get_pairs(self, merge: Merge) -> int:
         return len(merge.pairs)
+
+    def get_shared_rounds(self, merge: Merge) -> list[str]:
+        return [str(round.id) for round in merge.shared_rounds]
+
+
+class Erasing(StrictSerializer):
+    mentions = Several(
+        child=Id(), max_length=10_000, required=False, help_text="Those that do name the person."
+    )
+
+
+class Mention(Answer):
+    id = serializers.UUIDField()
+    kind = serializers.CharField(help_text="What the text is of, such as `note`, `pair` or `event`.")
+    text = serializers.CharField()
+
+
+class ErasedPlayer(Player):
+    mentions = Mention(many=True, help_text="Texts that may name the person, and were left as they are.")
 
 
 class ExportView(ApiView):
@@ -76,10 +98,11 @@ class MergeView(PersonView):
 
 
 class EraseView(PersonView):
-    @route("erase_player", Player)
+    @route("erase_player", ErasedPlayer, body=Erasing, example={"mentions": []})
     def post(self, request: Request, id: UUID) -> Response:
-        """The name goes from everywhere, for good. The results stay."""
-        return Response(Player(erase_player(self.record(id))).data)
+        """The name goes for good, from every text that surely names the person. The results stay."""
+        player, mentions = erase_player(self.caller, self.record(id), **self.body(Erasing))
+        return Response({**Player(player).data, "mentions": mentions})
 
 
 class OwnDataView(PersonView):

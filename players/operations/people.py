@@ -5,7 +5,7 @@ from uuid import UUID, uuid4, uuid5
 
 from django.utils.translation import gettext
 
-from common.refusals import Conflict, Invalid
+from common.refusals import Conflict, Invalid, NotFound
 from common.retries import create_once, earlier_try, fingerprint_of
 from players.changes import Author, holding_club, operation
 from players.models import Club, Pair, Player
@@ -58,13 +58,20 @@ def add_players(
     return added, listed
 
 
+def existing_player(club: Club, player: Player) -> Player:
+    """As it is now that the club is held: undoing an import may have taken it away meanwhile."""
+    if found := club.players.filter(pk=player.pk).first():
+        return found
+    raise NotFound
+
+
 @operation()
 def change_player(
     author: Author, player: Player, *, name: str | None = None, guest: bool | None = None
 ) -> Player:
     hold_names(player.club)
     club = player.club
-    player = Player.objects.get(pk=player.pk)
+    player = existing_player(club, player)
     if player.erased:
         raise Conflict("erased", gettext("This player has been erased, and stays without a name."))
     old_name, was_guest = player.name, player.guest

@@ -216,6 +216,9 @@ class ClubImport:
             stage.move_to(club, model)
         Club.objects.filter(pk=club.pk).update(rules={})
         change_club(SYSTEM, club, **self.settings)
+        self.lease.update(
+            settings={name: [getattr(club, name), value] for name, value in self.settings.items()}
+        )
 
 
 def _require_empty(club: Club) -> None:

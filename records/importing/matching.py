@@ -1,19 +1,20 @@
 """Which of a file's matches a club has already, and which look like changed copies of those it has."""
 
 from collections import defaultdict
-from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence, Set
 from datetime import date, datetime, time, timedelta
 from functools import lru_cache
+from sys import intern
 from typing import NamedTuple, TypeVar
 from uuid import UUID
 
-from django.db.models import Q
-
 from games.models import Match, Status
+from games.models.matches import IN_ORDER_PLAYED
 from games.totals import replay
 from players.models import Club
 
-NEAR_IN_TIME = timedelta(days=31)
+# A slip of the pen may be in the year.
+NEAR_IN_TIME = timedelta(days=400)
 NO_TOTALS = (0, 0, 0, 0)
 OTHER_WINNER = {"a": "b", "b": "a", "": ""}
 
@@ -46,19 +47,30 @@ def _as_compared(result: Result, *, swapped: bool) -> Result:
     return winner, reason, (marks_a, marks_b, rams_a, rams_b)
 
 
-def stored_matches(club: Club, first: date, last: date) -> Iterator[tuple[Identity, UUID]]:
+class Stored(NamedTuple):
+    identity: Identity
+    played_at: datetime
+    fingerprint: str
+    # In the order played.
+    place: int
+
+
+def stored_matches(club: Club, first: date, last: date) -> dict[UUID, Stored]:
     """The decided matches around these days. So is a voided paper result: a file must not bring it back."""
-    zone = club.zone
+    zone, stored = club.zone, dict[UUID, Stored]()
     start, end = (datetime.combine(day, time(), zone) for day in (first - NEAR_IN_TIME, last + NEAR_IN_TIME))
-    matches = club.matches.filter(played_at__range=(start, end))
-    columns = ("id", "played_at", "a1", "a2", "b1", "b2", "winner", "reason")
-    totals = ("marks_a", "marks_b", "rams_a", "rams_b")
-    decided = matches.exclude(reason="").values_list(*columns, *totals)
-    for id, played_at, a1, a2, b1, b2, winner, reason, *rest in decided.iterator(2000):
-        day = played_at.astimezone(zone).date()
-        yield identity(day, (a1, a2), (b1, b2), (winner, reason, tuple(rest))), id
-    for match in matches.filter(Q(status=Status.VOID, result__isnull=False)):
-        yield _before_it_was_voided(match, match.played_at.astimezone(zone).date()), match.id
+    matches = club.matches.filter(played_at__range=(start, end)).order_by(*IN_ORDER_PLAYED)
+    columns = ("id", "fingerprint", "played_at", "a1", "a2", "b1", "b2", "winner", "reason")
+    decided = matches.exclude(reason="").values_list(*columns, "marks_a", "marks_b", "rams_a", "rams_b")
+    for id, tag, played_at, a1, a2, b1, b2, winner, reason, *totals in decided.iterator(2000):
+        known = identity(
+            played_at.astimezone(zone).date(), (a1, a2), (b1, b2), (winner, reason, tuple(totals))
+        )
+        stored[id] = Stored(known, played_at, intern(tag), len(stored))
+    for match in matches.filter(status=Status.VOID, result__isnull=False):
+        known = _before_it_was_voided(match, match.played_at.astimezone(zone).date())
+        stored[match.id] = Stored(known, match.played_at, match.fingerprint, len(stored))
+    return stored
 
 
 def _before_it_was_voided(match: Match, day: date) -> Identity:
@@ -70,47 +82,65 @@ def _before_it_was_voided(match: Match, day: date) -> Identity:
 
 
 class Comparison(NamedTuple):
-    """Places in the file's list: those that are new, and for some of them the match that they resemble."""
+    """By places in the file's list: the match that each row is, or for a new one the match that it resembles."""
 
-    new: list[int]
+    same: dict[int, UUID]
     resembles: dict[int, UUID]
 
 
-def compare(rows: Sequence[Identity], stored: Iterable[tuple[Identity, UUID]]) -> Comparison:
-    """Each stored match answers for one row at most, so two equal rows are two matches."""
-    unclaimed = {id: known for known, id in stored}
-    new = list(range(len(rows)))
+def compare(
+    rows: Sequence[Identity], stored: Mapping[UUID, Stored], leaving: Set[UUID] = frozenset()
+) -> Comparison:
+    """Each stored match answers for one row at most, so two equal rows are two matches.
 
-    def claim(keys: Callable[[Identity], Iterable[Hashable]], fits: Callable[[int], bool]) -> dict[int, UUID]:
+    One that is `leaving`, with the import that this file replaces, stays only for a row that needs just it.
+    """
+    unclaimed = {id: it.identity for id, it in reversed(list(stored.items()))}
+    found: dict[int, UUID] = {}
+
+    def claim(
+        keys: Callable[[Identity], Iterable[Hashable]],
+        fits: Callable[[Identity], bool] = bool,
+        but: Set[UUID] = frozenset(),
+    ) -> None:
+        places = [place for place, row in enumerate(rows) if place not in found and fits(row)]
         waiting: dict[Hashable, list[UUID]] = defaultdict(list)
-        for id, known in unclaimed.items():
-            for key in keys(known):
+        for id, known in unclaimed.items() if places else ():
+            for key in () if id in but else keys(known):
                 waiting[key].append(id)
-        claimed: dict[int, UUID] = {}
-        for place in filter(fits, new) if waiting else ():
+        for place in places if waiting else ():
             for key in keys(rows[place]):
                 ids = waiting.get(key, [])
-                while ids and place not in claimed:
+                while ids and place not in found:
                     if unclaimed.pop(id := ids.pop(), None):
-                        claimed[place] = id
-        return claimed
+                        found[place] = id
 
-    same = claim(lambda it: [it], lambda place: True)
+    claim(lambda it: [it], but=leaving)
+    claim(lambda it: [it])
     # A row that gives only the winner is satisfied by a match that was kept in more detail.
-    same |= claim(
-        lambda it: [(it.day, it.sides, it.result[0])],
-        lambda place: place not in same and rows[place].result[1] == "reported",
-    )
-    new = [place for place in new if place not in same]
-    resembles = claim(lambda it: [(it.day, _everyone(it))], lambda place: True)
-    resembles |= claim(_with_one_player_unknown, lambda place: place not in resembles)
+    claim(lambda it: [(it.day, it.sides, it.result[0])], lambda row: row.result[1] == "reported", but=leaving)
+    same = dict(found)
+    # The last in the list is taken first, and a changed row is likeliest the new version of one that leaves.
+    unclaimed = dict(sorted(unclaimed.items(), key=lambda item: item[0] in leaving))
+    claim(lambda it: [(it.day, _everyone(it))])
+    claim(_with_one_player_unknown)
+    claim(_with_year_or_order_unknown)
     # Regular opponents meet again with the same winner, so a bare result says little unless the file
     # is plainly another version of an earlier one.
-    resembles |= claim(
-        _with_day_unknown,
-        lambda place: place not in resembles and (bool(same) or rows[place].result[2] != NO_TOTALS),
-    )
-    return Comparison(new, resembles)
+    claim(_with_day_unknown, lambda row: bool(same) or row.result[2] != NO_TOTALS)
+    return Comparison(same, {place: id for place, id in found.items() if place not in same})
+
+
+def surely_alike(row: Identity, stored: Identity) -> bool:
+    """Whether a resemblance is more than regular opponents would show by chance."""
+    same_numbers = {row.day.month, row.day.day} == {stored.day.month, stored.day.day}
+    return same_numbers or row.result[2] != NO_TOTALS
+
+
+def _with_year_or_order_unknown(match: Identity) -> Iterator[Hashable]:
+    day = match.day
+    yield match.sides, match.result, day.month, day.day
+    yield match.sides, match.result, day.year, frozenset((day.month, day.day))
 
 
 def _everyone(match: Identity) -> tuple[int, ...]:

@@ -1,7 +1,8 @@
 """Asking for an import, going on from its preview, and undoing it."""
 
 import hashlib
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from datetime import timedelta
 from time import sleep
 from typing import Any
@@ -9,26 +10,23 @@ from uuid import UUID
 
 from django.core.files.uploadedfile import UploadedFile
 from django.db import IntegrityError, transaction
-from django.db.models import Model, QuerySet
 from django.utils import timezone
 from django.utils.translation import get_language, gettext
 
 from common.refusals import Conflict, Invalid, Refusal
 from common.retries import create_once
 from games.callers import Caller, system
-from games.models import Event, Match, Season
 from games.operations.matches import open_season
-from leagues.publishing import hold_tables
-from players.changes import SYSTEM, Subject, Type, record
-from players.models import Club, Pair, Player
+from players.changes import Author, Subject, Type, holding_club, record
+from players.models import Club
 from players.operations.clubs import hold_names
 from records.club_file.reading import GZIP, is_club_file
-from records.club_file.sections import OWNED_BY_THE_CLUB
 from records.importing.leases import Lease, release_lapsed
 from records.importing.people import NEW
 from records.importing.reports import in_words
 from records.importing.running import run
-from records.importing.staging import clear_away, new_hidden_club
+from records.importing.staging import clear_away
+from records.importing.undoing import require_replaceable, require_undoable, require_unlocked, take_out
 from records.models import Import, Upload
 from records.reading.files import MAX_UPLOAD_BYTES, open_as_answered
 from records.reading.problems import Unreadable, quoted
@@ -115,16 +113,29 @@ def import_here(
     return job
 
 
-@transaction.atomic
 def _new_import(
     caller: Caller, club: Club, name: str, dry_run: bool, season: UUID | None, answers: Mapping[str, Any]
 ) -> Import:
-    _check_players(club, answers)
-    job = Import(
-        club=club, actor=caller.actor, file_name=quoted(name), dry_run=dry_run, answers=dict(answers)
-    )
-    job.season, job.language = open_season(club, season), get_language() or ""
+    job = Import(club=club, actor=caller.actor, file_name=quoted(name), language=get_language() or "")
+    with holding_club(club.id):
+        _instruct(job, dry_run, {"season": season, **answers})
     return job
+
+
+def _instruct(job: Import, dry_run: bool, given: Mapping[str, Any]) -> None:
+    """Adds to what the import has been told before."""
+    club, answers = job.club, dict(given)
+    _check_players(club, answers)
+    if "season" in answers:
+        job.season = open_season(club, answers.pop("season"))
+    if "replaces" in answers:
+        job.replaces = club.imports.filter(pk=(id := answers.pop("replaces"))).first()
+        if id and not job.replaces:
+            raise Invalid("does_not_exist", gettext("This club has no such import."), "replaces")
+    players = {**job.answers.get("players", {}), **answers.get("players", {})}
+    job.dry_run, job.answers = dry_run, {**job.answers, **answers, "players": players}
+    if job.replaces:
+        require_replaceable(job.replaces, force=dry_run or job.answers.get("force", False))
 
 
 def _check_players(club: Club, answers: Mapping[str, Any]) -> None:
@@ -134,73 +145,56 @@ def _check_players(club: Club, answers: Mapping[str, Any]) -> None:
             raise Invalid("does_not_exist", gettext("This club has no such player."), "players")
 
 
-@transaction.atomic
 def run_again(job: Import, *, dry_run: bool = False, **answers: Any) -> Import:
     """Goes on from a preview or a failure with the same file. `answers` are added to those given before."""
-    job = Import.objects.select_for_update(no_key=True).get(pk=job.pk)
-    if job.went_in or (job.busy and (job.dry_run, answers) == (dry_run, {})):
+    with _holding(job) as job:
+        given = {"season": job.season_id, "replaces": job.replaces_id, **job.answers}
+        if job.went_in or (job.busy and job.dry_run == dry_run and given | answers == given):
+            return job
+        if job.busy:
+            raise Conflict("import_running", gettext("This import is still running. Wait for it to end."))
+        if not Upload.objects.filter(job=job).update(kept_until=timezone.now() + UPLOAD_LIFE):
+            raise Conflict("file_gone", gettext("The file is no longer kept. Upload it again."))
+        _instruct(job, dry_run, answers)
+        job.status, job.report = Import.Status.WAITING, {}
+        job.progress = job.tries = job.players_created = job.matches_created = 0
+        job.save()
+        queue_import(job.id)
         return job
-    if job.busy:
-        raise Conflict("import_running", gettext("This import is still running. Wait for it to end."))
-    if not Upload.objects.filter(job=job).update(kept_until=timezone.now() + UPLOAD_LIFE):
-        raise Conflict("file_gone", gettext("The file is no longer kept. Upload it again."))
-    _check_players(job.club, answers)
-    players = {**job.answers.get("players", {}), **answers.get("players", {})}
-    job.answers = {**job.answers, **answers, "players": players}
-    job.dry_run, job.status, job.report = dry_run, Import.Status.WAITING, {}
-    job.progress = job.tries = job.players_created = job.matches_created = 0
-    job.save()
-    queue_import(job.id)
-    return job
 
 
-def undo_import(job: Import, *, force: bool = False) -> Import:
-    """Takes out the matches that it added, and those of its players and pairs that nothing else needs."""
-    with transaction.atomic():
-        job = Import.objects.select_for_update(no_key=True).get(pk=job.pk)
+def undo_import(author: Author, job: Import, *, force: bool = False) -> Import:
+    """Takes out the matches that no other import had, and its players and pairs that nothing else needs."""
+    with _holding(job) as job:
         if job.undone_at:
             return job
         if not job.went_in:
             raise Conflict("not_imported", gettext("This import added nothing, so there is nothing to undo."))
-        hold_names(job.club)
-        matches = job.club.matches.filter(fingerprint=job.tag)
-        _require_undoable(job, matches, force=force)
-        if job.hidden_club:
-            job.hidden_club.delete()
-        job.hidden_club = hidden = new_hidden_club()
-        if job.kind == "club":
-            for model in OWNED_BY_THE_CLUB:
-                _rows(model, job.club).filter(fingerprint=job.tag).update(club=hidden)
-            hold_tables(job.club_id)
-            job.club.revisions.exclude(scope=job.club_id).delete()
-        else:
-            matches.update(club=hidden, season=None, table=None)
-        job.undone_at = timezone.now()
-        job.save(update_fields=["hidden_club", "undone_at"])
-        record(SYSTEM, Type.RECORDS_CHANGED, Subject(job.club_id))
-    if job.matches_created <= MATCHES_CLEARED_IN_A_REQUEST:
+        require_undoable(job, force=force)
+        gone = take_out(job)
+        record(author, Type.RECORDS_CHANGED, Subject(job.club_id))
+    if gone <= MATCHES_CLEARED_IN_A_REQUEST:
         clear_away(job)
     else:
         queue_import(job.id)
     return job
 
 
-def _rows(model: type[Model], club: Club) -> QuerySet[Any]:
-    return model._default_manager.filter(club=club)
+def move_import(author: Author, job: Import, season: UUID | None) -> Import:
+    """Counts its matches in this season, or in none. They keep the rules that they were read by."""
+    with _holding(job) as job:
+        if not job.went_in or job.undone_at or job.kind != "results":
+            raise Conflict("not_imported", gettext("Only imported results can be moved into a season."))
+        job.season = open_season(job.club, season)
+        require_unlocked(job.matches)
+        job.save(update_fields=["season"])
+        if job.matches.exclude(season=season).update(season=season):
+            hold_names(job.club)
+            record(author, Type.RECORDS_CHANGED, Subject(job.club_id))
+        return job
 
 
-def _require_undoable(job: Import, matches: QuerySet[Match], *, force: bool) -> None:
-    if job.kind == "club":
-        kinds = (Match, Event, Season, Pair, Player)
-        if any(_rows(model, job.club).exclude(fingerprint=job.tag).exists() for model in kinds):
-            message = gettext("The club has been added to since it was imported, so that cannot be undone.")
-            raise Conflict("club_in_use", message)
-    elif matches.filter(season__closed=True).exists():
-        raise Conflict("season_closed", gettext("This season is closed."))
-    elif matches.filter(locked=True).exists():
-        raise Conflict("locked", gettext("Some matches of this import are locked. Unlock them first."))
-    if not force and matches.filter(changed_at__gt=job.alive_at).exists():
-        message = gettext(
-            "Some matches of this import have been changed since. Undoing it loses those changes."
-        )
-        raise Conflict("import_changed", message)
+@contextmanager
+def _holding(job: Import) -> Iterator[Import]:
+    with holding_club(job.club_id):
+        yield Import.objects.select_for_update(no_key=True).get(pk=job.pk)

@@ -7,13 +7,17 @@ from uuid import UUID, uuid4
 
 from players.models import Club
 from records.importing.reports import Report
+from records.models import Claim
 from records.reading.cells import UNLIKE_A_NAME, name_key, word_key
-from records.reading.contents import Name
 from records.reading.problems import Problem
+from records.reading.rows import Name
 from scoring.errors import gettext_noop
 
 NEW = "new"
 DUMMY = ("jonelis", "dummy")
+SHORTEST_MISSPELT = 6
+# Looking for slips keeps a key for each letter of each name.
+MOST_SEARCHED_FOR_SLIPS = 20_000
 
 
 class People(NamedTuple):
@@ -36,13 +40,39 @@ class Roster:
         for _, name, into in players:
             if into and (key := name_key(name)) not in taken and into not in self.by_name[key]:
                 self.by_name[key].append(into)
+        # So does one that an earlier file used for someone who has been renamed since.
+        claims = Claim.objects.filter(job__in=club.imports.standing()).exclude(spelling="")
+        self.renamed: dict[str, UUID] = {}
+        for key, was in dict(claims.order_by("job__created_at").values_list("spelling", "subject")).items():
+            if (now := self.current.get(str(was))) and now not in self.by_name[key]:
+                self.by_name[key].append(now)
+                self.renamed[key] = now
+
+
+class Lookalikes:
+    """Finds a name that differs in its accents, in the order of its words, or by one slip of a finger."""
+
+    def __init__(self, names: Mapping[UUID, str], *, slips: bool) -> None:
+        self.slips, self.known = slips, dict[str, UUID]()
+        for id, name in names.items():
+            self.add(id, name)
+
+    def add(self, id: UUID, name: str) -> UUID:
+        """Returns the earliest that it is like, which may be itself."""
+        words = [key for word in name_key(name).replace(",", " ").split() if (key := word_key(word))]
+        keys = [whole := "".join(words) or name_key(name), "".join(sorted(words)) or whole]
+        # Short names differ by a letter all the time, as do numbered ones, and Darius is not Marius.
+        if self.slips and len(whole) >= SHORTEST_MISSPELT and whole.isalpha():
+            keys += [whole[:place] + whole[place + 1 :] for place in range(1, len(whole))]
+        found = [self.known.setdefault(key, id) for key in keys]
+        return next((other for other in found if other != id), id)
 
 
 def find_people(club: Club, names: Mapping[str, Name], answers: Mapping[str, str], report: Report) -> People:
     """`answers` gives a player's id, or "new", for a name. Questions and warnings go to the report."""
     roster, people = Roster(club), People({}, {})
     chosen = {name_key(name): choice for name, choice in answers.items()}
-    lookalikes = {word_key(name): id for id, name in roster.names.items()}
+    lookalikes = Lookalikes(roster.names, slips=len(roster.names) + len(names) <= MOST_SEARCHED_FOR_SLIPS)
     in_file = Counter(name_key(name.text) for name in names.values())
     for key, name in names.items():
         plain = name_key(name.text)
@@ -52,12 +82,16 @@ def find_people(club: Club, names: Mapping[str, Name], answers: Mapping[str, str
             people.ids[key] = roster.current[choice]
         elif candidates and (report.kind == "players" or len(candidates) == in_file[plain] == 1):
             people.ids[key] = candidates[0]
+            if roster.renamed.get(plain) == candidates[0]:
+                message = gettext_noop("“%(name)s” is taken for the player who is now called “%(other)s”.")
+                names_both = {"name": name.text, "other": roster.names[candidates[0]]}
+                report.warnings.add(Problem("renamed_player", message, names_both, name.row, name.column))
         elif candidates:
             report.errors.add(_question(name, candidates))
         else:
             people.ids[key] = id = uuid4()
             people.new[id] = name.text
-            similar = lookalikes.setdefault(word_key(name.text) or plain, id)
+            similar = lookalikes.add(id, name.text)
             other = roster.names.get(similar) or people.new[similar]
             if name_key(other) != plain:
                 report.warnings.add(_offer_to_merge(name, id, similar, other))

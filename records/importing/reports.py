@@ -7,8 +7,8 @@ from django.utils.translation import gettext
 
 from games.documents import Document, timestamp
 from records.models import Import
-from records.reading.contents import Problems
 from records.reading.problems import Problem
+from records.reading.rows import Problems
 
 VERSION = 1
 NAMES_SHOWN = 200
@@ -30,6 +30,8 @@ class Report:
     matches: list[Document] = field(default_factory=list)
     # How the file was read: its sheets, header, columns and order of day and month.
     table: Document = field(default_factory=dict)
+    # What taking the place of an earlier import changes, or would.
+    replacement: Document | None = None
 
     @classmethod
     def of_error(cls, problem: Problem) -> "Report":
@@ -51,6 +53,7 @@ class Report:
             "names": self.names[:NAMES_SHOWN],
             "matches": self.matches,
             "table": self.table,
+            "replacement": self.replacement,
         }
         return {
             "status": Import.Status.FAILED if self.errors else Import.Status.DONE,
@@ -86,6 +89,7 @@ def import_row(job: Import) -> Document:
         "kind": job.kind or None,
         "file_name": job.file_name,
         "season": job.season_id and str(job.season_id),
+        "replaces": job.replaces_id and str(job.replaces_id),
         "created": {"players": job.players_created, "matches": job.matches_created},
         "actor": job.actor,
         "created_at": timestamp(job.created_at),
@@ -108,4 +112,5 @@ def import_document(job: Import) -> Document:
             "matches": report.get("matches", []),
         },
         "table": report.get("table") or None,
+        "replacement": report.get("replacement"),
     }

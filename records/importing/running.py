@@ -8,6 +8,8 @@ from uuid import UUID
 from django.db import IntegrityError, InterfaceError, OperationalError
 from django.utils import translation
 
+from common.refusals import Conflict
+from games.models import Match
 from players.changes import SYSTEM, Subject, Type, holding_club, record
 from players.models import Club
 from records.club_file.reading import is_club_file
@@ -15,7 +17,7 @@ from records.club_file.restoring import ClubImport
 from records.importing.leases import Lease, Superseded, take
 from records.importing.reports import Report
 from records.importing.results import ResultsImport
-from records.importing.staging import ClubChanged, Stage, clear_away, hold_unchanged
+from records.importing.staging import MATCHES_CLEARED_AT_ONCE, ClubChanged, Stage, clear_away, hold_unchanged
 from records.models import Import, Upload
 from records.reading.problems import Problem, Unreadable
 from scoring.errors import gettext_noop
@@ -56,13 +58,20 @@ def run(lease: Lease, data: bytes | None, *, limited: bool = True) -> None:
                 lease.update(**Report.of_error(INTERRUPTED).as_changes())
         except Unreadable as refusal:
             lease.update(**Report.of_error(refusal.problem).as_changes())
+        except Conflict as refusal:
+            lease.update(
+                **Report.of_error(Problem(refusal.code, "%(cause)s", {"cause": refusal.detail})).as_changes()
+            )
         except (Superseded, OperationalError, InterfaceError):
             # With the database away nothing can be recorded: the lease lapses, and the sweep tries again.
             raise
         except Exception:
             log.exception("Import %s failed", lease.job.id)
             lease.update(**Report.of_error(INTERRUPTED).as_changes())
-        clear_away(Import.objects.defer("report").get(pk=lease.job.pk))
+        for job in Import.objects.defer("report").filter(
+            pk__in=filter(None, (lease.job.pk, lease.job.replaces_id))
+        ):
+            clear_away(job)
 
 
 def _try(lease: Lease, data: bytes, limited: bool) -> bool:
@@ -84,7 +93,12 @@ def _try(lease: Lease, data: bytes, limited: bool) -> bool:
             plan.switch(stage)
             record(SYSTEM, Type.RECORDS_CHANGED, Subject(club.id))
             lease.update(**ending, answers={})
+            # So that misspelt players go in the same moment, unless that would make the moment long.
+            if (old := job.replaces) and Match.objects.filter(
+                club=old.hidden_club
+            ).count() < MATCHES_CLEARED_AT_ONCE:
+                clear_away(old)
     except (ClubChanged, IntegrityError):
-        job.refresh_from_db(fields=["status", "answers", "hidden_club"])
+        job.refresh_from_db(fields=["status", "answers", "hidden_club", "replaces"])
         return False
     return True

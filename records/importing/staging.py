@@ -8,18 +8,20 @@ of imports. Undoing moves them out again the same way.
 from collections.abc import Callable, Iterable, Sequence
 from datetime import datetime
 from functools import lru_cache
+from time import sleep
 from typing import Any
 from uuid import UUID, uuid4
 
-from django.db import DEFAULT_DB_ALIAS, connections, transaction
-from django.db.models import Model, QuerySet
+from django.db import DEFAULT_DB_ALIAS, connection, connections, transaction
+from django.db.models import Model, Q, QuerySet
 
 from games.models import Match
+from players.changes import holding_club
 from players.models import Club, Pair
 from players.models.clubs import STAGING
 from players.operations.clubs import hold_names
 from records.importing.leases import Lease
-from records.models import Import, Upload
+from records.models import Claim, Import, Upload
 from records.references import unreferenced
 
 # Each batch rewrites a page of each index for every player in it, so small ones make a long file dear.
@@ -27,6 +29,8 @@ ROWS_IN_A_BATCH = 5000
 SQLITE_CACHE_KB = 48_000
 NEED_NO_CONVERTING = (type(None), bool, int, str)
 MATCHES_CLEARED_AT_ONCE = 300
+# A hand that waits for SQLite's lock asks this often, in seconds, and would miss any shorter gap.
+SQLITE_ASKS_EVERY = 0.11
 
 
 class ClubChanged(Exception):
@@ -91,6 +95,13 @@ class Stage:
         else:
             cursor.executemany(f"INSERT INTO {table} VALUES ({', '.join(['%s'] * len(columns))})", rows)
 
+    def update(self, model: type[Model], columns: Sequence[str], rows: Iterable[Sequence[Any]]) -> None:
+        """Each row holds the new values and then the id. bulk_update would keep the lock many times longer."""
+        quote, values = self.database.ops.quote_name, [[self._stored(None, it) for it in row] for row in rows]
+        changes = ", ".join(f"{quote(column)} = %s" for column in columns)
+        with self.database.cursor() as cursor:
+            cursor.executemany(f"UPDATE {quote(model._meta.db_table)} SET {changes} WHERE id = %s", values)
+
     def move_to(self, club: Club, model: type[Model], **changes: Any) -> None:
         model._default_manager.filter(club=self.club).update(club=club, **changes)
 
@@ -107,25 +118,40 @@ def clear_away(job: Import, on_batch: Callable[[], None] = lambda: None) -> None
         return
     if job.went_in:
         Upload.objects.filter(job=job).delete()
-    matches = Match.objects.filter(club=hidden)
+    matches, club = Match.objects.filter(club=hidden), job.club
     while batch := list(matches.values_list("id", flat=True)[:MATCHES_CLEARED_AT_ONCE]):
         Match.objects.filter(pk__in=batch).only("id").delete()
-        on_batch()
+        _between(batch, on_batch)
     for pairs in _batches(Pair.objects.filter(club=hidden, merged_into=None), on_batch):
         unreferenced(pairs).delete()
     if job.undone_at or not job.went_in:
-        for pairs in _batches(job.club.pairs.filter(fingerprint=job.tag, name=""), on_batch):
-            with transaction.atomic():
-                hold_names(job.club)
-                unreferenced(pairs).delete()
-    if job.undone_at:
-        for players in _batches(job.club.players.filter(fingerprint=job.tag), on_batch):
-            with transaction.atomic():
-                hold_names(job.club)
-                unreferenced(players).delete()
+        # What an import that was undone earlier left behind for this one's sake goes with this one.
+        undone = [id.hex for id in club.imports.exclude(undone_at=None).values_list("id", flat=True)]
+        named = job.claims.values("subject") if job.undone_at else []
+        own, left = Q(fingerprint=job.tag), Q(fingerprint__in=undone)
+        listed = Claim.objects.filter(job__in=club.imports.standing()).values("subject")
+        for rows in (
+            club.pairs.filter(own | (left & Q(first__in=named, second__in=named)), name=""),
+            club.players.filter(own | (left & Q(pk__in=named))).exclude(pk__in=listed),
+        ):
+            for some in _batches(rows, on_batch):
+                with holding_club(club.id):
+                    if unreferenced(some).delete()[0]:
+                        hold_names(club)
+        job.claims.all().delete()
     with transaction.atomic():
         Club._base_manager.filter(pk=hidden).delete()
     job.hidden_club = None
+
+
+def _between(batch: Sequence[UUID], on_batch: Callable[[], None]) -> None:
+    on_batch()
+    if (
+        len(batch) == MATCHES_CLEARED_AT_ONCE
+        and connection.vendor == "sqlite"
+        and not connection.in_atomic_block
+    ):
+        sleep(SQLITE_ASKS_EVERY)
 
 
 def _batches(rows: QuerySet[Any], on_batch: Callable[[], None]) -> Iterable[QuerySet[Any]]:
@@ -134,5 +160,5 @@ def _batches(rows: QuerySet[Any], on_batch: Callable[[], None]) -> Iterable[Quer
     for merged in (True, False):
         ids: Sequence[UUID] = [id for id, into in found if bool(into) == merged]
         for start in range(0, len(ids), MATCHES_CLEARED_AT_ONCE):
-            yield rows.filter(pk__in=ids[start : start + MATCHES_CLEARED_AT_ONCE])
-            on_batch()
+            yield rows.filter(pk__in=(batch := ids[start : start + MATCHES_CLEARED_AT_ONCE]))
+            _between(batch, on_batch)

@@ -2,10 +2,11 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable, Sequence
 
 from records.reading.cells import without_accents
 
+Span = tuple[int, int]
 SHORTEST_PART = 3
 # Without their accents, as all text is compared.
 NOMINATIVE = re.compile(r"(?<=\w\w)(ius|ias|as|is|ys|us|ia|a|e)$")
@@ -30,15 +31,55 @@ class Mentions:
         either = "|".join(sorted(set(patterns), key=len, reverse=True)) or "(?!)"
         self.pattern = re.compile(f"{NOT_AFTER_A_LETTER}(?:{either}){NOT_BEFORE_A_LETTER}")
 
-    def replaced(self, text: str, replacement: str) -> str:
-        composed = unicodedata.normalize("NFC", text)
-        spans = [found.span() for found in self.pattern.finditer("".join(map(_plain, composed)))]
-        for start, end in reversed(spans):
-            composed = composed[:start] + replacement + composed[end:]
-        return composed if spans else text
+    def spans(self, text: str) -> list[Span]:
+        """Places in the text's composed form."""
+        plain = "".join(map(_plain, unicodedata.normalize("NFC", text)))
+        return [found.span() for found in self.pattern.finditer(plain)]
 
-    def found_in(self, text: str) -> bool:
-        return self.replaced(text, "") != text
+
+class Person:
+    """Tells where a text surely names someone, and where it only may."""
+
+    def __init__(self, names: Collection[str], others: Iterable[str]) -> None:
+        self.any_part = Mentions(names, [part for name in names for part in parts_of(name)])
+        rivals = [name for name in others if self.any_part.spans(name)]
+        self.rivals = Mentions(name for name in rivals if len(parts_of(name)) > 1)
+
+        def theirs_alone(name: str) -> bool:
+            return not any(map(Mentions([name]).spans, rivals))
+
+        self.in_full = Mentions(name for name in names if len(_words(name)) > 1 and theirs_alone(name))
+        # One word may be anybody's, or no name at all: Vakarė is a woman, and vakare is "in the evening".
+        words = filter(theirs_alone, {word for name in names for word in (name, *_words(name))})
+        spellings = {it for word in words for it in (word[0].upper() + word[1:], word.title(), word.upper())}
+        either = "|".join(map(re.escape, sorted(spellings, key=len, reverse=True))) or "(?!)"
+        self.by_a_word = re.compile(rf"(?<!\w)(?:{either})(?!\w)")
+
+    def surely(self, text: str, *, own: bool) -> list[Span]:
+        """The full name, which nobody else has; or in a text about the person, a word of it, spelt just so."""
+        spans, taken = self.in_full.spans(text), self.rivals.spans(text)
+        if own:
+            words = (found.span() for found in self.by_a_word.finditer(unicodedata.normalize("NFC", text)))
+            spans += [span for span in words if not _overlaps(span, spans)]
+        return sorted(span for span in spans if not _overlaps(span, taken))
+
+    def maybe(self, text: str) -> list[Span]:
+        return self.any_part.spans(text)
+
+
+def blanked(text: str, spans: Sequence[Span], blank: str = "[…]") -> str:
+    text = unicodedata.normalize("NFC", text) if spans else text
+    for start, end in reversed(spans):
+        text = text[:start] + blank + text[end:]
+    return text
+
+
+def _overlaps(span: Span, others: Iterable[Span]) -> bool:
+    return any(start < span[1] and span[0] < end for start, end in others)
+
+
+def _words(name: str) -> list[str]:
+    return [word for word in re.findall(r"[^\W\d_]+", name) if len(word) >= SHORTEST_PART]
 
 
 def _plain(letter: str) -> str:

@@ -1,21 +1,23 @@
 """Making one record of two that stand for the same person."""
 
+from collections.abc import Iterator
 from typing import NamedTuple
 from uuid import UUID
 
 from django.db.models import Q, QuerySet
 from django.utils.translation import gettext
 
-from common.refusals import Conflict, Invalid, NotFound
+from common.refusals import Conflict, Invalid
 from games.models import Round
 from games.queries import sat_by
 from leagues.models import Entrant
 from leagues.queries.progress import Progress
 from players.changes import Author, Subject, Type, holding_club, record
-from players.models import Club, Pair, Player
+from players.models import Pair, Player
 from players.operations.clubs import hold_names
+from players.operations.people import existing_player
 from players.queries import players_named
-from records.references import merge_records, of_player, unreferenced
+from records.references import merge_records, of_player, strays, unreferenced
 
 
 class Merge(NamedTuple):
@@ -80,13 +82,6 @@ def merge_players(author: Author, player: Player, into_id: UUID) -> Player:
         return _merge(author, player.merged_into or player, into_id)
 
 
-def existing_player(club: Club, player: Player) -> Player:
-    """As it is now that the club is held: an undo may have taken it away meanwhile."""
-    if found := club.players.filter(pk=player.pk).first():
-        return found
-    raise NotFound
-
-
 def _merge(author: Author, player: Player, into_id: UUID) -> Player:
     club, into = player.club, plan_merge(player, into_id).into
     hold_names(club)
@@ -108,3 +103,8 @@ def _pairs_of(player: Player) -> QuerySet[Pair]:
 
 def _partner(pair: Pair, player: Player) -> UUID:
     return pair.second_id if pair.first_id == player.id else pair.first_id
+
+
+def verify_merges() -> Iterator[str]:
+    for stray in strays(Player.objects.all(), Pair.objects.all()):
+        yield f"{stray._meta.model_name} {stray.pk}: it was merged into {stray.merged_into_id}, but is still in use"

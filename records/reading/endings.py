@@ -1,5 +1,6 @@
 """How a match ended, from the cells that say so."""
 
+import re
 from dataclasses import dataclass, replace
 from typing import Any, Literal
 
@@ -33,6 +34,13 @@ WINNERS: dict[str, Side] = {
     for pattern in ("{}", "side {}", "team {}", "pair {}", "pora {}", "{} pora", "pusė {}", "{} pusė")
 }
 DRAWS = ("draw", "tie", "lygiosios")
+
+# What a score in one cell counts: the marks against each side, those that it gave the other, or anything else.
+ScoreKind = Literal["marks", "marks_given", "points"]
+SCORE_KINDS: tuple[ScoreKind, ...] = ("marks", "marks_given", "points")
+# A spreadsheet takes 12:5 for a time, and saves it as 12:05:00.
+SCORE = re.compile(r"\s*(\d{1,3})\s*[-:–—]\s*(\d{1,3})(?::00)?\s*", re.ASCII)
+TIME_OF_DAY = re.compile(r"0\.\d{3,20}|\d\.\d{3,20}[eE]-\d{1,2}", re.ASCII)
 
 RulingKind = Literal["forfeit", "double_forfeit", "award"]
 
@@ -85,6 +93,22 @@ def read_ending(cells: tuple[str, ...], seating: Seating, rules: HouseRules) -> 
         message = gettext_noop("The reason does not agree with the marks and rams.")
         raise Unreadable("contradicts_totals", message, column="reason")
     return Ending(rules, outcome, result)
+
+
+def read_score(text: str) -> tuple[int, int] | None:
+    if TIME_OF_DAY.fullmatch(text):
+        return divmod(round(float(text) * 24 * 60), 60)
+    return (int(found[1]), int(found[2])) if (found := SCORE.fullmatch(text)) else None
+
+
+def spell_out(score: tuple[int, int], counts: ScoreKind, texts: dict[str, str]) -> None:
+    """Fills in the cells that a score stands for."""
+    a, b = score
+    if counts == "points":
+        texts["winner"] = texts["winner"] or ("draw" if a == b else "a" if a > b else "b")
+    else:
+        texts["marks_a"], texts["marks_b"] = map(str, score if counts == "marks" else (b, a))
+        texts["rams_a"], texts["rams_b"] = texts["rams_a"] or "0", texts["rams_b"] or "0"
 
 
 def _reason(texts: dict[str, str]) -> str | None:

@@ -2,17 +2,21 @@
 
 import re
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
-from itertools import islice
+from dataclasses import dataclass, replace
+from itertools import islice, zip_longest
 from typing import Any
 
 from records.reading.cells import tidy
 from records.reading.delimited import NO_SEPARATOR, DelimitedSheet, ways_to_read
 from records.reading.headers import (
+    PLAYER_COLUMNS,
     ROWS_SEARCHED,
+    SURNAME,
     Header,
+    Kind,
     find_header,
     header_at,
+    holds_data,
     with_chosen_columns,
 )
 from records.reading.problems import Unreadable, not_a_table
@@ -28,6 +32,7 @@ NO_TABLES = re.compile(
     rb"|(\xef\xbb\xbf)?\s*<(\?xml|!doctype|html|svg|table)",
     re.DOTALL | re.IGNORECASE,
 )
+YES_OR_NO = ("taip", "ne", "yes", "no", "true", "false")
 LOOKS_LIKE_A_NAME = re.compile(r"[^\W\d_]+\.?(?:(?:[-'’]|,? +)[^\W\d_]+\.?){0,3}")
 
 
@@ -39,6 +44,8 @@ class Table:
     # Other sheets of the workbook whose tables could be imported just as well, and are not.
     rivals: tuple[str, ...] = ()
     most_rows: int | None = None
+    # Nothing shows whether its first row holds titles, and it is taken to.
+    titles_in_doubt: bool = False
 
     def rows(self) -> Iterator[Row]:
         for count, row in enumerate(islice(self.sheet.rows(), self.header.rows_before_data, None), 1):
@@ -53,6 +60,7 @@ def open_table(
     sheet: str = "",
     header_row: int | None = None,
     columns: Mapping[str, int] | None = None,
+    kind: Kind | None = None,
     limited: bool = True,
 ) -> Table:
     """Raises Unreadable for a file that no choice of sheet or columns would make readable."""
@@ -74,16 +82,24 @@ def open_table(
         and its.places
         and (its.kind, its.strength[0]) == (header.kind, header.strength[0])
     )
-    header = header if header_row is None else header_at(best, header_row)
-    header = with_chosen_columns(header, columns) if columns else header
+    titles_in_doubt = False
+    if header_row is not None:
+        header = header_at(best, header_row)
+    elif not header.places and holds_data(header):
+        header = Header(header.row - 1, header.rows_before_data - 1, (), {})
+    elif not header.places:
+        titles_in_doubt = True
+    header = replace(with_chosen_columns(header, columns) if columns else header, said_kind=kind)
+    if "name" not in header.places and (kind == "players" or (header.of_no_known_kind and not header.titles)):
+        header = _with_names_found(best, header)
     size = best.count() - header.rows_before_data
     if limited and size > MAX_UPLOAD_ROWS:
         raise _too_many_rows()
-    return Table(best, header, size, rivals, MAX_UPLOAD_ROWS if limited else None)
+    return Table(best, header, size, rivals, MAX_UPLOAD_ROWS if limited else None, titles_in_doubt)
 
 
 def open_as_answered(data: bytes, answers: Mapping[str, Any], *, limited: bool = True) -> Table:
-    options = {name: answers[name] for name in ("sheet", "header_row", "columns") if name in answers}
+    options = {name: answers[name] for name in ("sheet", "header_row", "columns", "kind") if name in answers}
     return open_table(data, limited=limited, **options)
 
 
@@ -125,6 +141,28 @@ def _bare_list_of_names(found: list[tuple[Sheet, Header]]) -> tuple[Sheet, Heade
     if len(rows) < 2 or not all(LOOKS_LIKE_A_NAME.fullmatch(tidy(cells[place])) for cells in rows):
         return None
     return sheet, Header(0, 0, (), {"name": place})
+
+
+def _with_names_found(sheet: Sheet, header: Header) -> Header:
+    """The first column of names, with any surnames beside it. Unasked, only if the table plainly lists people."""
+    rows = (cells for _, cells in islice(sheet.rows(), header.rows_before_data, ROWS_SEARCHED))
+    columns = [[tidy(cell) for cell in cells if cell.strip()] for cells in zip_longest(*rows, fillvalue="")]
+    of_names = [
+        place
+        for place, cells in enumerate(columns)
+        if cells
+        and all(
+            LOOKS_LIKE_A_NAME.fullmatch(it) and it[0].isupper() and it.lower() not in YES_OR_NO
+            for it in cells
+        )
+    ]
+    places = dict(zip(PLAYER_COLUMNS, of_names, strict=False))
+    if len(places) == 2 and (of_names[1] > of_names[0] + 1 or all(" " in it for it in columns[of_names[0]])):
+        del places["surname"]
+    plainly = len(of_names) == len(places) == 2 and [
+        any(map(SURNAME.search, columns[at])) for at in of_names
+    ] == [False, True]
+    return replace(header, places={**header.places, **places}) if header.said_kind or plainly else header
 
 
 def _too_many_rows() -> Unreadable:

@@ -2,9 +2,12 @@
 
 import json
 import re
+from datetime import date
 
 from django.apps import apps
 
+from games.models import Season
+from leagues.revisions import open_scopes
 from players.models import Club
 from records.importing.running import attend_to
 from tests.cast import publish_all
@@ -70,3 +73,10 @@ def whole_database():
         bytes(value).decode(errors="ignore") if isinstance(value, bytes | memoryview) else str(value)
         for value in values
     )
+
+
+def season_of(cast, **fields):
+    days = {"starts_on": date(2026, 3, 10), "ends_on": date(2026, 6, 1)}
+    season = Season.objects.create(club=cast.club, name="Spring", **days, **fields)
+    open_scopes(cast.club.id, [season.id])
+    return season

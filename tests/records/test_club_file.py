@@ -31,7 +31,7 @@ MODELS_LEFT_OUT = {
     "accounts and secrets": "User Membership Token Link Guesses ViewingLink Webhook Delivery",
     "worked out afresh": "Revision Publication",
     "numbered by each installation": "Change ChangeCounter",
-    "the way in, not the records": "Import Upload",
+    "the way in, not the records": "Import Upload Claim Mention",
 }
 FIELDS_LEFT_OUT = {
     "keys": "key_counter code_start",
@@ -222,3 +222,20 @@ def test_an_export_is_of_one_moment_and_holds_nobody_up(monkeypatch):
     monkeypatch.setattr(writing, "rows_of", interrupted)
     assert json.loads(download(cast.organiser, f"{cast.path}export/"))["matches"][0]["hands"] == []
     assert len(scorer.get(f"matches/{match['id']}/")["hands"]) == 1
+
+
+def test_undoing_a_club_file_asks_about_later_changes_and_gives_the_rules_back(cast):
+    cast.organiser.patch(cast.path, {"rules": {"target_marks": 20}})
+    cast.match(table=cast.table.id, hands=[sevens()])
+    data, other = download(cast.organiser, f"{cast.path}export/"), Cast("other")
+    table, rules = other.table, other.organiser.get(other.path)["rules"]
+    for changed_since in (False, True):
+        undo = f"imports/{imported(other, data)['id']}/undo/"
+        assert list(other.club.tables.all()) == [other.club.matches.get().table] == [table]
+        assert other.organiser.get(other.path)["rules"]["target_marks"] == 20
+        if changed_since:
+            other.organiser.patch(f"players/{other.club.players.first().id}/", {"name": "Ieva"})
+            assert other.organiser.refused("POST", undo, {})[:2] == (409, "import_changed")
+        other.organiser.post(undo, {"force": changed_since}, 200)
+        assert (other.organiser.get(other.path)["rules"], contents(other)) == (rules, (0, 0, 0))
+        assert list(other.club.tables.all()) == [table]

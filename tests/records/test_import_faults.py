@@ -146,6 +146,7 @@ def test_a_file_is_kept_only_for_a_while(cast, sweep):
 
 def test_queries_do_not_grow_with_the_rows_of_a_batch(cast):
     counts = []
+    imported(cast, FILE)
     for year, rows in ((2024, 2), (2025, 60)):
         job = send(cast, results(*(f"{year}-03-14,A{year}{n},B,C,D{year},a" for n in range(rows)))).json()
         with CaptureQueriesContext(connection) as queries:

@@ -1,13 +1,11 @@
 import json
-from datetime import date
 from uuid import uuid4
 
 import pytest
 
 from games.models import Season
 from games.verification import verify_matches
-from leagues.revisions import open_scopes
-from tests.records.clubs import contents, faults, hidden_clubs, imported, send, worked
+from tests.records.clubs import contents, faults, hidden_clubs, imported, season_of, send, worked
 from tests.records.files import HEADER, ROWS, TABLE, csv_file, xlsx_file
 
 
@@ -17,13 +15,6 @@ def results(*rows):
 
 def matches(cast):
     return cast.organiser.get(f"{cast.path}matches/")["results"][::-1]
-
-
-def season_of(cast, **fields):
-    days = {"starts_on": date(2026, 3, 10), "ends_on": date(2026, 6, 1)}
-    season = Season.objects.create(club=cast.club, name="Spring", **days, **fields)
-    open_scopes(cast.club.id, [season.id])
-    return season
 
 
 def test_a_file_becomes_finished_matches_with_whole_pairs(cast):

@@ -1,10 +1,7 @@
 import json
 import re
-from concurrent.futures import ThreadPoolExecutor
-from contextlib import closing
 
 import pytest
-from django.db import connection
 
 from games.operations.tables import change_table
 from games.verification import verify_matches
@@ -12,12 +9,10 @@ from leagues import publishing
 from leagues.models import Revision
 from players.changes import SYSTEM
 from players.operations.tokens import issue_club_token
-from records.people import merging
-from records.people.mentions import Mentions, parts_of
+from records.people.mentions import Mentions, blanked, parts_of
 from tests.cast import CAT_FOR_B, Api, Cast, publish_all
 from tests.leagues.nights import WINTER, Night
 from tests.records.clubs import download, imported, tables, whole_database
-from tests.services import wait_for
 
 WON = {"winner": "a"}
 
@@ -102,30 +97,6 @@ def test_a_merge_never_lets_someone_be_drawn_against_themselves(cast):
     merge(cast, one, another)
 
 
-@pytest.mark.postgres
-def test_a_match_begun_during_a_merge_gets_the_record_that_stays(transactional_db, monkeypatch):
-    cast = Cast()
-    (ona, jonas, aldona, *_), scorer, started = cast.players, cast.scorer, []
-
-    def start():
-        with closing(connection):
-            return scorer.post(f"{cast.path}matches/", {"sides": {"a": [ona], "b": [aldona]}})
-
-    def someone_waits():
-        with connection.cursor() as cursor:
-            cursor.execute("SELECT 1 FROM pg_locks WHERE NOT granted")
-            return cursor.fetchone()
-
-    def just_before_the_commit(*change):
-        started.append(pool.submit(start))
-        wait_for(lambda: started[0].done() or someone_waits())
-
-    monkeypatch.setattr(merging, "record", just_before_the_commit)
-    with ThreadPoolExecutor(1) as pool:
-        merge(cast, ona, jonas)
-    assert started[0].result()["sides"]["a"] == [jonas]
-
-
 def figures(cast):
     return [{row["id"]: {**row, "name": None} for row in table} for table in tables(cast)]
 
@@ -161,7 +132,14 @@ def test_an_erased_name_is_nowhere_and_nobodys_figures_change(cast):
 
     erased = api.post(f"players/{misspelt}/erase/", None, 200)
     assert (erased["id"], erased["name"], erased["erased"]) == (person, "Erased player 1", True)
-    assert traces.findall(whole_database()) == []
+    assert sorted((it["kind"], it["text"]) for it in erased["mentions"]) == [
+        ("adjustment", "Drove Kęstutį"),
+        ("import", "zvirblis_2026.csv"),
+        ("note", "Sakė Žvirbliui"),
+        ("pair", "Žvirblių komanda"),
+    ]
+    erased = api.post(f"players/{person}/erase/", {"mentions": [it["id"] for it in erased["mentions"]]}, 200)
+    assert (erased["mentions"], traces.findall(whole_database())) == ([], [])
     assert figures(cast) == before
     assert traces.findall(whole_database() + download(api, f"{cast.path}export/").decode()) == []
     assert api.get(f"matches/{mine['id']}/")["ruling"]["note"] == "Ona agrees with […]"
@@ -170,16 +148,43 @@ def test_an_erased_name_is_nowhere_and_nobodys_figures_change(cast):
     assert api.post(f"players/{petras}/erase/", None, 200)["name"] == "Erased player 2"
 
 
-def test_a_namesake_is_spared_outside_the_erased_players_matches(cast):
-    person, other = cast.add_players("Ona Žvirblė", "Ona Kėkštė")
-    matches = [cast.match(sides={"a": [id], "b": cast.players[1:2]})["id"] for id in (person, other)]
-    for id in matches:
-        cast.organiser.put(f"matches/{id}/ruling/", {"kind": "void", "note": "Ona left"})
-    cast.organiser.post(f"players/{person}/erase/", None, 200)
-    assert [cast.organiser.get(f"matches/{id}/")["ruling"]["note"] for id in matches] == [
-        "[…] left",
-        "Ona left",
-    ]
+def test_another_mans_pair_and_cup_are_not_changed_on_a_guess(cast):
+    api, (ona, jonas, *_), (other,) = cast.organiser, cast.players, cast.add_players("Jonas Petraitis")
+    pair = api.post(f"{cast.path}pairs/", {"players": [other, ona], "name": "Jonas ir Ona"})["id"]
+    api.post(f"{cast.path}seasons/", WINTER | {"name": "Jono Petraičio taurė"})
+    match = cast.match()["id"]
+    api.put(f"matches/{match}/ruling/", {"kind": "void", "note": "Jonas left"})
+
+    def texts():
+        note = api.get(f"matches/{match}/")["ruling"]["note"]
+        return [api.get(f"pairs/{pair}/")["name"], cast.club.seasons.get().name, note]
+
+    before = texts()
+    doubts = {it["text"]: it["id"] for it in api.post(f"players/{jonas}/erase/", None, 200)["mentions"]}
+    assert (texts(), sorted(doubts)) == (before, sorted(before))
+    left = api.post(f"players/{jonas}/erase/", {"mentions": [doubts["Jonas left"]]}, 200)["mentions"]
+    assert (texts(), len(left)) == ([*before[:2], "[…] left"], 2)
+
+
+def test_a_name_that_is_also_a_word_leaves_the_word(cast):
+    (person,) = cast.add_players("Vakarė")
+    cast.organiser.post(f"{cast.path}events/", {"name": "Penktadienio vakaras", "format": "swiss"})
+    (mention,) = cast.organiser.post(f"players/{person}/erase/", None, 200)["mentions"]
+    assert (mention["kind"], mention["text"], cast.club.events.get().name) == (
+        "event",
+        *["Penktadienio vakaras"] * 2,
+    )
+
+
+def test_the_preview_says_that_two_people_sat_in_one_round(cast):
+    drawn = Night(cast, "mixer", 8).draw()
+    one, another = (match["sides"]["a"][0] for match in drawn["matches"])
+    assert cast.organiser.get(f"players/{one}/merge/?into={another}")["shared_rounds"] == [drawn["id"]]
+    assert cast.organiser.get(f"players/{one}/merge/?into={cast.players[0]}")["shared_rounds"] == []
+    assert (
+        "probably two people"
+        in cast.browser().get(f"/c/club/manage/players/{one}/merge/?into={another}").text
+    )
 
 
 def test_a_worker_that_began_before_the_erasure_cannot_publish_the_name(cast, monkeypatch):
@@ -213,7 +218,7 @@ def test_a_worker_that_began_before_the_erasure_cannot_publish_the_name(cast, mo
     ],
 )
 def test_a_name_is_found_however_it_is_declined(name, text, expected):
-    assert Mentions([name], parts_of(name)).replaced(text, "#") == expected
+    assert blanked(text, Mentions([name], parts_of(name)).spans(text), "#") == expected
 
 
 def test_a_persons_own_data_has_their_records_and_no_other_matches(cast):

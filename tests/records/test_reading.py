@@ -94,7 +94,7 @@ def test_every_bad_cell_is_named_by_the_files_own_row_and_title():
     contents = read(b"sep=,\n" + csv_file([["Title"], LITHUANIAN, *rows]))
     assert places(contents.errors) == [
         (4, "DATA", "invalid_date"),
-        (4, "A2", "seated_twice"),
+        (4, "A2", "ambiguous_partner"),
         (4, "B1", "required"),
         (4, "Laimėtojas", "invalid"),
         (6, "B1", "invalid_name"),

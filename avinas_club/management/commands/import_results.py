@@ -1,3 +1,4 @@
+from argparse import BooleanOptionalAction
 from io import TextIOWrapper
 from pathlib import Path
 from typing import Any
@@ -11,11 +12,17 @@ from players.models import Club
 from records.importing.operations import import_here
 from records.importing.reports import import_document
 from records.reading.dates import DATE_ORDERS
-from records.reading.headers import COLUMNS
+from records.reading.endings import SCORE_KINDS
+from records.reading.headers import COLUMNS, KINDS
 
+ANSWERS = ("date_order", "sheet", "header_row", "kind", "score", "alone", "replaces", "force")
 HOW_TO_ANSWER = {
     "ambiguous_date_order": "Add --date-order dmy if the day comes first, or --date-order mdy.",
     "ambiguous_name": "Add --player NAME=ID, or --player NAME=new.",
+    "ambiguous_kind": "Add --kind results, or --kind players.",
+    "ambiguous_score": "Add --score marks (against each side), --score marks_given, or --score points.",
+    "ambiguous_partner": "Add --alone if it does.",
+    "import_changed": "Add --force to replace it all the same.",
     "ambiguous_sheet": "Add --sheet NAME.",
     "missing_column": "Add --column NAME=N, counting columns from 1; 0 means that there is none.",
     "ambiguous_column": "Add --column NAME=N for the one that you mean, counting columns from 1.",
@@ -45,6 +52,17 @@ class Command(AvinasCommand):
         parser.add_argument("--date-order", choices=DATE_ORDERS, help="for dates such as 01/02/2026")
         parser.add_argument("--sheet", help="of a workbook with several tables")
         parser.add_argument("--header-row", type=int, metavar="N", help="where it is not found; 0 for none")
+        parser.add_argument("--kind", choices=KINDS, help="where the titles do not tell")
+        parser.add_argument("--score", choices=SCORE_KINDS, help="what a score such as 12:5 counts")
+        parser.add_argument(
+            "--alone", action=BooleanOptionalAction, help="one name in both seats is a lone player"
+        )
+        parser.add_argument(
+            "--replaces", type=UUID, metavar="ID", help="an earlier import, which this file mends"
+        )
+        parser.add_argument(
+            "--force", action="store_const", const=True, help="even if its matches were changed"
+        )
         repeated: dict[str, Any] = {"action": "append", "default": []}
         parser.add_argument("--column", type=column, metavar="NAME=N", help="such as date=3", **repeated)
         parser.add_argument("--player", type=player, metavar="NAME=ID", help="an id, or “new”", **repeated)
@@ -55,7 +73,7 @@ class Command(AvinasCommand):
             data = file.read_bytes()
         except OSError as error:
             raise CommandError(f"Cannot read {file}: {error.strerror}.") from None
-        given = {name: options[name] for name in ("date_order", "sheet", "header_row")}
+        given = {name: options[name] for name in ANSWERS}
         given |= {"columns": dict(options["column"]), "players": dict(options["player"])}
         answers = {name: value for name, value in given.items() if value not in (None, {})}
         season = _season(found, options["season"])
@@ -80,6 +98,14 @@ class Command(AvinasCommand):
             f"{verb} players: {created['players']}, matches: {created['matches']}. "
             f"Rows that the club has already: {job['preview']['known']}."
         )
+        if other := job["replacement"]:
+            counts = ", ".join(f"{name}: {other[name]}" for name in ("kept", "added", "changed", "removed"))
+            if job["replaces"]:
+                self.stdout.write(f"In place of {other['file_name']}, rows {counts}.")
+            else:
+                self.stdout.write(
+                    f"It is like {other['file_name']}. With --replaces {other['replaces']}, rows {counts}."
+                )
 
 
 def _season(club: Club, given: str | None) -> UUID | None:

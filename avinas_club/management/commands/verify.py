@@ -6,6 +6,7 @@ from django.core.management import CommandError
 from avinas_club.management.base import AvinasCommand
 from games.verification import verify_matches
 from leagues.publishing import verify_tables
+from records.people.merging import verify_merges
 
 
 class Command(AvinasCommand):
@@ -13,7 +14,7 @@ class Command(AvinasCommand):
 
     def handle(self, *args: Any, **options: Any) -> None:
         differences = 0
-        for difference in chain(verify_matches(), verify_tables()):
+        for difference in chain(verify_matches(), verify_merges(), verify_tables()):
             self.stdout.write(difference)
             differences += 1
         if differences:

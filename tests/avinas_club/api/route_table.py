@@ -51,7 +51,7 @@ class World(Cast):
 
     @cached_property
     def the_import(self):
-        return import_here(self.club, "players.csv", b"name\nIeva\n").id
+        return import_here(self.club, "results.csv", b"date,a1,b1,winner\n2026-03-14,Ieva,Lina,a").id
 
     @cached_property
     def the_pair(self):
@@ -260,6 +260,7 @@ ROUTES = [
         lambda client, url: client.post(url, {"file": upload(csv_file())}),
     ),
     ("GET", "imports/{import}/", "o", None),
+    ("PATCH", "imports/{import}/", "o", {"season": None}),
     ("POST", "imports/{import}/run/", "o", {}),
     ("POST", "imports/{import}/undo/", "o", {}),
     ("GET", "clubs/{club}/export/", "o", None),

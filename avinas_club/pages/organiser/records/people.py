@@ -9,7 +9,7 @@ from django.shortcuts import redirect, render
 from django.utils.translation import gettext, gettext_lazy
 
 from avinas_club.pages.club_pages import ClubRequest, club_page, own
-from avinas_club.pages.forms import Form, show
+from avinas_club.pages.forms import Form, saved, show
 from avinas_club.pages.organiser.records.questions import described
 from avinas_club.pages.params import identifier, paged, searched
 from common.refusals import Conflict, Invalid
@@ -18,15 +18,52 @@ from players.abilities import Ability
 from players.models import Player
 from players.queries import find_player, roster
 from records.exports import matches_download, own_data_download
-from records.people.erasing import erase_player
+from records.people.erasing import Finding, erase_player, findings_about
 from records.people.merging import merge_players, plan_merge
 from records.reading.cells import word_key
 
 MOST_SUGGESTED = 5
 
 
+KINDS = {
+    "note": gettext_lazy("A note"),
+    "pair": gettext_lazy("Pair"),
+    "table": gettext_lazy("Table"),
+    "season": gettext_lazy("Season"),
+    "event": gettext_lazy("An event"),
+    "adjustment": gettext_lazy("Reason"),
+    "actor": gettext_lazy("History"),
+    "import": gettext_lazy("Import"),
+    "token": gettext_lazy("API tokens"),
+}
+
+
 class EraseForm(Form):
+    mentions = forms.TypedMultipleChoiceField(
+        label=gettext_lazy("These texts may name the person. Tick those that do."),
+        help_text=gettext_lazy("The others stay as they are."),
+        widget=forms.CheckboxSelectMultiple,
+        coerce=UUID,
+        required=False,
+    )
     sure = forms.BooleanField(label=gettext_lazy("I understand that the name cannot be brought back"))
+
+    def prepare(self) -> None:
+        found = findings_about(player := self.instance)
+        self.certain = list(dict.fromkeys(_quoted(it, it.text) for it in found if it.rest != it.text))
+        doubtful = {it.id_for(player): _quoted(it, it.rest) for it in found if it.doubts}
+        self.offer("mentions", list(doubtful.items()))
+        if not doubtful:
+            del self.fields["mentions"]
+
+    def save(self) -> str:
+        player = erase_player(self.request.caller, self.instance, self.cleaned_data.get("mentions", ()))[0]
+        return gettext("The name is erased. The results now say “%(name)s”.") % {"name": player.name}
+
+
+def _quoted(found: Finding, text: str) -> str:
+    kind = found.where.kind
+    return f"{KINDS.get(kind, gettext('A note'))}: {text.partition(':')[2] if kind == 'actor' else text}"
 
 
 def _player(request: ClubRequest, id: UUID | None) -> Player:
@@ -79,12 +116,8 @@ def _choosing(request: ClubRequest, player: Player) -> HttpResponse:
 
 @club_page(Ability.ORGANISE)
 def erasing(request: ClubRequest, id: UUID) -> HttpResponse:
-    player, form = _player(request, id), EraseForm(request)
-    if form.is_valid():
-        name = erase_player(player).name
-        messages.success(
-            request, gettext("The name is erased. The results now say “%(name)s”.") % {"name": name}
-        )
+    player = _player(request, id)
+    if saved(form := EraseForm(request, player)):
         return redirect("manage-players", request.club.slug)
     return show(request, "organiser/records/erase.html", form=form, player=player, about=described(player))
 

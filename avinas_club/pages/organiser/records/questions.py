@@ -24,6 +24,11 @@ COLUMN_LABELS = {
     "b1": gettext_lazy("Side B, first player"),
     "b2": gettext_lazy("Side B, second player"),
     "winner": gettext_lazy("Winner (a or b)"),
+    "winner1": gettext_lazy("Winners, first player"),
+    "winner2": gettext_lazy("Winners, second player"),
+    "loser1": gettext_lazy("Losers, first player"),
+    "loser2": gettext_lazy("Losers, second player"),
+    "score": gettext_lazy("Score in one cell, such as 12:5"),
     "marks_a": gettext_lazy("Marks of side A"),
     "marks_b": gettext_lazy("Marks of side B"),
     "rams_a": gettext_lazy("Standing rams of side A"),
@@ -34,14 +39,16 @@ COLUMN_LABELS = {
     "name": gettext_lazy("Name, in a list of players"),
     "surname": gettext_lazy("Surname, in a list of players"),
 }
-QUESTIONS = (
-    "missing_column",
-    "ambiguous_column",
-    "ambiguous_sheet",
-    "ambiguous_date_order",
-    "ambiguous_name",
-)
+SCORE_LABELS = {
+    "marks": gettext_lazy("The marks against each side: at 12:5, the first side lost"),
+    "marks_given": gettext_lazy("The marks that each side gave the other: at 12:5, the first side won"),
+    "points": gettext_lazy("Something else: keep only who won"),
+}
 MOST_NAMES_ASKED = 20
+
+
+def is_a_question(error: Document) -> bool:
+    return bool(error["code"] == "missing_column" or error["code"].startswith("ambiguous_"))
 
 
 class QuestionsForm(Form):
@@ -61,6 +68,22 @@ class QuestionsForm(Form):
             )
             self.columns_asked = False
             return
+        if "ambiguous_kind" in asked:
+            kinds = [("results", gettext("Results of matches")), ("players", gettext("A list of players"))]
+            self._ask("kind", gettext("What does this file hold?"), kinds, required=False)
+        if (
+            "ambiguous_score" in asked
+            or table.get("score")
+            or ("score" in table.get("columns", ()) and not asked)
+        ):
+            label = gettext("What does the score count?")
+            self._ask("score", label, list(SCORE_LABELS.items()), required="ambiguous_score" in asked)
+            self.initial["score"] = table.get("score")
+        if "ambiguous_partner" in asked:
+            label = gettext("Some sides have the same name in both seats. Did they play alone?")
+            self._ask(
+                "alone", label, [("yes", gettext("Yes, alone")), ("no", gettext("No, list those rows"))]
+            )
         if "ambiguous_date_order" in asked or table.get("date_order"):
             orders = [
                 ("dmy", gettext("The day first: 01/02/2026 is 1 February")),
@@ -78,8 +101,10 @@ class QuestionsForm(Form):
         if table:
             self._add_columns()
 
-    def _ask(self, name: str, label: str, choices: list[tuple[str, str]]) -> None:
-        self.fields[name] = forms.ChoiceField(label=label, choices=choices, widget=forms.RadioSelect)
+    def _ask(self, name: str, label: str, choices: list[tuple[str, Any]], *, required: bool = True) -> None:
+        self.fields[name] = forms.ChoiceField(
+            label=label, choices=choices, widget=forms.RadioSelect, required=required
+        )
 
     def _add_columns(self) -> None:
         table = self.table
@@ -108,7 +133,7 @@ class QuestionsForm(Form):
 
     @property
     def other_fields(self) -> list[forms.BoundField]:
-        return [field for field in self if field.name.startswith(("sheet", "date_order", "player_"))]
+        return [field for field in self if not field.name.startswith(("column_", "header_row"))]
 
     def clean(self) -> None:
         taken = set()
@@ -120,9 +145,9 @@ class QuestionsForm(Form):
 
     def answers(self) -> dict[str, Any]:
         given = self.cleaned_data
-        answers: dict[str, Any] = {
-            name: given[name] for name in ("sheet", "date_order", "header_row") if name in given
-        }
+        plain = ("sheet", "kind", "score", "date_order", "header_row")
+        answers: dict[str, Any] = {name: given[name] for name in plain if given.get(name, "") != ""}
+        answers |= {"alone": given["alone"] == "yes"} if "alone" in given else {}
         answers["players"] = {error["name"]: given[f"player_{n}"] for n, error in enumerate(self.names)}
         if self.columns_asked or any(name.startswith("column_") for name in self.changed_data):
             chosen = {meaning: int(name[7:]) for name, meaning in given.items() if name.startswith("column_")}

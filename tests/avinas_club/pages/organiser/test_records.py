@@ -1,4 +1,5 @@
 import re
+from html import unescape
 
 import pytest
 
@@ -6,7 +7,8 @@ from records.importing.running import attend_to
 from records.models import Import
 from tests.browser import LAPTOP, check_page
 from tests.cast import Cast, publish_all
-from tests.records.clubs import contents, imported
+from tests.leagues.nights import Night
+from tests.records.clubs import contents, imported, season_of
 from tests.records.files import ROWS, csv_file, meaning, read, upload, xlsx_file
 
 MANAGE = "/c/club/manage/"
@@ -126,3 +128,62 @@ def test_an_organiser_imports_an_untidy_file_merges_a_double_and_undoes_it(new_p
     page.get_by_role("button", name="Undo this import").click()
     page.get_by_text("The import is undone.").wait_for()
     assert contents(cast) == (3, 0, 0)
+
+
+def test_replacing_is_the_first_choice_for_a_mended_file_and_keeps_the_season(cast):
+    browser, season = cast.browser(), season_of(cast)
+    old = imported(cast, csv_file().replace(b"2026-03-21", b"2025-03-21"), season=season.id)["id"]
+    assert f"import/?season={season.id}" in browser.get(f"{MANAGE}import/{old}/").text
+    assert f'value="{season.id}" selected' in browser.get(f"{MANAGE}import/?season={season.id}").text
+    page = sent(browser, f"{MANAGE}import/", file=upload(csv_file()))
+    assert (
+        page.text.index("2025-03-21") < page.text.index("Replace that import") < page.text.index("Import it")
+    )
+    assert f'value="{season.id}" selected' in page.text
+    page = sent(browser, f"{page.wsgi_request.path}confirm/", replaces=old, season=season.id)
+    assert (season.matches.count(), cast.club.matches.count()) == (3, 3)
+    sent(browser, page.wsgi_request.path, action="move", season="")
+    assert season.matches.count() == 0
+
+
+def test_a_page_links_to_no_match_that_has_gone(cast):
+    browser, first = cast.browser(), imported(cast, csv_file())["id"]
+    second = imported(cast, csv_file().replace(b"3,12,0,2", b"4,12,0,2"))
+    url, match = f"{MANAGE}import/{second['id']}/", second["warnings"][0]["match"]
+    assert match in browser.get(url).text
+    sent(browser, f"{MANAGE}import/{first}/undo/")
+    assert match not in browser.get(url).text
+
+
+def test_the_page_asks_what_a_file_is_then_its_columns_then_what_it_means(cast):
+    browser, data = cast.browser(), b",Kada,P1,P2,P3,P4,Kiek\n1,2026-03-14,Ona,Ona,Ieva,Lina,5:12\n"
+    page = sent(browser, f"{MANAGE}import/", file=upload(data))
+    assert ("What does this file hold?" in page.text, "These were not found" in page.text) == (True, False)
+    meanings = ("date", "winner1", "winner2", "loser1", "loser2", "score")
+    columns = {f"column_{number}": it for number, it in enumerate(meanings, 2)} | {"header_row": 1}
+    page = sent(browser, url := page.wsgi_request.path, kind="results", **columns)
+    assert ("Did they play alone?" in page.text, "What does the score count?" in page.text) == (True, True)
+    (match,) = sent(browser, url, alone="yes", score="marks", **columns).context["report"]["preview"][
+        "matches"
+    ]
+    assert (match["names"]["a"], match["winner"], match["marks"]) == (["Ona"], "a", {"a": 5, "b": 12})
+
+
+def test_the_organiser_ticks_the_texts_that_name_the_erased(cast):
+    browser, url = cast.browser(), f"{MANAGE}players/{cast.players[1]}/erase/"
+    for name in ("Jono taurė", "Jono Petraičio taurė"):
+        cast.organiser.post(f"{cast.path}events/", {"name": name, "format": "swiss"})
+    ticks = {text: id for id, text in browser.get(url).context["form"].fields["mentions"].choices}
+    sent(browser, url, sure="on", mentions=[ticks["An event: Jono taurė"]])
+    assert {event.name for event in cast.club.events.all()} == {"[…] taurė", "Jono Petraičio taurė"}
+    assert "Jono Petraičio taurė" in browser.get(url).text
+
+
+def test_the_download_under_fixtures_has_only_those(cast):
+    browser = cast.browser()
+    imported(cast, csv_file())
+    Night(cast, "round_robin", 4).draw()
+    link = re.search(r'href="([^"]+=csv)"', browser.get("/c/club/matches/?show=fixtures").text)[1]
+    assert [line.split(";")[12] for line in browser.get(unescape(link)).text.splitlines()[1:]] == [
+        "scheduled"
+    ] * 2
