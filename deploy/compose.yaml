@@ -25,6 +25,7 @@ x-avinas: &avinas
     AVINAS_PUBLIC_URL: https://${AVINAS_DOMAIN:?set it in .env}
     # Docker picks the network. The web port is not published, so only these containers can reach it.
     AVINAS_TRUSTED_PROXIES: 10.0.0.0/8 172.16.0.0/12 192.168.0.0/16
+    AVINAS_WEBHOOKS_PRIVATE: ${AVINAS_WEBHOOKS_PRIVATE:-off}
     AVINAS_LOG_LEVEL: ${AVINAS_LOG_LEVEL:-warning}
 
 x-checks: &checks

@@ -67,7 +67,7 @@ class FollowedTable(Table):
     rules_seal = serializers.CharField(help_text="Lets the table's key start a friendly with them later.")
 
 
-def key_and_url(request: HttpRequest, holder: models.Table | models.Match) -> dict[str, str]:
+def key_and_url(request: HttpRequest, holder: keys.Holder) -> dict[str, str]:
     return {"key": keys.key_of(holder), "url": public_url(request, keys.path_of(holder))}
 
 

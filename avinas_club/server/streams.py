@@ -20,6 +20,7 @@ from avinas_club.server.limits import STREAMS_OF_A_CALLER, STREAMS_OF_A_PROCESS,
 from common import wakes
 from common.rates import network_of
 from common.refusals import Refusal
+from games.callers import Caller
 from games.following import Batch, access_of
 from players.changes import Type
 from players.feed import ChangesLost, last_numbers
@@ -145,12 +146,17 @@ class Reading:
     def __init__(self) -> None:
         self.news: News = []
         self.unfinished: set[UUID] = set()
-        self.access = cache(_access)
+        self.clubs: dict[UUID, Club] = {}
+        self.caller = cache(_caller)
         self.event = cache(as_event)
 
     def run(self, streams: dict[UUID, list[Stream]], polling: bool) -> None:
         try:
             last, overdue = last_numbers(streams) if polling else {}, monotonic() - CHECK
+            due = [
+                id for id, of_club in streams.items() if any(each.checked_at < overdue for each in of_club)
+            ]
+            self.look_up(due)
             for club_id, of_club in streams.items():
                 level: dict[int, list[Stream]] = defaultdict(list)
                 for stream in of_club:
@@ -173,23 +179,27 @@ class Reading:
         if batch.more:
             self.unfinished.add(club_id)
         if any(change.type == Type.CLUB_CHANGED for change in batch.changes):
+            self.look_up([club_id])
             streams = filter(self.still_allowed, streams)
         for stream in streams if batch.changes else ():
             if changes := stream.follower.take(batch):
                 self.news.append((stream, b"".join(map(self.event, changes))))
 
+    def look_up(self, club_ids: list[UUID]) -> None:
+        self.clubs |= Club.objects.only("public").in_bulk(club_ids)
+
     def still_allowed(self, stream: Stream, then: bytes = b"") -> bool:
-        allowed = self.access(stream.credential, stream.follower.club.id) == stream.follower.access
+        caller, club = self.caller(stream.credential), self.clubs.get(stream.follower.club.id)
+        allowed = bool(caller and club and access_of(caller, club) == stream.follower.access)
         if then or not allowed:
             stream.checked_at = monotonic()
             self.news.append((stream, then if allowed else None))
         return allowed
 
 
-def _access(credential: Credential, club_id: UUID) -> str | None:
-    club = Club.objects.filter(pk=club_id).first()
+def _caller(credential: Credential) -> Caller | None:
     try:
-        return access_of(credential.caller(), club) if club else None
+        return credential.caller()
     except Refusal:
         return None
 

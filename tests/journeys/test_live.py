@@ -58,7 +58,7 @@ def test_a_page_fetches_only_when_what_it_shows_has_changed(cast, server, new_pa
     board = following(signed_in(cast, new_page()), f"{server.url}{hall.home}manage/events/{hall.event.id}/")
     hall.hand(two, CAT_FOR_B[0]), hall.hand(one, sevens())
     expect(match.locator(".hand")).to_have_count(1, **SOON)
-    expect(board.locator("#live")).to_contain_text("1 ram", **SOON)
+    expect(board.locator("#live article", has_text="1 hand")).to_have_count(2, **SOON)
     assert [page.evaluate("asked.pages") for page in (match, table)] == [2, 1]
     hall.hand(two, CAT_FOR_B[1])
     publish_standings()

@@ -1,4 +1,5 @@
 from datetime import timedelta
+from pathlib import Path
 from queue import SimpleQueue
 from types import SimpleNamespace
 
@@ -155,6 +156,13 @@ def test_a_doubled_task_does_nothing_and_another_release_republishes(cast):
     Revision.objects.update(release="older")
     publish_all()
     assert read(cast)["computed_at"] > first["computed_at"]
+
+
+@pytest.mark.parametrize("file", ["scoring/sheet.py", "games/totals.py", "players/names.py"])
+def test_a_change_to_code_outside_leagues_is_another_release(monkeypatch, file):
+    before, read_bytes = publishing.release.__wrapped__(), Path.read_bytes
+    monkeypatch.setattr(Path, "read_bytes", lambda path: read_bytes(path) + b"#" * path.match(file))
+    assert publishing.release.__wrapped__() != before
 
 
 def test_a_season_and_an_event_cannot_both_be_asked_for(cast):

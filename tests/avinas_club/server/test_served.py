@@ -18,6 +18,7 @@ from avinas_club import environment
 from avinas_club.server.limits import MAX_REQUEST
 from tests.avinas_club.pages.organiser.setup.visits import CLUB, account, link_in
 from tests.cast import CAT_FOR_B, sevens
+from tests.following import Stream
 from tests.services import ROOT, Program, Redis, Server, Site, wait_for
 
 pytestmark = pytest.mark.once
@@ -188,7 +189,13 @@ def test_a_wsgi_server_of_ones_own_serves_it_with_its_background_work(tmp_path):
 def test_it_stops_with_pages_open_and_frees_its_port(tmp_path, how):
     # The tests themselves may be run under `nohup`.
     site = Site(tmp_path).migrated().tuned("import signal; signal.signal(signal.SIGHUP, signal.SIG_DFL)")
-    with Server(site) as server, socket.create_connection(("127.0.0.1", server.port), 30) as page:
+    token = site.found_club()
+    with (
+        Server(site) as server,
+        socket.create_connection(("127.0.0.1", server.port), 30) as page,
+        Stream(server.port, bearer=token) as stream,
+    ):
+        assert stream.answer.readline() == b": live\n"
         page.sendall(b"POST /code/ HTTP/1.1\r\nHost: hall\r\nContent-Length: 9\r\n\r\n")
         family = server.family()
         server.signal_all(how)
