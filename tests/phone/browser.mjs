@@ -3,12 +3,14 @@
 import { readFileSync } from "node:fs";
 import { request } from "node:http";
 import { setImmediate } from "node:timers/promises";
-import { SourceTextModule, createContext } from "node:vm";
+import { SourceTextModule, createContext, runInContext } from "node:vm";
 import { parseHTML } from "linkedom";
 
 const STATIC = new URL("../../avinas_club/static/", import.meta.url);
 const LATENCY_MS = 20;
+const HEARTBEAT_MS = 20000;
 const sources = new Map();
+const streams = new Set();
 
 /** Timers of every page, run in order and one at a time, so that a test goes the same way on any machine. */
 export const clock = {
@@ -36,6 +38,11 @@ export const clock = {
   },
 };
 
+export function closeAllPages() {
+  clock.clear(() => true);
+  streams.clear();
+}
+
 /** A real request to the server under test, whose clock follows `X-Now`. */
 export function fetchNow(method, path, headers, body) {
   clock.now += 1;
@@ -44,15 +51,17 @@ export function fetchNow(method, path, headers, body) {
   return new Promise((resolve, reject) => {
     request(process.env.SERVER + path, options, async (answer) => {
       const text = Buffer.concat(await answer.toArray()).toString();
+      if (method !== "GET" && answer.statusCode < 300) streams.forEach((stream) => stream.stir(LATENCY_MS));
       resolve({ status: answer.statusCode, text, headers: { ...answer.headers, date: new Date(clock.now).toUTCString() } });
     }).on("error", reject).end(body);
   });
 }
 
 /** `fate(method, path)` is "answered", "no signal", "answer lost", or an answer to give in the server's place. */
-function requestsOf(page, fate) {
+function requestsOf(page, fate, proxied) {
   return class {
     static DONE = 4;
+    page = page;
     status = 0;
     responseText = "";
     sent = {};
@@ -63,10 +72,29 @@ function requestsOf(page, fate) {
     end({ status = 0, text = "", headers = {} } = {}) {
       if (this.readyState) return;
       Object.assign(this, { readyState: 4, status, responseText: text, headers });
-      this.onloadend();
+      streams.delete(this);
+      this.onloadend?.();
+    }
+    /** The test's server cannot hold a stream open, so this is one made of the club's whole feed, read after each write. */
+    stir(delay) {
+      clock.clear((timer) => timer === this.next);
+      this.next = clock.set(page, async () => {
+        if (this.readyState || fate("GET", this.path) !== "answered") return this.end();
+        const { status, text } = await (this.last === undefined
+          ? fetchNow("GET", this.path, { ...this.sent, Accept: "application/json" })
+          : fetchNow("GET", `${this.path.split("?")[0]}?after=${this.last}`, { Authorization: `Bearer ${process.env.TOKEN}` }));
+        if (status !== 200) return this.end();
+        const { results, last } = JSON.parse(text);
+        this.responseText += `: live\n\n${results.map((change) => `data: ${JSON.stringify(change)}\n\n`).join("")}`;
+        this.last = last;
+        streams.add(this);
+        this.stir(HEARTBEAT_MS);
+        return this.onprogress();
+      }, delay);
     }
     send(body) {
-      clock.set(page, async () => {
+      if (this.sent.Accept === "text/event-stream") return proxied || this.stir(LATENCY_MS);
+      return clock.set(page, async () => {
         const luck = fate(this.method, this.path);
         const arrives = luck === "answered" || luck === "answer lost";
         const answer = arrives && await fetchNow(this.method, this.path, this.sent, body);
@@ -83,15 +111,18 @@ function moduleAt(url, context, loaded) {
   return loaded.get(url);
 }
 
-/** Runs the scripts of `html`. `storage` is a Map, which outlives the page. */
-export async function openPage(html, { path, storage, fate, navigator = {} }) {
+/** Runs the scripts of `html`. `storage` is a Map, which outlives the page. If `proxied`, streams are held back. */
+export async function openPage(html, { path, storage, fate, proxied, navigator = {} }) {
   const { document, Event, Node } = parseHTML(html);
   const listeners = new EventTarget();
   const page = {
     document,
     fire: (target, type) => target.dispatchEvent(new Event(type, { bubbles: true, cancelable: true })),
     tell: (type) => listeners.dispatchEvent(new globalThis.Event(type)),
-    close: () => clock.clear((timer) => timer.owner === page),
+    close() {
+      clock.clear((timer) => timer.owner === page);
+      streams.forEach((stream) => stream.page === page && streams.delete(stream));
+    },
   };
   const later = (run, delay) => clock.set(page, () => void run(), delay);
   const context = createContext({
@@ -101,11 +132,12 @@ export async function openPage(html, { path, storage, fate, navigator = {} }) {
     localStorage: { getItem: (name) => storage.get(name), setItem: (name, text) => storage.set(name, text) },
     window: { addEventListener: (type, listener) => listeners.addEventListener(type, listener), scrollTo() {} },
     Date: class extends Date { static now = () => clock.now; },
-    XMLHttpRequest: requestsOf(page, fate),
+    XMLHttpRequest: requestsOf(page, fate, proxied),
     setTimeout: later,
     requestAnimationFrame: later,
     clearTimeout: (gone) => clock.clear((timer) => timer === gone),
   });
+  runInContext("Math.random = () => 0.5", context);
   const loaded = new Map();
   const source = document.querySelector("script[type=module]").getAttribute("src");
   const main = moduleAt(new URL(source.replace(/^\/static\/\w+\//, ""), STATIC).href, context, loaded);

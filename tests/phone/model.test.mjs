@@ -47,9 +47,7 @@ class Evening {
   enter(phone, hand, meaning) {
     if (hand.sevens) phone.sevens(hand.declarer, hand.sevens);
     else phone.auction(hand.declarer, false, "No points");
-    const id = stateOf(phone).queue.at(-1).hand;
-    this.real.set(id, meaning);
-    return id;
+    this.real.set(stateOf(phone).queue.at(-1).hand, meaning);
   }
 
   /** A hand whose id the phone has changed is still the one tapped at that moment. */
@@ -99,6 +97,8 @@ class Evening {
     if (different >= 0) return change(different, "These were two different hands");
     const slip = lines.findIndex((line) => line.includes(SLIP));
     if (slip >= 0) return change(slip, "This hand was not played");
+    const twice = lines.findIndex(([theirs, mine]) => !theirs && stored.includes(mine));
+    if (twice >= 0) return change(twice, "This hand was not played");
     count("sheets agreed");
     return phone.tap(phone.button("Yes, it is the same hand") ? "Yes, it is the same hand" : "Yes, this sheet is right");
   }
@@ -141,7 +141,7 @@ class Evening {
 
   /** A wrong hand is entered, and undone a moment later, by which time another phone may have settled it. */
   async slip(phone) {
-    const id = this.enter(phone, this.randomHand(), SLIP);
+    this.enter(phone, this.randomHand(), SLIP);
     await this.wait(this.random.pick([0, 40, 120, 1300]));
     const undoers = this.phones.filter((each) => each === phone || this.random.chance(0.3));
     for (const each of undoers) {
@@ -153,8 +153,6 @@ class Evening {
       count("undos");
       if (each === phone) return;
     }
-    // The slip is no longer the phone's last line, so it is taken off where it now stands.
-    this.strays = [...(this.strays ?? []), id];
   }
 
   async playHand() {
@@ -229,7 +227,8 @@ const inWords = (hands) => hands.map(({ declarer, sevens }) => `${declarer} ${se
 async function run(seed) {
   const random = randomFrom(seed);
   const table = await newTable();
-  const phones = [await table.phone(), await table.phone(), ...(random.chance(0.4) ? [await table.phone()] : [])];
+  const phones = [];
+  for (let left = random.chance(0.4) ? 3 : 2; left > 0; left--) phones.push(await table.phone({ proxied: random.chance(0.3) }));
   const evening = new Evening(random, table, phones);
   evening.real.set(table.match.split("/")[1], evening.match);
   for (let hands = random.pick([4, 6, 10]); hands > 0; hands--) await evening.playHand();

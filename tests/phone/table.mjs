@@ -1,7 +1,7 @@
 // A table of the test's club, and phones at it, driven as a person would: by what their buttons say.
 
 import assert from "node:assert/strict";
-import { clock, fetchNow, openPage } from "./browser.mjs";
+import { clock, closeAllPages, fetchNow, openPage } from "./browser.mjs";
 
 export const CLUB = "clubs/club/";
 const PATIENCE_MS = 30000;
@@ -33,8 +33,8 @@ export class Phone {
   signal = true;
   fate = () => "answered";
 
-  constructor(path, { storage = new Map(), navigator } = {}) {
-    Object.assign(this, { path, storage, navigator });
+  constructor(path, { storage = new Map(), navigator, proxied } = {}) {
+    Object.assign(this, { path, storage, navigator, proxied });
   }
 
   /** Without a signal the page is the copy loaded last, as from the service worker. */
@@ -115,7 +115,7 @@ export class Phone {
 
 /** A new table, in a club with its first settings. Phones of earlier tests are switched off. */
 export async function newTable({ seated = true } = {}) {
-  clock.clear(() => true);
+  closeAllPages();
   await organiser("PATCH", CLUB, { require_confirmation: false, public: false, rules: {} });
   const { id, url } = await organiser("POST", `${CLUB}tables/`, { name: "Table" });
   const players = JSON.parse(process.env.PLAYERS);

@@ -189,6 +189,22 @@ for (const [choice, expected] of [["Yes, it is the same hand", rams(2)], ["This 
   });
 }
 
+test("a hand called new is compared again with an equal one that has arrived since", async () => {
+  const { table, away, here } = await oneOffline();
+  await play([here], 2);
+  await play([away], 2);
+  away.regainSignal();
+  await away.sees("Another phone has already entered this hand");
+  away.signal = false;
+  await answer(away, "Another phone", "This was a new hand");
+  here.sevens("Ona", 2);
+  await here.sendsEverything();
+  away.regainSignal();
+  await answer(away, QUESTION, "Yes, this sheet is right");
+  await away.sendsEverything();
+  assert.deepEqual(await table.written(), rams(2, 2));
+});
+
 test("undoing a duplicate leaves the other phone's hand", async () => {
   const { table, away, here } = await oneOffline();
   await play([away, here], 2);

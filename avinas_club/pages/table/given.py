@@ -29,7 +29,7 @@ PAGE_FILES = (
 
 @lru_cache
 def scripts() -> list[str]:
-    paths = sorted((STATIC_FOLDER / "js" / "table").rglob("*.js"))
+    paths = [STATIC_FOLDER / "js" / "stream.js", *sorted((STATIC_FOLDER / "js" / "table").rglob("*.js"))]
     return [static(path.relative_to(STATIC_FOLDER).as_posix()) for path in paths]
 
 

@@ -46,5 +46,5 @@ def test_the_browsers_back_button_goes_one_step_back_and_then_leaves(cast, new_p
     for question in ("How many sevens were shown?", "Who declared?"):
         page.evaluate("history.back()")
         phone.sees(question, "#question")
-    page.evaluate("history.back()")
+    page.evaluate("setTimeout(() => history.back())")
     page.wait_for_url("**/score/")

@@ -2,6 +2,7 @@
 
 import pytest
 
+from games.keys import path_of
 from tests.browser import check_page
 
 pytestmark = pytest.mark.once
@@ -30,19 +31,22 @@ BROKEN = """() => {
 }"""
 
 
-def test_a_second_phone_follows_takes_over_and_is_asked_about_an_equal_hand(new_phone, on_server):
-    first, second = new_phone(), new_phone()
-    first.sevens("Ona", 2)
-    second.shows_hands("2 rams to Aldona and Petras")
+def test_a_second_phone_follows_the_stream_and_is_asked_about_an_equal_hand(
+    cast, served, new_phone, on_server
+):
+    first, second = (new_phone(served.url + path_of(cast.table)) for _ in range(2))
+    # Its timers stand still, but for those of no length, so it cannot be polling.
+    second.page.evaluate(
+        "{ const later = setTimeout; window.setTimeout = (run, ms) => ms ? 0 : later(run); }"
+    )
+    for count in (1, 2):
+        first.sevens("Ona", count)
+        second.sees(f"Hand {count + 1} ·")
     second.sevens("Jonas", 2)
     second.sees("Another phone has already entered this hand")
     second.tap("Yes, it is the same hand")
     second.has_sent_everything()
-    assert on_server() == ["b 2 rams"]
-    second.sevens("Jonas", 2)
-    second.tap("This was a new hand")
-    second.auction("Petras")
-    first.shows_hands("2 rams to Aldona and Petras", "2 rams to Aldona and Petras", "1 mark to Ona and Jonas")
+    assert on_server() == ["b 1 rams", "b 2 rams"]
 
 
 def test_two_sheets_become_one_on_the_narrowest_phone_in_lithuanian(cast, new_phone, on_server):

@@ -2,14 +2,14 @@
 
 import { allowStepBack, catchBack } from "./back.js";
 import { patch } from "./dom.js";
+import { followChanges } from "./following.js";
 import { given } from "./given.js";
 import { keepForOffline } from "./install.js";
 import { offeredMatch, showMatch, shownMatch } from "./matches.js";
 import { takeIn } from "./opening.js";
-import { poll } from "./polling.js";
 import { closePanels, screen } from "./screen.js";
 import { stored, update } from "./store.js";
-import { startSync } from "./sync.js";
+import { refresh, startSync } from "./sync.js";
 import { pageView } from "./views/page.js";
 import { openSetup } from "./views/setup.js";
 
@@ -42,7 +42,10 @@ screen.render = (cause) => {
   const state = stored();
   const match = state.current && shownMatch(state, state.current);
   // Another tab, or the organiser, may have put another match here.
-  if ((match ? match.id : null) !== shownId) closePanels();
+  if ((match ? match.id : null) !== shownId) {
+    closePanels();
+    refresh(true);
+  }
   shownId = match ? match.id : null;
   if (!match && !screen.setup) openSetup();
   const before = root.querySelector(".panel");
@@ -62,6 +65,6 @@ window.addEventListener("storage", () => screen.render());
 catchBack();
 if (given.mode !== "score") {
   startSync(() => screen.render());
-  poll();
+  followChanges();
 }
 if (given.offline_files) keepForOffline();

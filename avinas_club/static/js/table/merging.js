@@ -3,9 +3,10 @@
 // The server lines the two runs up (`reconcile/`). A person sees its `lines`, may mark hands as `separate`,
 // `dropped` or to `remove`, and agrees. It is then carried out at the `version` that they saw.
 
-import { handsBefore, isOverruled, waitingFor } from "./matches.js";
+import { handsBefore, isOverruled, valuesFor, waitingFor } from "./matches.js";
 import { drop, labelOf, lastHandId, ownId, putAhead, rechain } from "./queue.js";
 import { reseated, sameSeats } from "./seats.js";
+import { sameEntry } from "./sheet.js";
 import { newId } from "./store.js";
 
 export const ageOf = ({ tappedAt }) => tappedAt && Math.max(0, Date.now() - tappedAt) / 1000;
@@ -78,9 +79,20 @@ export function choose(merge, list, id) {
   merge.stale = true;
 }
 
+/** A hand was called separate from those then in view. It may well be one that has arrived since. */
+function reopenSeparate(state, merge, lines, match) {
+  const onlyStored = (id) => lines.some(({ stored, sent }) => stored === id && !sent);
+  const arrived = match.hands.filter(({ id }) => onlyStored(id) && !merge.lines.some(({ stored }) => stored === id));
+  const doubtful = merge.hands.filter(({ id, facts }) => (
+    merge.separate.includes(id) && arrived.some((hand) => sameEntry(hand, facts, valuesFor(state, match)))
+  ));
+  for (const { id } of doubtful) choose(merge, "separate", id);
+  return doubtful.length > 0 && Object.assign(merge, { lines, agreed: null });
+}
+
 /** A person is asked unless the preview holds nothing that they have not seen. */
 export function previewed(state, merge, { version, lines, sheet, match }) {
-  if (followSeats(merge, match)) return;
+  if (followSeats(merge, match) || (merge.lines && reopenSeparate(state, merge, lines, match))) return;
   const { agreed } = merge;
   Object.assign(merge, { lines, seen: version, stale: false, agreed: null });
   const uncounted = sheet.hands.some((hand) => !hand.counted) && !match.locked && !isOverruled(match);

@@ -75,16 +75,17 @@ export async function readRoster() {
   update((state) => { state.roster = roster; });
 }
 
-/** Reads the match on the screen, and the table too if asked to, or if that match is not in play there. */
-export async function catchUp(tableToo) {
+/** Reads the match on the screen, and the table too if asked to, or if that match is not in play there or has only just begun. */
+export async function catchUp(tableToo, show) {
   const { current, matches } = stored();
   const status = matches[current] ? await readMatch(current) : 0;
   if (!given.table || link.shutOut) return;
+  if (status === 200) show();
   const match = stored().matches[current];
   const gone = match && (status === 404 || (!isOver(match) && (status === 403 || match.table !== given.table.id)));
   update((state) => {
     if (!gone || state.current !== current || waitingFor(state, current).length) return;
     state.current = status === 404 && state.previous !== current ? state.previous : null;
   });
-  if (tableToo || gone || !match || isOver(match)) await readTable();
+  if (tableToo || gone || !match || isOver(match) || match.hands.length < 2) await readTable();
 }

@@ -3,6 +3,7 @@
 import { given } from "./given.js";
 
 const TIMEOUT_MS = 8000;
+export const CREDENTIALS = { "X-Requested-With": "XMLHttpRequest", ...(given.key && { Authorization: `Bearer ${given.key}` }) };
 let clockOffset = 0;
 let reading = null;
 
@@ -18,8 +19,7 @@ export function call(method, path, body, etag) {
     const headers = {
       Accept: "application/json",
       "Accept-Language": given.language,
-      Authorization: given.key && `Bearer ${given.key}`,
-      "X-Requested-With": "XMLHttpRequest",
+      ...CREDENTIALS,
       "X-CSRFToken": given.csrf_token,
       "Content-Type": body && "application/json",
       "If-None-Match": etag,

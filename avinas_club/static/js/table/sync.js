@@ -125,7 +125,13 @@ async function round() {
   }
   const wanted = news;
   news = null;
-  if (wanted) await catchUp(wanted.table);
+  try {
+    if (wanted) await catchUp(wanted.table, onChange);
+  } catch (error) {
+    // The stream will not tell of this change again.
+    refresh(wanted.table);
+    throw error;
+  }
 }
 
 async function run() {
@@ -143,7 +149,8 @@ async function run() {
   } finally {
     running = false;
     quietUntil = again ? 0 : Date.now() + pause;
-    if (again || stored().queue.length) timer = setTimeout(run, again ? 0 : pause || OFFLINE_MS);
+    if (again || (news && !document.hidden)) timer = setTimeout(run, again ? 0 : pause);
+    else if (stored().queue.length) timer = setTimeout(run, pause || OFFLINE_MS);
     onChange();
   }
 }
