@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Mapping
-from datetime import date, datetime
+from datetime import date, datetime, time
 from decimal import Decimal
 from itertools import islice
 from typing import Any, ClassVar
@@ -173,6 +173,11 @@ def day_in(text: object) -> date | None:
     return day if day and day.year in YEARS else None
 
 
+def hour_in(text: object) -> time | None:
+    fits = isinstance(text, str) and re.fullmatch(r"([01][0-9]|2[0-3]):[0-5][0-9](:[0-5][0-9])?", text)
+    return time.fromisoformat(str(text)) if fits else None
+
+
 class Moment(Worded, serializers.DateTimeField):
     default_error_messages = {
         "invalid": gettext_lazy("This must be a time with its offset, such as 2026-03-14T19:00:00+02:00.")
@@ -187,6 +192,13 @@ class Day(Worded, serializers.DateField):
 
     def to_internal_value(self, value: Any) -> date:
         return day_in(value) or self.fail("invalid")
+
+
+class Hour(Worded, serializers.TimeField):
+    default_error_messages = {"invalid": gettext_lazy("This must be a time of day, such as 19:00.")}
+
+    def to_internal_value(self, value: Any) -> time:
+        return hour_in(value) or self.fail("invalid")
 
 
 class Several(Worded, serializers.ListField):

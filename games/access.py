@@ -7,9 +7,9 @@ from django.db.models import CharField, QuerySet
 from django.utils.translation import gettext
 
 from common.prepared import PreparedRow, Slot
-from common.refusals import Forbidden, NotFound, Refusal, Unidentified
+from common.refusals import Conflict, Forbidden, NotFound, Refusal, Unidentified
 from games.callers import Caller
-from games.models import Match, Table
+from games.models import Event, Match, Season, Table
 from players.abilities import Ability
 from players.models import Club
 
@@ -71,3 +71,11 @@ def require_scoring(caller: Caller, match: Match, *, even_if_closed: bool = Fals
         raise Forbidden("key_expired", message)
     else:
         raise refusal_for(caller, match.club)
+
+
+def require_not_closed(competition: Season | Event) -> None:
+    season = competition if isinstance(competition, Season) else competition.season
+    if season and season.closed:
+        raise Conflict("season_closed", gettext("This season is closed."))
+    if competition.closed:
+        raise Conflict("event_closed", gettext("This event is closed."))

@@ -26,7 +26,7 @@ _viewing_link = PreparedRow(ViewingLink, by_id)
 class Caller:
     """An account or a token has `roles` in whole clubs; a key has a `scope`. `actor` is its name in history."""
 
-    kind: Literal["anyone", "user", "token", "table", "match", "viewing", "system"]
+    kind: Literal["anyone", "user", "token", "table", "match", "tie", "viewing", "system"]
     actor: str
     holder_id: UUID | None = None
     roles: dict[UUID, str] = field(default_factory=dict)
@@ -83,14 +83,8 @@ def table_caller(table: Table) -> Caller:
 
 def bearer_caller(secret: str) -> Caller:
     """The holder of a token or a key."""
-    find = {
-        TOKEN_PREFIX: _by_token,
-        keys.TABLE_PREFIX: _by_table_key,
-        keys.MATCH_PREFIX: _by_match_key,
-        keys.VIEWING_PREFIX: _by_viewing_key,
-    }
     prefix = secret[: len(TOKEN_PREFIX)]
-    if prefix in find and secret.isascii() and (caller := find[prefix](secret)):
+    if prefix in KEY_KINDS and secret.isascii() and (caller := KEY_KINDS[prefix](secret)):
         return caller
     message = gettext("This token or key is not valid. It may have been replaced.")
     raise Unidentified("authentication_failed", message)
@@ -143,3 +137,12 @@ def _by_match_key(key: str) -> Caller | None:
     if match and keys.fits(key, match):
         return Caller("match", "match:link", match.id, scope=MatchScope(match.club_id, match.id))
     return None
+
+
+# By the prefix of the secret. The layers above add their own.
+KEY_KINDS = {
+    TOKEN_PREFIX: _by_token,
+    keys.TABLE_PREFIX: _by_table_key,
+    keys.MATCH_PREFIX: _by_match_key,
+    keys.VIEWING_PREFIX: _by_viewing_key,
+}

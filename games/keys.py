@@ -3,7 +3,7 @@
 import base64
 import secrets
 from collections.abc import Mapping
-from typing import Any
+from typing import Any, Protocol
 from uuid import UUID
 
 from django.http import HttpRequest
@@ -27,13 +27,24 @@ CODE_LETTERS = "23456789ABCDEFGHJKLMNPQRSTUVWXYZ"
 CODES_FROM_AN_ADDRESS = 300
 
 
-def _signature(purpose: str, holder: Holder) -> bytes:
+class Signed(Protocol):
+    @property
+    def id(self) -> UUID: ...
+
+    @property
+    def key_counter(self) -> int | str: ...
+
+
+def _signature(purpose: str, holder: Signed) -> bytes:
     value = f"{holder.id}:{holder.key_counter}"
     return salted_hmac(f"avinas.key.{purpose}", value, algorithm="sha256").digest()
 
 
 def key_of(holder: Holder) -> str:
-    prefix = PREFIXES[type(holder)]
+    return signed(PREFIXES[type(holder)], holder)
+
+
+def signed(prefix: str, holder: Signed) -> str:
     return prefix + base64.urlsafe_b64encode(holder.id.bytes + _signature(prefix, holder)[:17]).decode()
 
 

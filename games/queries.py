@@ -5,13 +5,13 @@ from datetime import datetime
 from uuid import UUID
 
 from django.db.models import OuterRef, Q, QuerySet, Subquery, UUIDField
-from django.db.models.functions import Least
+from django.db.models.functions import Coalesce, Least
 
 from common.prepared import Prepared, PreparedRow, Slot, by_id
 from games.access import existing
 from games.callers import Caller
 from games.hands import hand_rows, hands_of, on_the_sheet
-from games.models import Match, Status, Table
+from games.models import Match, Table
 from games.models.matches import NEWEST_FIRST
 from games.totals import ScoredMatch, settle
 from players.models import Club, Player
@@ -87,26 +87,31 @@ def filter_matches(
 
 
 def last_match_at(table: Table) -> UUID | None:
-    return table.matches.exclude(began_at=None).order_by("-began_at").values_list("id", flat=True).first()
+    return (
+        table.matches.filter(away=False)
+        .exclude(began_at=None)
+        .order_by("-began_at")
+        .values_list("id", flat=True)
+        .first()
+    )
 
 
 def tables_of(club: Club) -> QuerySet[Table]:
-    """Each with the ids `in_play`, `next_scheduled` and `last_match`; see `offered_match`."""
-    here = Match.objects.filter(table=OuterRef("pk")).values("id")
+    """Each with the ids `offered`, the match that its card opens, and `last_match`, the last that began there."""
+    here, tonight = Match.objects.filter(club=club, table=OuterRef("pk"), away=False), club.tonight
     begun = here.exclude(began_at=None).order_by("-began_at")
-    scheduled = here.filter(began_at=None).order_by("played_at", "round__number", "created_at")
+    due = here.scheduled().on_evening(club, tonight).order_by("played_at", "round__number", "created_at")
     # A result that is reopened goes before the empty match that followed it.
-    in_play = begun.filter(club=club, status=Status.PLAYING).order_by(
-        Least("hands_played", 1).desc(), "-began_at"
-    )
+    in_play = begun.in_play().order_by(Least("hands_played", 1).desc(), "-began_at")
+    # One left unfinished on an earlier evening does not stand in the way of tonight's.
+    likeliest = in_play.filter(changed_at__gte=club.hours_of(tonight)[0]), due, in_play
     return club.tables.order_by("created_at", "id").annotate(
-        in_play=Subquery(in_play[:1]),
-        next_scheduled=Subquery(scheduled[:1]),
-        last_match=Subquery(begun[:1]),
+        offered=Coalesce(*(Subquery(matches.values("id")[:1]) for matches in likeliest)),
+        last_match=Subquery(begun.values("id")[:1]),
     )
 
 
 def offered_match(table: Table) -> UUID | None:
-    """For a table from `tables_of`: its match in play, else its earliest scheduled one."""
-    offered: UUID | None = vars(table)["in_play"] or vars(table)["next_scheduled"]
+    """For a table from `tables_of`."""
+    offered: UUID | None = vars(table)["offered"]
     return offered

@@ -11,6 +11,7 @@ from django.utils import timezone
 from games.models import Match, Status, Table
 from games.models.matches import UNDECIDED, Matches
 from players.abilities import NOTHING, PUBLIC, Ability
+from scoring.seats import Side
 
 KEY_LIFE = timedelta(hours=48)
 
@@ -28,6 +29,10 @@ class Scope(ABC):
 
     @abstractmethod
     def owned(self) -> Matches: ...
+
+    def speaks_for(self, side: Side) -> bool:
+        """Whether it may confirm or dispute for that side."""
+        return True
 
     def reaches(self, match: Match) -> bool:
         return self.owns(match) and (match.ended_at is None or match.ended_at >= timezone.now() - KEY_LIFE)
@@ -85,7 +90,7 @@ class TableScope(Scope):
 
 def within_reach(table: Table) -> Matches:
     """The matches that the table's key may read and score: a result, until the next match has a hand."""
-    later = Match.objects.filter(table=table, began_at__gt=OuterRef("began_at"))
+    later = Match.objects.filter(table=table, away=False, began_at__gt=OuterRef("began_at"))
     played = later.filter(~Q(hands_played=0, status__in=(Status.PLAYING, Status.VOID)))
     followed = Exists(played.filter(changed_at__gt=OuterRef("ended_at")))
     just_ended = Q(ended_at__gte=timezone.now() - KEY_LIFE) & ~followed

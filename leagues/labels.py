@@ -18,6 +18,7 @@ TIE_BREAK_LABELS = {
     "mark_difference": _("Mark difference"),
     "cat_difference": _("Cat difference"),
     "wins": _("Wins"),
+    "board_difference": _("Board difference"),
 }
 TIE_BREAK_MEANINGS = {
     "head_to_head": _("Points in the matches among those who are level, once each has met every other."),
@@ -30,4 +31,5 @@ TIE_BREAK_MEANINGS = {
     "mark_difference": _("The opponents’ marks less one’s own."),
     "cat_difference": _("Cats given less cats taken."),
     "wins": _("The number of matches won. A bye is not a win."),
+    "board_difference": _("Boards won less boards lost."),
 }

@@ -20,7 +20,7 @@ class Topic(NamedTuple):
 STANDINGS = "standings"
 RATINGS = "ratings"
 TOPICS = {
-    STANDINGS: Topic("leagues.queries.standings.compute_standings"),
+    STANDINGS: Topic("leagues.queries.standings_tables.compute_standings"),
     RATINGS: Topic("leagues.queries.rating_tables.compute_ratings", club_only=True),
 }
 

@@ -18,7 +18,9 @@ class Ability(Flag):
     SCORE = auto()
     # Start a friendly, choose who plays it, void it, and add a guest.
     HOST = auto()
-    # Start any match, type in a paper result, add players and pairs.
+    # Type in a result from paper.
+    REPORT = auto()
+    # Start any match, seat anyone, add players and pairs.
     KEEP_BOOKS = auto()
     ORGANISE = auto()
 
@@ -26,7 +28,7 @@ class Ability(Flag):
 NOTHING = Ability(0)
 PUBLIC = Ability.READ | Ability.LOOK_UP
 _VIEWER = PUBLIC | Ability.READ_STAKES | Ability.READ_BOOKS
-_SCORER = _VIEWER | Ability.SCORE | Ability.HOST | Ability.KEEP_BOOKS
+_SCORER = _VIEWER | Ability.SCORE | Ability.HOST | Ability.REPORT | Ability.KEEP_BOOKS
 OF_ROLE: dict[str | None, Ability] = {
     None: NOTHING,
     Role.VIEWER: _VIEWER,

@@ -58,3 +58,15 @@ def _place(letter: str, alphabet: str) -> str:
 def joined(*names: str) -> str:
     """What a side or an unnamed pair is called."""
     return JOINER.join(names)
+
+
+def clean_text(text: str, attr: str, limit: int) -> str:
+    """Free text, which may be empty or have several lines."""
+    text = unicodedata.normalize("NFC", text).replace("\r\n", "\n").strip()
+    if len(text) > limit:
+        raise Invalid(
+            "max_length",
+            gettext("This may have at most {max_length} characters.").format(max_length=limit),
+            attr,
+        )
+    return text

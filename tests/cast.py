@@ -7,6 +7,7 @@ from django.test import Client
 
 from games.keys import key_of
 from games.operations.tables import add_table
+from leagues.models import Revision
 from leagues.publishing import due, publish
 from players.changes import SYSTEM
 from players.models import Membership, Role, User
@@ -31,7 +32,8 @@ CAT_FOR_B = [auction("b", False, "no_points")] * 2
 
 
 def publish_all():
-    """Does what the workers would."""
+    """Does what the workers would in the end. On a busy machine a table is made to rest first."""
+    Revision.objects.update(rests_until=None)
     for revision in list(due()):
         publish(revision.topic, revision.scope)
 

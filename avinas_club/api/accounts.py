@@ -50,7 +50,7 @@ class ClubRole(Answer):
 
 
 class Bearer(Answer):
-    kind = serializers.ChoiceField(["user", "token", "table", "match", "viewing"])
+    kind = serializers.ChoiceField(["user", "token", "table", "match", "tie", "viewing"])
     username = serializers.CharField(allow_null=True)
     clubs = ClubRole(many=True)
     club = serializers.CharField(allow_null=True, help_text="The slug of a key's club.")

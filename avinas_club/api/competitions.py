@@ -4,13 +4,14 @@ from dataclasses import asdict
 from typing import Any
 from uuid import UUID
 
+from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers
 
-from avinas_club.api.base.schema import Answer
+from avinas_club.api.base.schema import StoredSerializer
 from avinas_club.api.base.views import ApiView
 from avinas_club.api.sheets import HouseRules
-from common.fields import Choice, Day, Flag, Several, StrictSerializer, Text, Whole
-from games.access import existing, require
+from common.fields import Choice, Day, Flag, Id, Several, StrictSerializer, Text, Whole
+from games.access import find
 from games.documents import shown_rules
 from games.models import Event, Season
 from leagues.operations.competitions import MAX_POINTS
@@ -23,7 +24,7 @@ class Points(StrictSerializer):
     win = Whole(0, MAX_POINTS, required=False, help_text="2 unless given.")
     draw = Whole(0, MAX_POINTS, required=False, help_text="1 unless given.")
     loss = Whole(0, MAX_POINTS, required=False, help_text="0 unless given. A forfeit never earns it.")
-    bye = Whole(0, MAX_POINTS, required=False, help_text="2 unless given.")
+    bye = Whole(0, MAX_POINTS, required=False, help_text="2 unless given; in a round robin, 0.")
     cat = Whole(
         0, MAX_POINTS, required=False, help_text="On top of the win, for giving a cat. 0 unless given."
     )
@@ -45,41 +46,48 @@ class CompetitionSettings(StrictSerializer):
     )
 
 
+class Copying(StrictSerializer):
+    id = Id(required=False)
+    copy_of = Id(
+        required=False, help_text="Whatever the request does not say is as in this one, but for its dates."
+    )
+
+
 class Closing(StrictSerializer):
     closed = Flag(required=False, help_text="Closing locks its matches, and reopening unlocks those again.")
 
 
-class Competition(Answer):
-    id = serializers.UUIDField()
-    name = serializers.CharField()
-    starts_on = serializers.DateField()
-    rules = HouseRules(help_text="Those that it sets itself. Stakes are not shown outside the club.")
-    points = Points(help_text="As in force.")
-    tie_breaks = serializers.ListField(
-        child=serializers.ChoiceField(list(TIE_BREAKS)), help_text="As in force."
-    )
-    closed = serializers.BooleanField()
+class Competition(StoredSerializer):
+    """Its context has the `caller`."""
+
+    rules = serializers.SerializerMethodField()
+    points = serializers.SerializerMethodField()
+    tie_breaks = serializers.SerializerMethodField()
+
+    class Meta:
+        fields = ["id", "name", "starts_on", "rules", "points", "tie_breaks", "closed"]
+
+    @extend_schema_field(HouseRules)
+    def get_rules(self, competition: Season | Event) -> dict[str, Any]:
+        """Those that it sets itself. Stakes are not shown outside the club."""
+        return shown_rules(
+            competition.rules, inside=self.context["caller"].may(Ability.READ_BOOKS, competition.club)
+        )
+
+    @extend_schema_field(Points)
+    def get_points(self, competition: Season | Event) -> dict[str, int]:
+        """As in force."""
+        return asdict(scheme_of(competition).points)
+
+    @extend_schema_field(serializers.ListField(child=serializers.ChoiceField(list(TIE_BREAKS))))
+    def get_tie_breaks(self, competition: Season | Event) -> list[str]:
+        """As in force."""
+        return list(scheme_of(competition).tie_breaks)
 
 
 class CompetitionView(ApiView):
     def season(self, id: UUID, ability: Ability = Ability.READ) -> Season:
-        season = existing(self.caller, Season.objects.select_related("club").filter(pk=id).first())
-        require(self.caller, season.club, ability)
-        return season
+        return find(self.caller, Season.objects.select_related("club"), id, ability)
 
     def event(self, id: UUID, ability: Ability = Ability.READ) -> Event:
-        event = existing(self.caller, Event.objects.select_related("club", "season").filter(pk=id).first())
-        require(self.caller, event.club, ability)
-        return event
-
-    def shown(self, competition: Season | Event, *names: str) -> dict[str, Any]:
-        scheme = scheme_of(competition)
-        return {
-            name: getattr(competition, name) for name in ("id", "name", "starts_on", "closed", *names)
-        } | {
-            "rules": shown_rules(
-                competition.rules, inside=self.caller.may(Ability.READ_BOOKS, competition.club)
-            ),
-            "points": asdict(scheme.points),
-            "tie_breaks": list(scheme.tie_breaks),
-        }
+        return find(self.caller, Event.objects.select_related("club", "season"), id, ability)

@@ -12,10 +12,17 @@ from avinas_club.api.base.paging import PageQuery, page
 from avinas_club.api.base.schema import Answer, page_of, route
 from avinas_club.api.base.views import ApiView, answer
 from common.fields import Flag, Id, Several, StrictSerializer, Text
-from games.access import existing, find_club, require, require_open
+from games.access import existing, find, find_club, require, require_open
 from players import models
 from players.abilities import Ability
-from players.operations.people import add_pair, add_player, change_player, rename_pair
+from players.operations.people import (
+    add_pair,
+    add_player,
+    change_player,
+    remove_pair,
+    remove_player,
+    rename_pair,
+)
 from players.queries import find_pair, find_player, pairs_of, roster
 
 PLAYER_IDS = ["0b9c1f0e-6c1d-4a59-9d57-6e2d0f6b7a01", "5f3e8a52-2b74-4c0a-8f11-9a4c7d1e3b02"]
@@ -101,6 +108,12 @@ class PlayerView(ApiView):
         require(self.caller, player.club, Ability.ORGANISE)
         return Response(Player(change_player(self.caller, player, **self.body(PlayerChanges))).data)
 
+    @route("remove_player", None)
+    def delete(self, request: Request, id: UUID) -> Response:
+        """Only one to whom nothing refers; else 409 `in_use`."""
+        remove_player(self.caller, find(self.caller, models.Player.objects.all(), id, Ability.ORGANISE))
+        return Response(status=204)
+
 
 class PairsView(ApiView):
     @route("list_pairs", page_of(Pair), query=PageQuery)
@@ -131,6 +144,12 @@ class PairView(ApiView):
         return Response(
             Pair(rename_pair(self.caller, pair, self.body(PairChanges).get("name", pair.name))).data
         )
+
+    @route("remove_pair", None)
+    def delete(self, request: Request, id: UUID) -> Response:
+        """Only one to which nothing refers; else 409 `in_use`."""
+        remove_pair(self.caller, find(self.caller, models.Pair.objects.all(), id, Ability.ORGANISE))
+        return Response(status=204)
 
 
 urlpatterns = [

@@ -12,19 +12,20 @@ from rest_framework.response import Response
 from avinas_club.api.base.paging import PageQuery, page
 from avinas_club.api.base.schema import Answer, page_of, route
 from avinas_club.api.base.views import ApiView, answer
-from avinas_club.api.competitions import Closing, Competition, CompetitionSettings, CompetitionView
+from avinas_club.api.competitions import Closing, Competition, CompetitionSettings, CompetitionView, Copying
 from avinas_club.api.players import PLAYER_IDS
 from common.fields import Day, Id, StrictSerializer, Text, Whole
 from common.refusals import Invalid
+from games import models as games
 from games.access import existing, find_club
 from leagues import models
 from leagues.operations.adjustments import MAX_ADJUSTMENT, MAX_REASON, adjust, remove_adjustment
 from leagues.operations.competitions import MAX_ROUNDS
+from leagues.operations.entrants import MAX_ENTRANTS
 from leagues.operations.seasons import add_season, change_season, remove_season
 from leagues.queries.events import adjustments_of, seasons_of
 from players.abilities import Ability
 
-OWN_FIELDS = ("ends_on", "best_nights")
 SEASON_ID = "7d2f4c1a-90b3-4e6f-a1c8-3b5d7e9f0a03"
 SEASON = {"name": "Winter", "starts_on": "2026-10-01", "ends_on": "2027-03-31", "points": {"win": 3}}
 ADJUSTMENT = {"season": SEASON_ID, "player": PLAYER_IDS[0], "points": -1, "reason": "Came an hour late"}
@@ -41,16 +42,23 @@ class SeasonChanges(SeasonSettings, Closing):
     pass
 
 
-class NewSeason(SeasonSettings):
-    id = Id(required=False)
-    name = Text()
+class NewSeason(SeasonSettings, Copying):
+    """It needs a `name` unless it is a copy."""
+
+    promote = Whole(
+        0,
+        MAX_ENTRANTS,
+        required=False,
+        help_text="Make the divisions of `copy_of` again, with so many going up and down.",
+    )
     starts_on = Day()
     ends_on = Day()
 
 
 class Season(Competition):
-    ends_on = serializers.DateField()
-    best_nights = serializers.IntegerField(allow_null=True)
+    class Meta:
+        model = games.Season
+        fields = [*Competition.Meta.fields, "ends_on", "best_nights"]
 
 
 class AdjustmentQuery(PageQuery):
@@ -88,25 +96,26 @@ class SeasonsView(CompetitionView):
     def get(self, request: Request, club: str) -> Response:
         """The latest first."""
         seasons = seasons_of(find_club(self.caller, club))
-        return page(request, seasons, lambda rows: [self.shown(season, *OWN_FIELDS) for season in rows])
+        return page(request, seasons, lambda rows: self.show(Season, rows, many=True))
 
     @route("add_season", Season, body=NewSeason, example=SEASON, creates=True)
     def post(self, request: Request, club: str) -> Response:
         found = find_club(self.caller, club, Ability.ORGANISE)
-        season, created = add_season(self.caller, found, **self.body(NewSeason))
-        return answer(self.shown(season, *OWN_FIELDS), created)
+        given = self.body(NewSeason)
+        season, created = add_season(self.caller, found, given.pop("name", None), **given)
+        return answer(self.show(Season, season), created)
 
 
 class SeasonView(CompetitionView):
     @route("get_season", Season)
     def get(self, request: Request, id: UUID) -> Response:
-        return Response(self.shown(self.season(id), *OWN_FIELDS))
+        return Response(self.show(Season, self.season(id)))
 
     @route("change_season", Season, body=SeasonChanges, example={"closed": True})
     def patch(self, request: Request, id: UUID) -> Response:
         """It cannot be closed while a match is in play or awaits confirmation: 409 `matches_open`."""
         season = change_season(self.caller, self.season(id, Ability.ORGANISE), **self.body(SeasonChanges))
-        return Response(self.shown(season, *OWN_FIELDS))
+        return Response(self.show(Season, season))
 
     @route("remove_season", None)
     def delete(self, request: Request, id: UUID) -> Response:

@@ -13,17 +13,19 @@ from avinas_club.api.base.formats import OrSpreadsheet, spreadsheet_format
 from avinas_club.api.base.published import PublishedTable, TableQuery, published_answer
 from avinas_club.api.base.schema import Answer, route
 from avinas_club.api.base.views import PolledView, query_in
-from common.fields import Id
+from common.fields import Choice, Id, Text
 from common.refusals import Invalid
 from games.access import find_club, require
 from games.callers import Caller
 from leagues.queries.published import read_by_slug, read_published
-from leagues.standings.tie_breaks import TIE_BREAKS
+from leagues.standings.tie_breaks import BOARDS, TIE_BREAKS
 from leagues.topics import STANDINGS
 from records.exports import table_download
 
 
 class StandingsQuery(TableQuery):
+    by = Choice(["pairs", "players", "teams"], default="pairs")
+    group = Text(2, required=False, help_text="One group of an event.")
     season = Id(required=False)
     event = Id(required=False, help_text="Not together with `season`.")
 
@@ -54,7 +56,7 @@ class StandingsRow(Answer):
     nights = serializers.IntegerField()
     dropped_points = serializers.IntegerField(help_text="Earned on nights that are not among the best.")
     ahead_on = serializers.ChoiceField(
-        list(TIE_BREAKS),
+        [*TIE_BREAKS, *BOARDS],
         allow_null=True,
         help_text="The tie-break that puts this row above the next, where the two are level on points.",
     )
@@ -65,6 +67,11 @@ class StandingsRow(Answer):
     mark_difference = serializers.IntegerField(required=False)
     cat_difference = serializers.IntegerField(required=False)
     wins = serializers.IntegerField(required=False)
+    board_difference = serializers.IntegerField(required=False, help_text="Of a team.")
+    group = serializers.CharField(
+        required=False, allow_null=True, help_text="With groups, `rank` is within it."
+    )
+    left = serializers.BooleanField(required=False, help_text="In an event: whether they have left it.")
 
 
 class Standings(PublishedTable):
@@ -89,7 +96,9 @@ class StandingsView(PolledView):
         if not (query and found):
             return None
         require(caller, found[0])
-        return published_answer(request, found[1], query["by"], query.get("limit"))
+        return published_answer(
+            request, found[1].of_group(query.get("group")), query["by"], query.get("limit")
+        )
 
     @route("get_standings", Standings, query=StandingsQuery, tagged=True, spreadsheet=True)
     def get(self, request: Request, club: str) -> HttpResponse:
@@ -99,6 +108,7 @@ class StandingsView(PolledView):
         table = read_published(found.id, STANDINGS, query["by"], query.get(scope))
         if table is None:
             raise Invalid("does_not_exist", gettext("This club has no such season or event."), scope)
+        table = table.of_group(query.get("group"))
         if file_format := spreadsheet_format(request):
             return table_download(found, STANDINGS, query["by"], file_format, table, query.get("limit"))
         return published_answer(request, table, query["by"], query.get("limit"))

@@ -18,7 +18,7 @@ from common.fields import Flag, Id, StrictSerializer, Text
 from games import keys, models
 from games.access import existing, find_club, require
 from games.at_table import table_document
-from games.operations.tables import add_table, change_table, replace_table_key
+from games.operations.tables import add_table, change_table, remove_table, replace_table_key
 from games.queries import offered_match, tables_of
 from players.abilities import Ability
 
@@ -45,7 +45,7 @@ class Table(Keyed):
     name = serializers.CharField()
     open = serializers.BooleanField()
     match = serializers.UUIDField(
-        allow_null=True, help_text="Its match in play, else its earliest scheduled."
+        allow_null=True, help_text="What its card opens: the match begun here, else tonight's next."
     )
     last_match = serializers.UUIDField(allow_null=True, help_text="The last that began here.")
     code = serializers.CharField(
@@ -114,6 +114,12 @@ class TableView(TableBase):
         return Response(
             self.shown(change_table(self.caller, self.find(id, Ability.ORGANISE), **self.body(TableChanges)))
         )
+
+    @route("remove_table", None)
+    def delete(self, request: Request, id: UUID) -> Response:
+        """Only one that has had no match; else 409 `in_use`."""
+        remove_table(self.caller, self.find(id, Ability.ORGANISE))
+        return Response(status=204)
 
 
 class TableKeyView(TableBase):

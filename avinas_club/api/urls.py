@@ -30,6 +30,7 @@ MODULES = [
     "seasons",
     "sheets",
     "tables",
+    "teams",
     "viewing_links",
     "webhooks",
 ]

@@ -12,7 +12,6 @@ from django.conf import settings
 from django.contrib.messages import get_messages
 from django.http import HttpResponse, HttpResponseNotModified
 from django.template.loader import render_to_string
-from django.utils import timezone
 from django.utils.translation import get_language
 
 from avinas_club.pages.club_pages import ClubRequest
@@ -36,7 +35,7 @@ def _address(request: ClubRequest) -> tuple[object, ...]:
     return (
         request.get_full_path(),
         get_language(),
-        timezone.localdate(),
+        club.tonight,
         club.id,
         club.version,
         request.caller.abilities(club),

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 from avinas_club.pages.sheet.words import say
-from leagues.models.entrants import OfPairOrPlayer
+from leagues.models.base import OfPairOrPlayer
 from players.models import Pair, Player
 
 

@@ -15,6 +15,9 @@ from django.utils import timezone
 from avinas_club.server.database import limit_waiting
 from avinas_club.server.workers import end_with_parent
 from common.queueing import start_lanes
+from games.operations.table_plan import sweep_waiting_matches
+from leagues.operations.clock import sweep_clocks
+from leagues.operations.sign_ups import sweep_contacts
 from leagues.tasks import sweep_tables
 from players.delivering import forget_old_deliveries
 from players.feed import forget_old_changes
@@ -40,7 +43,10 @@ SWEEPS = {
     forget_old_changes: 3600,
     forget_old_deliveries: 3600,
     sweep_deliveries: 0,
+    sweep_contacts: 3600,
+    sweep_clocks: 0,
     sweep_tables: 0,
+    sweep_waiting_matches: 0,
     sweep_imports: 0,
 }
 

@@ -34,7 +34,7 @@ WRITES_FROM_AN_ADDRESS = (20, 600)
 WRONG_KEYS_FROM_AN_ADDRESS = (1, 60)
 
 UNCOUNTED = ("/static/", "/healthz", "/readyz")
-SECRET_IN_THE_PATH = ("/t/", "/m/", "/v/", "/link/")
+SECRET_IN_THE_PATH = ("/t/", "/m/", "/v/", "/link/", "/tie/", "/sign-up/")
 # These never look at a token, so an invented one would go unnoticed there.
 TAKE_NO_TOKEN = ("/api/v1/schema/", "/api/v1/docs/")
 

@@ -16,14 +16,14 @@ from django.http.response import HttpResponseBase
 SECRETS = [
     re.compile(pattern, re.IGNORECASE)
     for pattern in (
-        # Table keys, one-time links, match keys, tokens and viewing links.
-        r"(av[klmtv](?:_|%5F))[\w%-]+",
+        # Every kind of key, token and one-time link.
+        r"(av[cklmstv](?:_|%5F))[\w%-]+",
         # One of them, mistyped.
-        r"((?<![\w/])/(?:t|m|v|link)/)(?!av[klmtv]_)[^\s/]+",
+        r"((?<![\w/])/(?:t|m|v|link|tie|sign-up)/)(?!av[cklmstv]_)[^\s/]+",
         # A table's code.
         r"()(?<![\w-])[2-9A-HJ-NP-Z]{3}-[2-9A-HJ-NP-Z]{3}-[2-9A-HJ-NP-Z]{3}(?![\w-])",
         r"(://[^\s/:@]*:)\S+(?=@)",
-        r"(Bearer )(?!av[klmtv]_)\S+",
+        r"(Bearer )(?!av[cklmstv]_)\S+",
         r"((?:password|sessionid|csrftoken|csrfmiddlewaretoken|[?&]code|[?&]key)=)(?:'[^']*'|[^\s&;]+)",
         # PostgreSQL quotes the row that it refuses.
         r"(Failing row contains |\(session_key\)=).*",

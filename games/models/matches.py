@@ -1,3 +1,4 @@
+from datetime import date
 from decimal import Decimal
 from functools import cache, lru_cache
 from typing import Any, Self, cast
@@ -68,6 +69,16 @@ class Matches(models.QuerySet["Match"]):
     def settled(self) -> Self:
         return self.filter(status__in=SETTLED)
 
+    def on_evening(self, club: Club, evening: date) -> Self:
+        """Dated for it or drawn on it, or drawn ahead with no date of their own for an event of that day."""
+        drawn_ahead = Q(
+            status=Status.SCHEDULED,
+            round__starts_at=None,
+            event__starts_on=evening,
+            played_at=F("created_at"),
+        )
+        return self.filter(Q(played_at__range=club.hours_of(evening)) | drawn_ahead)
+
     def held(self) -> Self:
         """Locked as they are read."""
         return self.select_for_update(of=("self",), no_key=True)
@@ -79,8 +90,16 @@ class Match(Retryable):
     season = models.ForeignKey(Season, models.RESTRICT, null=True, related_name="matches", db_index=False)
     event = models.ForeignKey(Event, models.RESTRICT, null=True, related_name="matches")
     round = models.ForeignKey(Round, models.RESTRICT, null=True, related_name="matches")
-    # Its place in the round's draw, from 0: the order of the tables, or the tie of a bracket.
+    # Its order among the round's matches, from 0.
     slot = models.PositiveSmallIntegerField(null=True)
+    # In a bracket or between teams: which of the round's ties it belongs to, from 0.
+    tie = models.PositiveSmallIntegerField(null=True)
+    # Void for good: its tie was played again by the right pairs.
+    replayed = models.BooleanField(default=False)
+    # Drawn when no table was free; it gets the next that is.
+    awaits_table = models.BooleanField(default=False)
+    # Begun somewhere else than at its table.
+    away = models.BooleanField(default=False)
 
     # Who sat where, and the pairs credited.
     a1 = models.ForeignKey(Player, models.RESTRICT, related_name="+")
@@ -90,10 +109,15 @@ class Match(Retryable):
     pair_a = models.ForeignKey(Pair, models.RESTRICT, null=True, related_name="+")
     pair_b = models.ForeignKey(Pair, models.RESTRICT, null=True, related_name="+")
 
+    # The seats of a drawn match that are held by others than those drawn, such as "a2 b1".
+    stand_ins = models.CharField(max_length=11, blank=True)
+
     # What people have said of it, besides its hands.
     dealer = models.CharField(max_length=2, default="a1")
     rules = models.JSONField()
     played_at = models.DateTimeField(default=timezone.now)
+    # The date that it had before it began on another, and has again if that is undone.
+    set_for = models.DateTimeField(null=True)
     result = models.JSONField(null=True)
     ruling = models.JSONField(null=True)
     dispute = models.JSONField(null=True)
@@ -102,6 +126,8 @@ class Match(Retryable):
     needs_confirmation = models.BooleanField(default=False)
     confirmed_a = models.BooleanField(default=False)
     confirmed_b = models.BooleanField(default=False)
+    # An organiser has corrected or confirmed the result, so it cannot be disputed.
+    upheld = models.BooleanField(default=False)
     locked = models.BooleanField(default=False)
     key_counter = models.PositiveIntegerField(default=1)
 
@@ -139,6 +165,9 @@ class Match(Retryable):
             models.Index(fields=["club", "status", "played_at"], name="matches_by_status"),
             models.Index(fields=["table", "began_at"], name="matches_at_table"),
             models.Index(fields=["season", "played_at"], name="matches_in_season"),
+            models.Index(
+                fields=["played_at"], condition=Q(awaits_table=True), name="matches_awaiting_tables"
+            ),
         ]
         constraints = [
             models.CheckConstraint(condition=Q(rams_a=0) | Q(rams_b=0), name="rams_on_one_side"),
@@ -160,6 +189,10 @@ class Match(Retryable):
             "a": [self.a1_id, self.a2_id] if self.a2_id else [self.a1_id],
             "b": [self.b1_id, self.b2_id] if self.b2_id else [self.b1_id],
         }
+
+    @property
+    def seats(self) -> dict[str, UUID]:
+        return {seat: getattr(self, f"{seat}_id") for seat in self.seating.seats}
 
     @property
     def seating(self) -> Seating:

@@ -5,17 +5,20 @@ from contextlib import contextmanager
 from typing import Any
 from uuid import UUID
 
+from django.db import transaction
+from django.dispatch import Signal
 from django.utils import timezone
 from django.utils.translation import gettext
 
 from common.prepared import PreparedRow, by_id
 from common.refusals import Conflict
 from games import history
-from games.access import existing, require, require_scoring
+from games.access import existing, require, require_not_closed, require_scoring
 from games.callers import Caller
 from games.hands import hand_rows, on_the_sheet
 from games.models import EnteredHand, Match, Status
 from games.models.matches import UNDECIDED
+from games.operations.beginning import note_when_and_where
 from games.queries import find_match
 from games.totals import ScoredMatch, replay, settle
 from players.abilities import Ability
@@ -29,8 +32,14 @@ RESULT = {
 }
 # What standings, ratings and statistics read of a match that counts.
 SHOWN_IN_RESULTS = RESULT | {
-    *("status", "played_at", "season_id", "tally", "hands_played", "hands_won_a", "hands_won_b")
+    *("status", "stand_ins", "played_at", "season_id", "tally", "hands_played", "hands_won_a", "hands_won_b")
 }
+RESULT_OF_TIE = {"status", "winner", "reason", "pair_a_id"}
+AMENDS = ("hand_corrected", "hand_inserted", "hand_removed")
+# These leave the table's own result standing, which the organiser has said nothing of.
+TAKES_BACK = ("ruling_removed", "result_removed")
+# Sent with the `caller` and the `match`, and the club held, so that the rest of a bracket can follow.
+tie_changed = Signal()
 
 
 class HeldMatch:
@@ -56,16 +65,25 @@ class HeldMatch:
     def require_unlocked(self) -> None:
         if self.match.locked:
             raise Conflict("locked", gettext("This match is locked. An organiser can unlock it."))
+        if not self.match.undecided:
+            # Release 1.0 let such a match be unlocked.
+            self.require_not_closed()
+
+    def require_not_closed(self) -> None:
+        if competition := self.match.event or self.match.season:
+            require_not_closed(competition)
 
     def unchanged(self) -> ScoredMatch:
         hands = self.hands
         return ScoredMatch(self.match, hands, replay(self.match, (row.hand for row in hands)))
 
     def correct(self, action: str, before: Any, after: Any) -> ScoredMatch:
-        """Saves a change to what the sheet says, which must then be confirmed anew."""
+        """Saves a change to what the sheet says, which must then be confirmed anew unless an organiser amends it."""
         match = self.match
+        amends = action in AMENDS or not (match.undecided or action in TAKES_BACK)
+        match.upheld = amends and self.may(Ability.ORGANISE)
         match.needs_confirmation = match.club.require_confirmation
-        match.confirmed_a = match.confirmed_b = False
+        match.confirmed_a = match.confirmed_b = match.upheld and match.needs_confirmation
         match.dispute = None
         return self.save(action, before, after)
 
@@ -74,6 +92,9 @@ class HeldMatch:
         match.version += 1
         match.changed_at = timezone.now()
         sheet = settle(match, (row.hand for row in hands))
+        if match.undecided and match.upheld:
+            match.upheld = match.confirmed_a = match.confirmed_b = False
+        note_when_and_where(self.caller, match, stored["status"])
         self._stored = self._columns()
         changed = {name for name, value in self._stored.items() if value != stored[name]}
         match.save(update_fields=changed)
@@ -87,6 +108,8 @@ class HeldMatch:
             also=[stored["season_id"]],
             minor=match.undecided and stored["status"] in UNDECIDED,
         )
+        if match.tie is not None and not changed.isdisjoint(RESULT_OF_TIE):
+            tie_changed.send(sender=Match, caller=self.caller, match=match)
         return ScoredMatch(match, hands, sheet)
 
     def _columns(self) -> dict[str, Any]:
@@ -116,7 +139,12 @@ def holding(
     may be a retry, a closed table is then let in, and `require_open` is left to the caller.
     `and_club` is for a change that names the club's players, tables or seasons.
     """
-    with holding_club(find_match(caller, match_id).club_id) if and_club else operation():
-        match = existing(caller, _locked_match(id=match_id))
-        require_scoring(caller, match, even_if_closed=and_hand is not None)
-        yield HeldMatch(caller, match, hand_rows(match.id, and_hand))
+    for with_club in (and_club, True):
+        with holding_club(find_match(caller, match_id).club_id) if with_club else operation():
+            match = existing(caller, _locked_match(id=match_id))
+            if with_club or match.tie is None:
+                require_scoring(caller, match, even_if_closed=and_hand is not None)
+                yield HeldMatch(caller, match, hand_rows(match.id, and_hand))
+                return
+            # Its result bears on other matches, and the club must be locked first.
+            transaction.set_rollback(True)

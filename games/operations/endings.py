@@ -23,7 +23,7 @@ MAX_NOTE = 1000
 def set_result(caller: Caller, match_id: UUID, result: PaperResult | None) -> ScoredMatch:
     """While set, the totals from paper stand in place of any hands. None takes them away."""
     with holding(caller, match_id) as held:
-        held.require(Ability.KEEP_BOOKS)
+        held.require(Ability.REPORT)
         match = held.match
         if result:
             with rules_apply():

@@ -113,7 +113,7 @@ def open_season(club: Club, id: UUID | None) -> Season | None:
 
 
 def _require_free(table: Table, after: UUID | Literal["any"] | None) -> None:
-    if table.matches.in_play().exists() or after not in ("any", last_match_at(table)):
+    if table.matches.in_play().filter(away=False).exists() or after not in ("any", last_match_at(table)):
         raise Conflict("table_busy", gettext("Another match has been started at this table."))
 
 
@@ -197,6 +197,10 @@ def mend_match(caller: Caller, match_id: UUID, **changes: Any) -> ScoredMatch:
 
 def _set_lock(held: HeldMatch, locked: bool) -> None:
     if held.match.locked != locked:
+        if not locked:
+            held.require_not_closed()
+        if held.match.replayed:
+            raise Conflict("replayed", gettext("This match was played again, and stays void."))
         held.match.locked = locked
         held.save("locked" if locked else "unlocked", {"locked": not locked}, {"locked": locked})
 
@@ -212,12 +216,16 @@ def _mend(held: HeldMatch, changes: Mapping[str, Any]) -> None:
             _move_hands(held, seats_moved(old, match.sides))
     if "table" in changes:
         match.table = _table(match.club, changes["table"])
+        if match.table_id and str(match.table_id) != before["table"]:
+            match.away = False
+        match.awaits_table = False
     if changes.get("season", match.season_id) != match.season_id:
         if match.event_id:
             raise Invalid("invalid", gettext("A drawn match belongs to its event's season."), "season")
         match.season = open_season(match.club, changes["season"])
     match.dealer = changes.get("dealer", match.dealer)
-    match.played_at = changes.get("played_at", match.played_at)
+    if "played_at" in changes:
+        match.played_at, match.set_for = changes["played_at"], None
     after = {name: value for name, value in particulars(match).items() if value != before[name]}
     if after:
         # A smaller table may lack the dealer's seat, or one that declared.

@@ -1,12 +1,12 @@
 """Seating players, and the pairs that follow from it."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Container, Mapping, Sequence
 from uuid import UUID
 
 from django.utils.translation import gettext
 
 from common.refusals import Invalid
-from games.models import Event, Match
+from games.models import Match
 from players.changes import Author
 from players.models import Club
 from players.operations.people import add_player, pair_of
@@ -40,15 +40,30 @@ def seat(match: Match, sides: Sides) -> None:
 
 def credit_pairs(match: Match) -> None:
     """Credits the pairs of those who sit, making them as needed."""
-    pairs = {side: pair_of(match.club, *ids).id for side, ids in match.sides.items() if len(ids) == 2}
+    drawn = match.event_id is not None
+    pairs = {
+        side: pair_of(match.club, *ids, drawn=drawn).id for side, ids in match.sides.items() if len(ids) == 2
+    }
     match.pair_a_id, match.pair_b_id = pairs.get("a"), pairs.get("b")
+
+
+def stand_ins_at(match: Match) -> set[UUID]:
+    return {player for seat, player in match.seats.items() if seat in match.stand_ins}
+
+
+def mark_stand_ins(match: Match, players: Container[UUID]) -> None:
+    match.stand_ins = " ".join(seat for seat, player in match.seats.items() if player in players)
 
 
 def reseat(match: Match, sides: Sides) -> None:
     """Where pairs were drawn, they keep their points through a substitution and follow their players."""
-    old = match.sides
+    old, as_drawn, event = match.sides, set(match.seats.values()) - stand_ins_at(match), match.event
+    if event and event.boards and _shared(old, sides["b"], sides["a"]):
+        raise Invalid("invalid", gettext("Each team keeps its side: the home team is side a."), "sides")
     seat(match, sides)
-    if match.event is None or match.event.format == Event.Format.MIXER:
+    if event:
+        mark_stand_ins(match, set(match.seats.values()) - as_drawn)
+    if not (event and event.of_pairs):
         credit_pairs(match)
     elif _shared(old, sides["b"], sides["a"]) > _shared(old, sides["a"], sides["b"]):
         match.pair_a_id, match.pair_b_id = match.pair_b_id, match.pair_a_id

@@ -8,10 +8,11 @@ from django.utils.translation import gettext
 from common.retries import create_once
 from games.keys import new_code_start
 from games.models import Table
+from games.operations.table_plan import seat_waiting
 from players.changes import Author, holding_club
 from players.models import Club
 from players.names import clean_name
-from players.operations.clubs import hold_names, record_club
+from players.operations.clubs import hold_names, record_club, remove_unused
 
 
 def add_table(
@@ -24,6 +25,7 @@ def add_table(
             id=id, fingerprint=fingerprint, name=name, open=open, code_start=new_code_start()
         )
         record_club(author, club)
+        seat_waiting(club)
         return table
 
     with holding_club(club.id):
@@ -57,7 +59,25 @@ def change_table(author: Author, table: Table, *, name: str | None = None, open:
         if (table.name, table.open) != before:
             table.save(update_fields=["name", "open"])
             record_club(author, club)
+            seat_waiting(club)
         return table
+
+
+def open_tables(author: Author, club: Club, open: bool) -> None:
+    with holding_club(club.id):
+        if club.tables.exclude(open=open).update(open=open):
+            record_club(author, club)
+            seat_waiting(club)
+
+
+def remove_table(author: Author, table: Table) -> None:
+    with holding_club(table.club_id) as club:
+        remove_unused(
+            author,
+            club,
+            Table.objects.filter(pk=table.pk),
+            gettext("Matches have been played or drawn at this table. Close it instead."),
+        )
 
 
 def replace_table_key(author: Author, table: Table) -> Table:

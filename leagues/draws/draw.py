@@ -16,6 +16,20 @@ class Draw(NamedTuple):
     meetings: list[Meeting]
     byes: list[str]
 
+    def places(self) -> list["Place"]:
+        return [*(Place.of(*meeting) for meeting in self.meetings), *map(Place.of, self.byes)]
+
+
+class Place(NamedTuple):
+    """One place of a draw, by the entrants on each side. With one side it is a bye, and with none it is empty."""
+
+    a: tuple[str, ...] = ()
+    b: tuple[str, ...] = ()
+
+    @classmethod
+    def of(cls, *keys: str | None) -> "Place":
+        return cls(*((key,) for key in keys if key))
+
 
 def shuffled(entrants: Iterable[str], seed: str) -> list[str]:
     """An order that depends on the seed and on who is there, not on the order given."""

@@ -1,11 +1,17 @@
 """Swiss: pairs on like points meet, by one matching over the whole field."""
 
 from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 
 from leagues.draws.draw import Draw, Meeting, cheapest_matching, shuffled, times_met
 
 NEAR = 12  # At least 2, so that neighbours can meet across the bye.
+
+
+def draw_seeded(order: Sequence[str]) -> Draw:
+    """A first round that keeps the best apart: the upper half meets the lower, and the last sits out."""
+    half = len(order) // 2
+    return Draw(list(zip(order[:half], order[half : 2 * half], strict=True)), list(order[2 * half :]))
 
 
 def draw_swiss(points: Mapping[str, int], met: Iterable[Meeting], byes: Iterable[str], seed: str) -> Draw:

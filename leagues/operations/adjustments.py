@@ -7,12 +7,13 @@ from django.utils.translation import gettext
 
 from common.refusals import Invalid
 from common.retries import create_once
+from games.access import require_not_closed
 from games.callers import Caller
 from games.models import Event, Season
 from leagues.models import Adjustment
 from leagues.operations.competitions import require_within
 from leagues.operations.entrants import pair_or_player
-from leagues.operations.holding import holding_event, holding_season, record_competition, require_not_closed
+from leagues.operations.holding import holding_event, holding_season, record_competition
 
 MAX_ADJUSTMENT = 1000
 MAX_REASON = 1000

@@ -2,14 +2,18 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict
-from typing import Any
+from typing import Any, TypeVar
+from uuid import UUID
 
+from django.db.models import QuerySet
 from django.utils.translation import gettext, ngettext
 
 from common.refusals import Conflict, Invalid, rules_apply
 from games.callers import Caller
 from games.models import Event, Season
-from leagues.operations.holding import change_matches, hold_matches, lock_matches, unlock_matches
+from games.operations.batches import change_matches, hold_matches, lock_matches, unlock_matches
+from games.operations.table_plan import seat_waiting
+from leagues.queries.standings import scheme_of
 from leagues.standings.scheme import Points
 from leagues.standings.tie_breaks import TIE_BREAKS
 from players.names import clean_name
@@ -17,6 +21,7 @@ from scoring.rules import HouseRules
 
 MAX_POINTS = 100
 MAX_ROUNDS = 1000
+Copied = TypeVar("Copied", Season, Event)
 
 
 def apply_settings(competition: Season | Event, changes: Mapping[str, Any]) -> None:
@@ -63,10 +68,16 @@ def set_closed(caller: Caller, competition: Season | Event, closed: bool) -> Non
     """Closing locks the matches; reopening unlocks those that the closing locked. Saves nothing else."""
     if competition.closed == closed:
         return
-    competition.closed = closed
+    competition.closed, competition.old_figures = closed, False
+    if isinstance(competition, Event):
+        competition.closed_scheme = None
+        competition.closed_scheme = asdict(scheme_of(competition)) if closed else None
+    else:
+        competition.events.filter(closed=False).update(old_figures=False)
     matches, cause = competition.matches.all(), f"{competition._meta.model_name}_closed"
     if not closed:
         unlock_matches(caller, matches, cause)
+        matches.scheduled().filter(table=None).update(awaits_table=True)
         return
     hold_matches(matches)
     if count := matches.under_way().count():
@@ -81,4 +92,20 @@ def set_closed(caller: Caller, competition: Season | Event, closed: bool) -> Non
     for table in set(unplayed.exclude(table=None).values_list("table", flat=True)):
         seated = unplayed.filter(table=table)
         change_matches(caller, seated, {"table": None}, "mended", {"table": str(table)}, {"table": None})
+    unplayed.filter(awaits_table=True).update(awaits_table=False)
     lock_matches(caller, matches, cause)
+    seat_waiting(competition.club)
+
+
+def original(among: QuerySet[Any, Copied], id: UUID | None) -> Copied | None:
+    """The season or event that `copy_of` names."""
+    found = among.filter(pk=id).first() if id else None
+    if id and found is None:
+        raise Invalid("does_not_exist", gettext("This club has no such season or event."), "copy_of")
+    return found
+
+
+def require_given(settings: dict[str, Any], *names: str) -> dict[str, Any]:
+    for name in (name for name in names if name not in settings):
+        raise Invalid("required", gettext("This field is required."), name)
+    return settings

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from datetime import UTC, datetime
+from typing import Any
 from uuid import UUID
 
 from django.utils.translation import gettext
@@ -10,15 +11,14 @@ from common.refusals import Conflict, Invalid
 from games.callers import Caller
 from games.models import Round, Status
 from games.models.matches import Matches
+from games.operations.batches import change_matches, hold_matches, lock_matches, unlock_matches
 from games.operations.matches import mend_match
-from leagues.operations.holding import (
-    change_matches,
-    hold_matches,
-    holding_round,
-    lock_matches,
-    unlock_matches,
-)
+from games.operations.table_plan import at_tables, free_tables, move_to_table, seat_waiting
+from leagues.formats.base import progress_of
+from leagues.operations.clock import call_time, set_clock
+from leagues.operations.holding import holding_round
 from players.changes import Type, record
+from players.operations.people import forget_unused_draws
 
 
 def take_back(caller: Caller, round: Round) -> None:
@@ -27,11 +27,22 @@ def take_back(caller: Caller, round: Round) -> None:
         event = round.event
         if event.rounds.filter(number__gt=round.number).exists():
             raise Conflict("round_followed", gettext("Only the last round can be taken back."))
-        hold_matches(event.matches.filter(round__number__gte=round.number - 1))
         remove_unplayed(round.matches.all())
-        unlock_matches(caller, event.matches.filter(round__number=round.number - 1), "next_round")
+        before = event.rounds.filter(number=round.number - 1).first()
+        # A play-off's draw locks the whole of a round robin.
+        whole_stage = before and before.stage != round.stage and progress_of(event).draws_ahead
+        unlock_matches(
+            caller, event.matches.all() if whole_stage else event.matches.filter(round=before), "next_round"
+        )
         record(caller, Type.ROUND_CHANGED, round.subject)
         round.delete()
+        if round.number == 1:
+            event.entrants.filter(group_drawn=True).update(group="", group_drawn=False)
+        for entrant in event.entrants.exclude(stands_in=[]):
+            entrant.stands_in = [number for number in entrant.stands_in if number != round.number]
+            entrant.save(update_fields=["stands_in"])
+        forget_unused_draws(event.club)
+        seat_waiting(event.club)
 
 
 def remove_unplayed(matches: Matches) -> None:
@@ -53,16 +64,6 @@ def lock_round(caller: Caller, round: Round, locked: bool = True) -> None:
             record(caller, Type.ROUND_CHANGED, round.subject, results=False)
 
 
-def call_time(caller: Caller, round: Round, called: bool = True) -> None:
-    """Each table still playing may finish its hand and end its match. False takes the call back."""
-    with holding_round(caller, round) as round:
-        playing = round.matches.undecided().filter(locked=False, time_called=not called)
-        ruling = {"kind": "time", "side": None, "note": ""}
-        noted = ("time_called", None, ruling) if called else ("ruling_removed", {"kind": "time"}, None)
-        if change_matches(caller, playing, {"time_called": called}, *noted):
-            record(caller, Type.ROUND_CHANGED, round.subject, results=False)
-
-
 def reschedule(caller: Caller, round: Round, starts_at: datetime) -> None:
     """Moves the round, and with it the matches that have not begun."""
     with holding_round(caller, round) as round:
@@ -77,6 +78,19 @@ def reschedule(caller: Caller, round: Round, starts_at: datetime) -> None:
             round.starts_at = starts_at
             round.save(update_fields=["starts_at"])
             record(caller, Type.ROUND_CHANGED, round.subject)
+            _leave_taken_tables(caller, round, starts_at)
+
+
+def _leave_taken_tables(caller: Caller, round: Round, starts_at: datetime) -> None:
+    """On its new evening, another event may have them."""
+    club, own = round.club, round.matches.scheduled().filter(locked=False)
+    evening = club.evening_of(starts_at)
+    taken = at_tables(club, evening).exclude(event=round.event).values("table")
+    in_use = set(round.matches.undecided().values_list("table", flat=True))
+    free = (table for table in free_tables(club, evening, round.event) if table not in in_use)
+    for match in own.filter(table__in=taken).order_by("slot"):
+        move_to_table(caller, match, next(free, None))
+    seat_waiting(club)
 
 
 def change_round(
@@ -86,12 +100,15 @@ def change_round(
     starts_at: datetime | None = None,
     time_called: bool | None = None,
     locked: bool | None = None,
+    **clock: Any,
 ) -> None:
-    """Several of the above in one transaction."""
+    """Several of the above, and what `set_clock` takes, in one transaction."""
     with holding_round(caller, round) as round:
         hold_matches(round.matches.all())
         if locked is False:
             lock_round(caller, round, False)
+        if clock:
+            set_clock(caller, round, **clock)
         if time_called is not None:
             call_time(caller, round, time_called)
         if starts_at:

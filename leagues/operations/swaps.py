@@ -10,14 +10,17 @@ from django.utils.translation import gettext
 from common.refusals import Conflict, Invalid
 from games.callers import Caller
 from games.hands import hand_rows
-from games.models import Event, Match, Round, Status
+from games.models import Match, Round, Status
 from games.operations.changing import HeldMatch
-from games.operations.seats import Sides, credit_pairs, seat
+from games.operations.seats import Sides, credit_pairs, mark_stand_ins, seat, stand_ins_at
+from leagues.draws.knockout import Lines
+from leagues.formats.base import Format, progress_of
 from leagues.models import Bye, Entrant
-from leagues.operations.drawing import bye_scores
+from leagues.operations.brackets import refill
 from leagues.operations.holding import holding_round
 from leagues.queries.events import entrants_of
 from players.changes import Type, record
+from players.operations.people import forget_unused_draws
 from scoring.seats import SIDES, Side
 
 
@@ -35,13 +38,22 @@ def swap_entrants(caller: Caller, round: Round, entrants: Sequence[UUID]) -> Non
     """
     with holding_round(caller, round) as round:
         event = round.event
-        named = Q(pk__in=entrants) | Q(pair__in=entrants) | Q(player__in=entrants)
+        named = Q(pk__in=entrants) | Q(pair__in=entrants) | Q(player__in=entrants) | Q(team__in=entrants)
         both = list(entrants_of(event).filter(named))
         if len(both) != 2 or len(entrants) != 2:
             raise Invalid("invalid", gettext("Choose two different entrants of this event."), "entrants")
-        matches = list(round.matches.select_related("club").held())
+        progress = progress_of(event)
+        bracket = progress.bracket if progress.in_bracket(round) else None
+        if both[0].group != both[1].group and not bracket:
+            raise Invalid("invalid", gettext("They are in different groups."), "entrants")
+        if bracket and bracket.has_third_place(round.number):
+            raise Invalid("invalid", gettext("The semi-finals decide who plays the final."), "entrants")
+        if event.boards:
+            _swap_teams(caller, progress, round, both[0].key, both[1].key)
+            return
+        matches = list(round.matches.filter(replayed=False).order_by("slot").select_related("club").held())
         places = [_seat_of(each, matches) or round.byes.filter(entrant=each).first() for each in both]
-        if not (all(places) if event.format == Event.Format.KNOCKOUT else any(places)):
+        if not (all(places) if bracket else any(places)):
             raise Invalid("invalid", gettext("They have no place in this round."), "entrants")
 
         seats = [place for place in places if isinstance(place, Seated)]
@@ -51,7 +63,9 @@ def swap_entrants(caller: Caller, round: Round, entrants: Sequence[UUID]) -> Non
         for place, newcomer, vacated in zip(places, both[::-1], places[::-1], strict=True):
             if isinstance(place, Bye):
                 earlier = newcomer.byes.exclude(round=round).count()
-                Bye.objects.filter(pk=place.pk).update(entrant=newcomer, scored=bye_scores(event, earlier))
+                Bye.objects.filter(pk=place.pk).update(
+                    entrant=newcomer, scored=bool(bracket) or progress.bye_is_scored(earlier)
+                )
             elif place:
                 # A pair moves with any substitute that it has.
                 players = vacated.players if isinstance(vacated, Seated) else newcomer.player_ids
@@ -62,14 +76,37 @@ def swap_entrants(caller: Caller, round: Round, entrants: Sequence[UUID]) -> Non
         now, then = [match.sides for match in matches], [sides.get(match, match.sides) for match in matches]
         if _doubles(then) > _doubles(now) or any(_doubles([each]) for each in sides.values()):
             raise Conflict("player_twice", gettext("A player can take only one place."), "entrants")
+        stand_ins = {player for match in held for player in stand_ins_at(match)}
         for match, change in held.items():
             seat(match, sides[match])
+            mark_stand_ins(match, stand_ins)
             if not event.of_pairs:
                 credit_pairs(match)
             if match.dealer not in match.seating.seats:
                 match.dealer = "a1"
             change.correct("mended", before[match], _sides(match))
+        forget_unused_draws(event.club)
         record(caller, Type.ROUND_CHANGED, round.subject)
+
+
+def _swap_teams(caller: Caller, progress: Format, round: Round, one: str, other: str) -> None:
+    places: dict[int, Lines] = {
+        rest.slot: (rest.key, None) for rest in progress.rests if rest.round == round.number
+    }
+    places |= {
+        place: progress.tie_at(number, place).keys
+        for number, place in progress.tied
+        if number == round.number
+    }
+    theirs = {place: lines for place, lines in places.items() if one in lines or other in lines}
+    seated = {key for lines in theirs.values() for key in lines}
+    if not (seated >= {one, other} if progress.in_bracket(round) else seated):
+        raise Invalid("invalid", gettext("They have no place in this round."), "entrants")
+    for match in round.matches.filter(tie__in=theirs, replayed=False).held():
+        _unbegun(caller, match)
+    swapped: dict[str | None, str] = {one: other, other: one}
+    for place, (a, b) in theirs.items():
+        refill(caller, progress, round, place, (swapped.get(a, a), swapped.get(b, b)))
 
 
 def _seat_of(entrant: Entrant, matches: Sequence[Match]) -> Seated | None:

@@ -1,75 +1,84 @@
-"""A knockout's seeding and its bracket."""
+"""A bracket as it is shown."""
 
 from typing import Any
 
-from games.models import Event
-from leagues.draws.knockout import Tie, following_ties, opening_ties
-from leagues.queries.progress import Progress
-from leagues.queries.standings import Scope, facts_of
+from leagues.draws.knockout import Lines, following_ties, opening_ties
+from leagues.formats.bracket import THIRD_PLACE, Bracket, Outcome
 
 
-def seeding_scope(event: Event) -> Scope:
-    return event.seeding_event or event.seeding_season or event.season or event.club
-
-
-def seeding(progress: Progress) -> list[str]:
-    """The active pairs, best first: those seeded by hand, then by the table, then in the order of entry."""
-    ranks = {row["id"]: row["rank"] for row in facts_of(seeding_scope(progress.event)).table("pairs", {})}
-    by_table = sorted(progress.active, key=lambda key: ranks.get(key, len(ranks) + 1))
-    by_hand = sorted((seed, key) for key in by_table if (seed := progress.entrants[key].seed))
-    order = [key for key in by_table if not progress.entrants[key].seed]
-    for seed, key in by_hand:
-        order.insert(seed - 1, key)
-    return order
-
-
-def bracket_of(event: Event) -> dict[str, Any]:
+def bracket_document(bracket: Bracket) -> dict[str, Any]:
     """Every round to the final, as JSON-ready data; it has no rounds until the first is drawn.
 
     A line of a round not yet drawn is filled in as soon as it is known.
     """
-    progress = Progress(event)
-    numbered = opening_ties([str(seed) for seed in range(1, progress.bracket_size + 1)])
-    ties: list[Tie] = [(None, None)] * len(numbered) if progress.rounds_drawn else []
-    # Whether each line is settled: an empty one may be waiting for a winner, or stay empty for good.
-    known = [True] * 2 * len(ties)
-    fixtures = {(fixture.round, fixture.slot): fixture for fixture in progress.fixtures}
-    rests = {(rest.round, rest.slot): rest.key for rest in progress.rests}
-    seeds: dict[str | None, int] = {}
-    rounds: list[dict[str, Any]] = []
-    through: list[str | None] = []
-
-    def line(key: str | None) -> dict[str, Any] | None:
-        entrant = progress.entrants.get(key or "")
-        return {"id": key, "name": entrant.name, "seed": seeds.get(key)} if entrant else None
-
-    while ties:
-        number, shown, through, settled = len(rounds) + 1, [], [], []
-        drawn = number <= progress.rounds_drawn
-        for slot, (a, b) in enumerate(ties):
-            fixture, resting = fixtures.get((number, slot)), rests.get((number, slot))
-            if fixture:
-                (a, b), winner = fixture.pairs, fixture.through
-                decided = bool(winner) or fixture.reason == "double_forfeit"
-            else:
-                if drawn:
-                    a, b = (None, resting) if resting and resting == b else (resting, None)
-                decided = drawn or (known[2 * slot] and known[2 * slot + 1] and not (a and b))
-                winner = (a or b) if decided else None
-            if number == 1:
-                seeds |= {key: int(seed) for key, seed in zip((a, b), numbered[slot], strict=True) if seed}
-            shown.append(
-                {
-                    "a": line(a),
-                    "b": line(b),
-                    "match": fixture and str(fixture.id),
-                    "status": fixture and fixture.status,
-                    "bye": bool(winner and not fixture),
-                    "winner": winner and ("a" if winner == a else "b"),
-                }
+    if not bracket.drawn:
+        return {"rounds": [], "third_place": None, "champion": None}
+    event, shown = bracket.of, _Shown(bracket)
+    rounds, before, third_place = [], list[Outcome](), None
+    for number in range(bracket.first, bracket.last + 1):
+        drawn = number <= event.rounds_drawn
+        expected = _expected(bracket, before, "winner")
+        outcomes = bracket.outcomes(number)[: bracket.width(number)] if drawn else expected
+        ties = [
+            shown.tie(number, place, outcome, expected[place].lines if before else None)
+            for place, outcome in enumerate(outcomes)
+        ]
+        rounds.append({"number": number, "drawn": drawn, "ties": ties})
+        if bracket.has_third_place(number):
+            played = (number, THIRD_PLACE) in bracket.ties
+            outcome = (
+                bracket.outcome(number, THIRD_PLACE) if played else _expected(bracket, before, "loser")[0]
             )
-            through.append(winner if len(ties) == 1 or winner in progress.active else None)
-            settled.append(decided)
-        rounds.append({"number": number, "drawn": drawn, "ties": shown})
-        ties, known = following_ties(through), settled
-    return {"rounds": rounds, "champion": line(through[0]) if through else None}
+            third_place = shown.tie(number, THIRD_PLACE, outcome, None)
+        before = outcomes
+    unsettled = bracket.conflicts or any(fixture.round < bracket.last for fixture in bracket.open_matches)
+    return {
+        "rounds": rounds,
+        "third_place": third_place,
+        "champion": None if unsettled else shown.line(before[0].winner),
+    }
+
+
+def _expected(bracket: Bracket, before: list[Outcome], who: str) -> list[Outcome]:
+    """Of a round that is not drawn. One who will have no opponent is through already."""
+    coming = following_ties(bracket.present(getattr(outcome, who) for outcome in before))
+    known = [one.decided and other.decided for one, other in zip(before[::2], before[1::2], strict=False)]
+    return [
+        Outcome((a, b), True, a or b) if sure and not (a and b) else Outcome((a, b), False)
+        for (a, b), sure in zip(coming, known, strict=True)
+    ]
+
+
+class _Shown:
+    def __init__(self, bracket: Bracket) -> None:
+        self.bracket = bracket
+        numbered = opening_ties([str(seed) for seed in range(1, bracket.size + 1)])
+        self.seeds = {
+            key: seed
+            for outcome, seeds in zip(bracket.outcomes(bracket.first), numbered, strict=True)
+            for key, seed in zip(outcome.lines, (int(seed) for seed in seeds if seed), strict=False)
+        }
+
+    def line(self, key: str | None) -> dict[str, Any] | None:
+        entrant = self.bracket.of.entrants.get(key or "")
+        return {"id": key, "name": entrant.name, "seed": self.seeds.get(key)} if entrant else None
+
+    def tie(self, number: int, place: int, outcome: Outcome, expected: Lines | None) -> dict[str, Any]:
+        tie, (a, b) = self.bracket.ties.get((number, place)), outcome.lines
+        if not tie and expected and a and a == expected[1]:
+            # A bye is shown on the line that leads to it.
+            a, b = b, a
+        played = tie.fixtures[: len(tie.fixtures) - len(tie.surplus)] if tie else ()
+        return {
+            "a": self.line(a),
+            "b": self.line(b),
+            "match": str(played[-1].id) if played else None,
+            "status": played[-1].status if played else None,
+            "bye": bool(outcome.winner and not tie),
+            "winner": outcome.winner and ("a" if outcome.winner == a else "b"),
+            "conflict": (number, place) in self.bracket.conflicts,
+            "best_of": self.bracket.best_of(number, place),
+            "matches": [str(fixture.id) for fixture in played],
+            "wins": dict(zip("ab", tie.wins if tie else (0, 0), strict=True)),
+            "tie": tie and tie.id and str(tie.id),
+        }

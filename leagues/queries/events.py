@@ -1,7 +1,8 @@
 """Reading seasons, events, entrants, rounds and adjustments. None of these checks access."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
+from itertools import chain
 from typing import NamedTuple
 from uuid import UUID
 
@@ -39,7 +40,7 @@ def events_of(club: Club) -> QuerySet[Event]:
 
 def entrants_of(event: Event) -> QuerySet[Entrant]:
     """In the order of entry. `name` and `players` cost no further query."""
-    return Entrant.objects.filter(event=event).select_related(*NAMED).order_by("created_at", "id")
+    return Entrant.objects.filter(event=event).select_related(*NAMED, "team").order_by("created_at", "id")
 
 
 def adjustments_of(club: Club, season: UUID | None = None, event: UUID | None = None) -> QuerySet[Adjustment]:
@@ -52,15 +53,16 @@ def adjustments_of(club: Club, season: UUID | None = None, event: UUID | None = 
     return found.select_related(*NAMED).order_by("created_at", "id")
 
 
-def drawn_rounds(rounds: Iterable[Round]) -> list[DrawnRound]:
+def drawn_rounds(
+    rounds: Iterable[Round], just_drawn: Mapping[Round, list[Match]] | None = None
+) -> list[DrawnRound]:
     """Two queries, however many. Matches come with `round` and `table`, and byes with their named entrant."""
     rounds = list(rounds)
     matches, byes = defaultdict(list), defaultdict(list)
-    for match in (
-        Match.objects.filter(round__in=rounds).select_related("round", "table").order_by("slot", "id")
-    ):
+    stored = Match.objects.filter(round__in=rounds).select_related("round", "table").order_by("slot", "id")
+    for match in stored if just_drawn is None else chain(*just_drawn.values()):
         matches[match.round_id].append(match)
-    named = [f"entrant__{relation}" for relation in NAMED]
+    named = [f"entrant__{relation}" for relation in (*NAMED, "team")]
     for bye in Bye.objects.filter(round__in=rounds).select_related(*named).order_by("slot"):
         byes[bye.round_id].append(bye)
     return [DrawnRound(round, matches[round.id], byes[round.id]) for round in rounds]

@@ -29,6 +29,15 @@ class Published(NamedTuple):
         """Changes whenever the answer does."""
         return f"{self.computed_at.timestamp() if self.computed_at else 0}-{int(self.stale)}"
 
+    def of_group(self, group: str | None) -> "Published":
+        if group is None:
+            return self
+        return self._replace(
+            rows="\n".join(
+                row for row in self.rows.split("\n") if row and json.loads(row).get("group") == group
+            )
+        )
+
     def as_json(self, limit: int | None = None) -> bytes:
         return _as_json(self, limit)
 

@@ -1,27 +1,27 @@
 """From stored match totals to the standings of a club, a season or an event."""
 
-from collections.abc import Hashable, Iterator
-from datetime import date, datetime, timedelta
-from typing import NamedTuple
+from collections import defaultdict
+from collections.abc import Hashable, Iterator, Mapping, Sequence
+from dataclasses import replace
+from datetime import date, datetime
+from functools import lru_cache
+from typing import Any, NamedTuple
 from uuid import UUID
 
-from django.db.models import Q
+from django.db.models import Q, QuerySet
 
-from games.models import Event, Round, Season
+from games.models import Event, Round, Season, Status
 from games.models.matches import IN_ORDER_PLAYED, Matches
-from leagues.models import Adjustment, Bye, Entrant, Revision
+from leagues.models import Adjustment, Bye, TeamTie
 from leagues.queries.keys import as_text, key_reader
-from leagues.standings.records import tally
-from leagues.standings.results import By, ByeResult, MatchResult, PointsAdjustment
-from leagues.standings.scheme import LEAGUE_TIE_BREAKS, STANDARD_SCHEME, Scheme, layered_points
+from leagues.queries.ties import boards_of, fixtures_in
+from leagues.standings.records import FORFEITS, tally
+from leagues.standings.results import By, ByeResult, MatchResult, PointsAdjustment, TieResult
+from leagues.standings.scheme import LEAGUE_TIE_BREAKS, STANDARD_SCHEME, Points, Scheme, layered_points
 from leagues.standings.table import Row, compute_table
-from leagues.topics import Tables
 from players.models import Club
-from players.queries import pair_names, player_names
 
 Scope = Club | Season | Event
-# Play before this hour belongs to the evening before.
-NIGHT_ENDS = timedelta(hours=5)
 _WHO = ("pair", "player", "pair__first", "pair__second")
 
 
@@ -32,15 +32,18 @@ class Facts(NamedTuple):
     results: list[MatchResult]
     byes: list[ByeResult]
     adjustments: list[PointsAdjustment]
-    entrants: dict[By, list[str]]
+    ties: list[TieResult]
 
-    def table(self, by: By, names: dict[str, str]) -> list[Row]:
-        entrants = self.entrants.get(by, ())
-        return compute_table(self.results, by, names, self.scheme, self.byes, self.adjustments, entrants)
+    def table(
+        self, by: By, names: Mapping[str, str], entrants: Sequence[str] = (), **order: Any
+    ) -> list[Row]:
+        return compute_table(
+            self.results, by, names, self.scheme, self.byes, self.adjustments, entrants, self.ties, **order
+        )
 
-    def points(self, by: By) -> dict[str, int]:
-        records = tally(self.results, by, self.scheme, self.byes, self.adjustments, self.entrants.get(by, ()))
-        return {key: record.points for key, record in records.items()}
+    def points(self, by: By, entrants: Sequence[str]) -> dict[str, int]:
+        records = tally(self.results, by, self.scheme, self.byes, self.adjustments, entrants, self.ties)
+        return {key: records[key].points for key in entrants}
 
 
 def scheme_of(scope: Scope) -> Scheme:
@@ -50,12 +53,18 @@ def scheme_of(scope: Scope) -> Scheme:
     if isinstance(scope, Season):
         tie_breaks = LEAGUE_TIE_BREAKS if scope.tie_breaks is None else tuple(scope.tie_breaks)
         return Scheme(layered_points(scope.points), tie_breaks, scope.best_nights)
+    if scope.closed_scheme:
+        return Scheme(Points(**scope.closed_scheme["points"]), tuple(scope.closed_scheme["tie_breaks"]))
     season = scope.season
     names = scheme_of(season or scope.club).tie_breaks if scope.tie_breaks is None else scope.tie_breaks
-    if scope.tie_breaks is None and scope.format in (Event.Format.SWISS, Event.Format.MIXER):
-        # Few of those who are level will have met.
+    if scope.tie_breaks is None and scope.traits.few_meet:
         names = dict.fromkeys("buchholz" if name == "head_to_head" else name for name in names)
-    return Scheme(layered_points(season.points if season else {}, scope.points), tuple(names))
+    points = layered_points(season.points if season else {}, scope.points)
+    return Scheme(points if bye_earns(scope) else replace(points, bye=0), tuple(names))
+
+
+def bye_earns(event: Event) -> bool:
+    return event.traits.bye_earns or "bye" in event.points or event.old_figures
 
 
 def find_scope(club: Club, id: UUID) -> Scope | None:
@@ -70,37 +79,58 @@ def awaiting_confirmation(scope: Scope) -> Matches:
     return waiting.select_related("round").order_by(*IN_ORDER_PLAYED)
 
 
-def compute_standings(revision: Revision) -> Tables:
-    scope = find_scope(revision.club, revision.scope)
-    if scope is None:
-        return {}
-    facts = facts_of(scope)
-    players = player_names(revision.club)
-    pairs = pair_names(revision.club, players)
-    return {"pairs": facts.table("pairs", pairs), "players": facts.table("players", players)}
-
-
 def facts_of(scope: Scope) -> Facts:
     """Read from the matches themselves, so never stale."""
-    calendar = _Calendar(scope)
-    facts = Facts(scheme_of(scope), list(_results(scope.matches.all(), calendar)), [], [], {})
+    calendar, matches = _Calendar(scope), scope.matches.all()
     if isinstance(scope, Club):
-        return facts
-    within = "event" if isinstance(scope, Event) else "event__season"
-    byes = Bye.objects.filter(scored=True, **{f"round__{within}": scope})
-    columns = ("round__event", "round__starts_at", "round__created_at", *(f"entrant__{c}" for c in _WHO))
-    for event, starts_at, drawn_at, *who in byes.values_list(*columns):
-        facts.byes.append(ByeResult(*calendar.place(starts_at or drawn_at, str(event)), *_credited(*who)))
+        return Facts(STANDARD_SCHEME, list(_results(matches, calendar, {})), [], [], [])
+    events = [scope] if isinstance(scope, Event) else list(scope.events.all())
+    rounds = Round.objects.filter(event__in=events)
+    if isinstance(scope, Event) and scope.playoff:
+        # A play-off stays out of the event's own table.
+        rounds, matches = rounds.filter(stage=Round.Stage.MAIN), matches.filter(round__stage=Round.Stage.MAIN)
+    by_id, byes, resting = {event.id: event for event in events}, [], set()
+    columns = ("round", "round__event", "round__starts_at", "round__created_at", "scored", "entrant__team")
+    for round, event, starts_at, drawn_at, scored, team, *who in Bye.objects.filter(
+        round__in=rounds
+    ).values_list(*columns, *(f"entrant__{column}" for column in _WHO)):
+        players, pair = _credited(*who)
+        resting |= {(round, player) for player in players}
+        if scored:
+            day, night = calendar.place(starts_at or drawn_at, str(event))
+            byes.append(ByeResult(day, night, players, pair, team and str(team), bye_earns(by_id[event])))
     adjusted = Q(event=scope) if isinstance(scope, Event) else Q(season=scope) | Q(event__season=scope)
-    for points, *who in Adjustment.objects.filter(adjusted).values_list("points", *_WHO):
-        facts.adjustments.append(PointsAdjustment(points, *_credited(*who)))
-    if isinstance(scope, Event):
-        entered = [
-            _credited(*who) for who in Entrant.objects.filter(event=scope, active=True).values_list(*_WHO)
-        ]
-        facts.entrants["pairs"] = [pair for _, pair in entered if pair]
-        facts.entrants["players"] = [player for players, _ in entered for player in players]
-    return facts
+    adjustments = Adjustment.objects.filter(adjusted).values_list("points", *_WHO)
+    unscored = second_seats(
+        matches.filter(event__in=[event for event in events if not event.old_figures]), resting
+    )
+    return Facts(
+        scheme_of(scope),
+        list(_results(matches, calendar, unscored)),
+        byes,
+        [PointsAdjustment(points, *_credited(*who)) for points, *who in adjustments],
+        [tie for event in events if event.boards for tie in _ties(event, rounds, calendar)],
+    )
+
+
+def second_seats(matches: Matches, resting: set[tuple[UUID, str]]) -> dict[str, tuple[str, ...]]:
+    """By match, the stand-ins who have a bye or another seat in its round. `resting` is by round and player."""
+    affected = matches.filter(round__in=matches.exclude(stand_ins="").values("round")).exclude(
+        status=Status.VOID
+    )
+    seats = [
+        (seat in match.stand_ins, match.slot, str(player), match)
+        for match in affected.select_related("event")
+        for seat, player in match.seats.items()
+    ]
+    own: dict[object, object] = dict.fromkeys(resting, "bye")
+    found: dict[str, tuple[str, ...]] = defaultdict(tuple)
+    for _, _, player, match in sorted(seats, key=lambda seat: seat[:3]):
+        in_series = match.tie is not None and match.event and match.event.of_pairs
+        place = match.tie if in_series else match.id
+        if own.setdefault((match.round_id, player), place) != place:
+            found[str(match.id)] += (player,)
+    return found
 
 
 def _credited(pair: UUID | None, *players: UUID | None) -> tuple[tuple[str, ...], str | None]:
@@ -111,29 +141,63 @@ class _Calendar:
     """An event is one night, unless its rounds are dated for several; other play goes by the evening."""
 
     def __init__(self, scope: Scope) -> None:
-        club = scope if isinstance(scope, Club) else scope.club
-        self.zone = club.zone
-        evenings: dict[str, set[date]] = {}
-        dated = (
-            Round.objects.filter(event__club=club).values_list("event", "starts_at").exclude(starts_at=None)
-        )
-        for event, starts_at in dated:
-            if starts_at:
-                evenings.setdefault(str(event), set()).add(
-                    (starts_at.astimezone(self.zone) - NIGHT_ENDS).date()
-                )
+        self.club = club = scope if isinstance(scope, Club) else scope.club
+        self.by_midnight = not isinstance(scope, Club) and scope.old_figures
+        evenings = defaultdict(set)
+        dated = Round.objects.filter(event__club=club, starts_at__isnull=False)
+        for event, starts_at in (
+            dated.filter(event=scope) if isinstance(scope, Event) else dated
+        ).values_list("event", "starts_at"):
+            evenings[str(event)].add(starts_at and club.evening_of(starts_at))
         self.leagues = {event for event, days in evenings.items() if len(days) > 1}
+        self.place = lru_cache(maxsize=64)(self._place)
 
-    def place(self, moment: datetime, event: str | None) -> tuple[date, Hashable]:
-        local = moment.astimezone(self.zone)
-        return local.date(), event if event and event not in self.leagues else (local - NIGHT_ENDS).date()
+    def _place(self, moment: datetime, event: str | None) -> tuple[date, Hashable]:
+        """The day by which the cat is held, and the night."""
+        evening = self.club.evening_of(moment)
+        day = moment.astimezone(self.club.zone).date() if self.by_midnight else evening
+        return day, event if event and event not in self.leagues else evening
 
 
-def _results(matches: Matches, calendar: _Calendar) -> Iterator[MatchResult]:
+def _results(
+    matches: Matches, calendar: _Calendar, unscored: Mapping[str, tuple[str, ...]]
+) -> Iterator[MatchResult]:
     ids, key = as_text("event", "a1", "a2", "b1", "b2", "pair_a", "pair_b"), key_reader()
-    finished = matches.counted().order_by(*IN_ORDER_PLAYED)
     totals = ("reason", "rams_a", "rams_b", "marks_a", "marks_b")
-    for row in finished.values_list("played_at", "winner", *totals, *ids):
-        event, a1, a2, b1, b2, pair_a, pair_b = map(key, row[7:])
+    own_id = as_text("id") if unscored else []
+    for row in (
+        matches.counted()
+        .order_by(*IN_ORDER_PLAYED)
+        .values_list("played_at", "winner", *totals, *ids, *own_id)
+    ):
+        event, a1, a2, b1, b2, pair_a, pair_b = map(key, row[7:14])
         a, b = (a1, a2) if a2 else (a1,), (b1, b2) if b2 else (b1,)
-        yield MatchResult(*calendar.place(row[0], event), a, b, pair_a, pair_b, row[1] or None, *row[2:7])
+        second = unscored.get(key(row[14]), ()) if unscored else ()
+        yield MatchResult._make(
+            (*calendar.place(row[0], event), a, b, pair_a, pair_b, row[1] or None, *row[2:7], second)
+        )
+
+
+def _ties(event: Event, rounds: QuerySet[Round], calendar: _Calendar) -> Iterator[TieResult]:
+    boards = defaultdict(list)
+    for fixture in fixtures_in(event.matches.all()):
+        boards[fixture.round, fixture.tie].append(fixture)
+    totals = ("played_at", "reason", "rams_a", "rams_b", "marks_a", "marks_b")
+    results = {id: rest for id, *rest in event.matches.counted().values_list("id", *totals)}
+    stored = TeamTie.objects.filter(round__in=rounds.filter(event=event)).select_related("round")
+    for row in stored.order_by("round__number", "place"):
+        tie = boards_of(row, boards[row.round.number, row.place])
+        played = [(fixture, results[fixture.id]) for fixture in tie.fixtures if fixture.id in results]
+        if tie.decided and (played or not tie.fixtures):
+            last = max(
+                (result[0] for _, result in played), default=row.round.starts_at or row.round.created_at
+            )
+            when = calendar.place(last, str(event.id))
+            counted = [
+                MatchResult._make((*when, (), (), *tie.keys, fixture.won_by, *result[1:], ()))
+                for fixture, result in played
+            ]
+            forfeited = all(board.reason in FORFEITS for board in counted) and not (
+                tie.winner is None and any(tie.wins)
+            )
+            yield TieResult(*when, tie.keys, tie.wins, tie.winner, forfeited, counted)

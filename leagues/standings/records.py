@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from datetime import date
 from typing import Literal
 
-from leagues.standings.results import By, ByeResult, MatchResult, PointsAdjustment
+from leagues.standings.results import By, ByeResult, MatchResult, PointsAdjustment, TieResult
 from leagues.standings.scheme import Points, Scheme
 
 Letter = Literal["W", "D", "L"]
@@ -27,6 +27,7 @@ class Record:
     cats_taken: int = 0
     ram_difference: int = 0
     mark_difference: int = 0
+    board_difference: int = 0
     last_day: date = date.min
     last_cat_day: date | None = None
 
@@ -46,17 +47,21 @@ def tally(
     byes: Iterable[ByeResult],
     adjustments: Iterable[PointsAdjustment],
     entrants: Iterable[str],
+    ties: Iterable[TieResult] = (),
 ) -> dict[str, Record]:
     records: dict[str, Record] = defaultdict(Record, {entrant: Record() for entrant in entrants})
-    for result in results:
+    for tie in ties if by == "teams" else ():
+        _add_tie(records, tie, scheme.points)
+    for result in () if by == "teams" else results:
         a, b = _credited(by, result.a, result.pair_a), _credited(by, result.b, result.pair_b)
         _add_side(records, result, "a", a, b, scheme.points)
         _add_side(records, result, "b", b, a, scheme.points)
     for bye in byes:
-        for key in _credited(by, bye.players, bye.pair):
+        for key in _credited(by, bye.players, bye.team if by == "teams" else bye.pair):
             records[key].byes += 1
-            records[key].nights[bye.night or bye.day] += scheme.points.bye
-    for adjustment in adjustments:
+            if bye.earns:
+                records[key].nights[bye.night or bye.day] += scheme.points.bye
+    for adjustment in () if by == "teams" else adjustments:
         for key in _credited(by, adjustment.players, adjustment.pair):
             records[key].adjustment += adjustment.points
     for record in records.values():
@@ -73,6 +78,22 @@ def _credited(by: By, players: tuple[str, ...], pair: str | None) -> tuple[str, 
     return (pair,) if pair else ()
 
 
+def _add_tie(records: dict[str, Record], tie: TieResult, points: Points) -> None:
+    """The points are the tie's; rams, marks and cats are summed over its boards."""
+    boards = tally(tie.boards, "pairs", Scheme(), (), (), tie.teams)
+    for own, other in ((0, 1), (1, 0)):
+        record, played = records[tie.teams[own]], boards[tie.teams[own]]
+        letter: Letter = "W" if tie.winner == tie.teams[own] else "L" if tie.winner or tie.forfeited else "D"
+        earned = {"W": points.win, "D": points.draw, "L": 0 if tie.forfeited else points.loss}[letter]
+        record.meetings.append((letter, earned, (tie.teams[other],)))
+        record.nights[tie.night or tie.day] += earned
+        record.board_difference += tie.boards_won[own] - tie.boards_won[other]
+        record.ram_difference += played.ram_difference
+        record.mark_difference += played.mark_difference
+        record.cats_given += played.cats_given
+        record.cats_taken += played.cats_taken
+
+
 def _add_side(
     records: dict[str, Record],
     result: MatchResult,
@@ -81,7 +102,7 @@ def _add_side(
     opponents: tuple[str, ...],
     points: Points,
 ) -> None:
-    day, night, _, _, _, _, winner, reason, rams_a, rams_b, marks_a, marks_b = result
+    day, night, _, _, _, _, winner, reason, rams_a, rams_b, marks_a, marks_b, unscored = result
     forfeited, cat = reason in FORFEITS, reason == "cat"
     # Only the losers' rams count: the winners of a cat may have some too.
     rams = 0 if forfeited or winner is None else rams_b if winner == "a" else rams_a
@@ -95,6 +116,8 @@ def _add_side(
         letter, earned, rams = "L", 0 if forfeited else points.loss, -rams
     meeting = (letter, earned, opponents)
     for key in own:
+        if key in unscored:
+            continue
         record = records[key]
         record.meetings.append(meeting)
         record.nights[night or day] += earned

@@ -4,7 +4,7 @@ from collections.abc import Hashable
 from datetime import date
 from typing import Literal, NamedTuple
 
-By = Literal["pairs", "players"]
+By = Literal["pairs", "players", "teams"]
 
 
 class MatchResult(NamedTuple):
@@ -22,6 +22,8 @@ class MatchResult(NamedTuple):
     rams_b: int = 0
     marks_a: int = 0
     marks_b: int = 0
+    # Those who have another seat or a bye in the round, and earn nothing here.
+    unscored: tuple[str, ...] = ()
 
 
 class ByeResult(NamedTuple):
@@ -31,6 +33,20 @@ class ByeResult(NamedTuple):
     night: Hashable
     players: tuple[str, ...]
     pair: str | None = None
+    team: str | None = None
+    earns: bool = True
+
+
+class TieResult(NamedTuple):
+    """A decided tie of two teams. The `pair_a` and `pair_b` of its finished `boards` are the teams."""
+
+    day: date
+    night: Hashable
+    teams: tuple[str, str]
+    boards_won: tuple[int, int]
+    winner: str | None
+    forfeited: bool
+    boards: list[MatchResult]
 
 
 class PointsAdjustment(NamedTuple):

@@ -26,8 +26,13 @@ def head_to_head(group: Sequence[str], records: Records) -> Values:
     return values
 
 
+def _points(key: str, records: Records) -> int:
+    """A stand-in whose own match is still in play has no record yet."""
+    return records[key].points if key in records else 0
+
+
 def _opponents_points(record: Record, records: Records) -> list[int]:
-    return [records[opponent].points for _, _, opponents in record.meetings for opponent in opponents]
+    return [_points(opponent, records) for _, _, opponents in record.meetings for opponent in opponents]
 
 
 def _buchholz_cut(record: Record, records: Records) -> int:
@@ -40,7 +45,7 @@ def _sonneborn_berger(record: Record, records: Records) -> float:
     """The points of the opponents beaten, and half of those of the opponents held to a draw."""
     share = {"W": 1.0, "D": 0.5, "L": 0.0}
     return sum(
-        share[letter] * records[opponent].points
+        share[letter] * _points(opponent, records)
         for letter, _, opponents in record.meetings
         for opponent in opponents
     )
@@ -60,3 +65,7 @@ TIE_BREAKS: dict[str, TieBreak] = {
     "cat_difference": _each(lambda record, _: record.cats_given - record.cats_taken),
     "wins": _each(lambda record, _: record.count("W")),
 }
+
+
+# In a table of teams it comes before the others.
+BOARDS: dict[str, TieBreak] = {"board_difference": _each(lambda record, _: record.board_difference)}

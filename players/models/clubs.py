@@ -1,3 +1,4 @@
+from datetime import date, datetime, time, timedelta
 from uuid import uuid4
 from zoneinfo import ZoneInfo
 
@@ -6,6 +7,8 @@ from django.utils import timezone
 
 # Begins the slug of a club that only holds an import's rows on their way in or out.
 STAGING = "~"
+# Play before this hour belongs to the evening before.
+NIGHT_ENDS = timedelta(hours=5)
 
 
 class ClubManager(models.Manager["Club"]):
@@ -32,3 +35,15 @@ class Club(models.Model):
     @property
     def zone(self) -> ZoneInfo:
         return ZoneInfo(self.time_zone)
+
+    @property
+    def tonight(self) -> date:
+        return self.evening_of(timezone.now())
+
+    def evening_of(self, moment: datetime) -> date:
+        return (moment.astimezone(self.zone) - NIGHT_ENDS).date()
+
+    def hours_of(self, evening: date) -> tuple[datetime, datetime]:
+        """Its first and last moments."""
+        start = datetime.combine(evening, time.min, self.zone) + NIGHT_ENDS
+        return start, start + timedelta(days=1) - timedelta.resolution

@@ -31,6 +31,8 @@ class Pair(Retryable):
     first = models.ForeignKey(Player, models.CASCADE, related_name="+")
     second = models.ForeignKey(Player, models.CASCADE, related_name="+")
     name = models.CharField(max_length=100, blank=True)
+    # Only a mixer's draw has put the two together, so they are not offered as regulars.
+    drawn = models.BooleanField(default=False)
     merged_into = models.ForeignKey("self", models.CASCADE, null=True, related_name="+")
     created_at = models.DateTimeField(default=timezone.now)
 

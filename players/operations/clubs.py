@@ -7,10 +7,11 @@ from typing import Any
 from zoneinfo import available_timezones
 
 from django.db import IntegrityError, transaction
-from django.db.models import F
+from django.db.models import F, QuerySet
 from django.forms import model_to_dict
 from django.utils.translation import gettext
 
+from common.references import unreferenced
 from common.refusals import Conflict, Invalid, rules_apply
 from players.changes import SYSTEM, Author, Subject, Type, holding_club, record
 from players.models import Club, Player
@@ -83,3 +84,11 @@ def _apply(club: Club, changes: Mapping[str, Any]) -> None:
         elif name == "language" and value not in ALPHABETS:
             raise Invalid("invalid_choice", gettext("The language is “lt” or “en”."), name)
         setattr(club, name, value)
+
+
+def remove_unused(author: Author, club: Club, row: QuerySet[Any], why_not: str) -> None:
+    """Deletes the one row if nothing refers to it. Hold the club first."""
+    if unreferenced(row).delete()[0]:
+        record_club(author, club)
+    elif row.exists():
+        raise Conflict("in_use", why_not)

@@ -5,12 +5,13 @@ from uuid import UUID, uuid4, uuid5
 
 from django.utils.translation import gettext
 
+from common.references import unreferenced
 from common.refusals import Conflict, Invalid, NotFound
 from common.retries import create_once, earlier_try, fingerprint_of
 from players.changes import Author, holding_club, operation
 from players.models import Club, Pair, Player
 from players.names import clean_name, tidy
-from players.operations.clubs import hold_names, record_club
+from players.operations.clubs import hold_names, record_club, remove_unused
 from players.queries import players_named, roster
 
 MOST_AT_ONCE = 500
@@ -83,10 +84,25 @@ def change_player(
     return player
 
 
-def pair_of(club: Club, one: UUID, another: UUID) -> Pair:
+def pair_of(club: Club, one: UUID, another: UUID, *, drawn: bool = False) -> Pair:
     """The pair of two of the club's players, made if need be."""
     first, second = sorted((one, another))
-    return Pair.objects.get_or_create(first_id=first, second_id=second, defaults={"club": club})[0]
+    pair = Pair.objects.get_or_create(
+        first_id=first, second_id=second, defaults={"club": club, "drawn": drawn}
+    )[0]
+    if pair.drawn and not drawn:
+        _make_regular(pair)
+    return pair
+
+
+def _make_regular(pair: Pair) -> None:
+    pair.drawn = False
+    pair.save(update_fields=["drawn"])
+
+
+def forget_unused_draws(club: Club) -> None:
+    """Deletes the pairs that a draw made, and that nothing refers to any more."""
+    unreferenced(club.pairs.filter(drawn=True, name="")).delete()
 
 
 def add_pair(
@@ -104,7 +120,8 @@ def add_pair(
         first, second = sorted(found.values(), key=lambda player: player.id)
         new = {"id": id or uuid4(), "fingerprint": fingerprint, "club": club, "name": name}
         pair, created = Pair.objects.get_or_create(first=first, second=second, defaults=new)
-        if created:
+        if created or pair.drawn:
+            _make_regular(pair)
             record_club(author, club)
         return pair, created
 
@@ -117,3 +134,21 @@ def rename_pair(author: Author, pair: Pair, name: str) -> Pair:
     if Pair.objects.filter(pk=pair.pk).exclude(name=pair.name).update(name=pair.name):
         record_club(author, pair.club, results=True)
     return pair
+
+
+def remove_pair(author: Author, pair: Pair) -> None:
+    with holding_club(pair.club_id) as club:
+        remove_unused(
+            author,
+            club,
+            club.pairs.filter(pk=pair.pk),
+            gettext("This pair has played or been entered, so it cannot be removed."),
+        )
+
+
+def remove_player(author: Author, player: Player) -> None:
+    with holding_club(player.club_id) as club:
+        hold_names(club)
+        forget_unused_draws(club)
+        why_not = gettext("This player is in a pair, a match or an event, so they cannot be removed.")
+        remove_unused(author, club, club.players.filter(pk=player.pk), why_not)

@@ -8,7 +8,7 @@ from typing import Any
 from django.db import models
 from django.utils.translation import gettext
 
-from common.fields import AN_ID, day_in, moment_in
+from common.fields import AN_ID, day_in, hour_in, moment_in
 from scoring.errors import gettext_noop
 
 MAX_DOCUMENT = 200_000
@@ -88,6 +88,7 @@ an_id = _read_by(
     lambda it: type(it) is str and AN_ID.fullmatch(it) and it.lower(), gettext_noop("This must be a UUID.")
 )
 day = _read_by(day_in, gettext_noop("This must be a date, such as 2026-03-14."))
+hour = _read_by(hour_in, gettext_noop("This must be a time of day, such as 19:00."))
 moment = _read_by(
     moment_in, gettext_noop("This must be a time with its offset, such as 2026-03-14T19:00:00+02:00.")
 )
@@ -126,5 +127,11 @@ def check_of(column: Any) -> Check:
         return whole(0 if "Positive" in kind else -most, most)
     if isinstance(column, models.CharField | models.TextField):
         return text(column.max_length or MAX_DOCUMENT)
-    by_type = {"BooleanField": flag, "DateTimeField": moment, "DateField": day, "JSONField": any_object}
+    by_type = {
+        "BooleanField": flag,
+        "DateTimeField": moment,
+        "DateField": day,
+        "TimeField": hour,
+        "JSONField": any_object,
+    }
     return an_id if column.is_relation else (by_type | {"UUIDField": an_id})[column.get_internal_type()]

@@ -20,6 +20,7 @@ from games.keys import new_code_start
 from games.models import EnteredHand, Event, HistoryEntry, Match, Season, Table
 from games.totals import settle
 from games.verification import record_fault
+from leagues.upgrades import from_1_0
 from players.changes import SYSTEM
 from players.models import Club, Pair, Player
 from players.names import ALPHABETS, clean_name
@@ -206,6 +207,8 @@ class ClubImport:
             raise damaged(str(error).splitlines()[0]) from None
         with self.lease.writing():
             mend_merges(Player.objects.filter(club=stage.club), Pair.objects.filter(club=stage.club))
+            if "teams" not in self.file.lists.keys() | self.file.values.keys():
+                from_1_0(*(model.objects.filter(club=stage.club) for model in (Season, Event, Match, Pair)))
 
     def switch(self, stage: Stage) -> None:
         _require_empty(club := self.club)

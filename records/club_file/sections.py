@@ -12,7 +12,8 @@ from typing import Any
 from django.db.models import Model, Q, QuerySet
 
 from games.models import EnteredHand, Event, HistoryEntry, Match, Round, Season, Table
-from leagues.models import Adjustment, Bye, Entrant
+from leagues.draws.groups import MAX_GROUPS, NAMES
+from leagues.models import Adjustment, Bye, Entrant, SignUp, StandIn, Team, TeamMember, TeamTie
 from leagues.standings.scheme import Points
 from leagues.standings.tie_breaks import TIE_BREAKS
 from players.models import Club, Pair, Player
@@ -21,6 +22,7 @@ from records.club_file.checking import (
     check_of,
     flag,
     list_of,
+    moment,
     money,
     object_of,
     one_of,
@@ -90,6 +92,9 @@ COMPETITION = {
     "tie_breaks": list_of(one_of(["points", *TIE_BREAKS])),
 }
 COUNT = whole(1, 30_000)
+PLAYOFF = {"size": or_null(whole(2, 30_000)), "third_place": flag, "best_of": COUNT, "final_best_of": COUNT}
+SIGN_UP = {"capacity": or_null(COUNT), "closes_at": or_null(lambda value: moment(value) and value)}
+SCHEME = ("points", "tie_breaks")
 
 SETTINGS = Section(
     "club", Club, "slug name time_zone language rules require_confirmation", checks={"rules": RULES}
@@ -106,7 +111,8 @@ HISTORY = Section("history", HistoryEntry, "version action actor at before after
 MATCHES = Section(
     "matches",
     Match,
-    "id table season event round slot a1 a2 b1 b2 pair_a pair_b dealer rules played_at result ruling dispute "
+    "id table season event round slot tie replayed awaits_table away stand_ins set_for upheld "
+    "a1 a2 b1 b2 pair_a pair_b dealer rules played_at result ruling dispute "
     "time_called cut_short needs_confirmation confirmed_a confirmed_b locked "
     "version created_at changed_at began_at ended_at finished_at",
     order=("played_at", "created_at", "id"),
@@ -123,15 +129,29 @@ MATCHES = Section(
     },
 )
 PLAYERS = Section("players", Player, "id name guest erased merged_into created_at")
-PAIRS = Section("pairs", Pair, "id first second name merged_into created_at")
+PAIRS = Section("pairs", Pair, "id first second name drawn merged_into created_at")
 EVENTS = Section(
     "events",
     Event,
     "id season name format starts_on rules points tie_breaks round_limit leftovers legs "
-    "seeding_season seeding_event closed created_at",
-    checks={**COMPETITION, "legs": whole(1, 2)},
+    "seeding_season seeding_event groups playoff boards division round_minutes start_time place description "
+    "sign_up closed closed_scheme old_figures created_at",
+    checks={
+        **COMPETITION,
+        "legs": whole(1, 2),
+        "groups": whole(2, MAX_GROUPS),
+        "playoff": object_of(PLAYOFF, PLAYOFF),
+        "sign_up": object_of(SIGN_UP, SIGN_UP),
+        "closed_scheme": object_of({name: COMPETITION[name] for name in SCHEME}, SCHEME),
+    },
 )
-ENTRANTS = Section("entrants", Entrant, "id event pair player active seed created_at", "event__club")
+ENTRANTS = Section(
+    "entrants",
+    Entrant,
+    "id event pair player team active seed group group_drawn decider stands_in created_at",
+    "event__club",
+    checks={"group": one_of(["", *NAMES]), "stands_in": list_of(COUNT)},
+)
 BYES = Section("byes", Bye, "id round entrant slot scored", "entrant__event__club", ("round", "slot"))
 ADJUSTMENTS = Section(
     "adjustments",
@@ -143,19 +163,37 @@ ADJUSTMENTS = Section(
 SECTIONS = (
     PLAYERS,
     PAIRS,
+    Section("teams", Team, "id name venue created_at"),
+    Section("team_members", TeamMember, "id team order pair player created_at", "team__club"),
     Section("tables", Table, "id name open created_at"),
     Section(
         "seasons",
         Season,
-        "id name starts_on ends_on rules points tie_breaks best_nights closed created_at",
+        "id name starts_on ends_on rules points tie_breaks best_nights closed old_figures created_at",
         checks={**COMPETITION, "best_nights": COUNT},
     ),
     EVENTS,
     Section(
-        "rounds", Round, "id event number starts_at seed created_at", "event__club", checks={"number": COUNT}
+        "rounds",
+        Round,
+        "id event number starts_at seed stage ends_at seconds_left rang created_at",
+        "event__club",
+        checks={"number": COUNT, "stage": one_of(Round.Stage.values)},
     ),
     ENTRANTS,
     BYES,
+    Section(
+        "team_ties",
+        TeamTie,
+        "id round place a b forfeited_a forfeited_b awarded",
+        "round__event__club",
+        ("round", "place"),
+        {"awarded": one_of(["", *SIDES])},
+    ),
+    Section(
+        "stand_ins", StandIn, "id entrant leaves enters evening", "entrant__event__club", ("evening", "id")
+    ),
+    Section("sign_ups", SignUp, "id event first_name second_name waiting entrant created_at", "event__club"),
     ADJUSTMENTS,
     MATCHES,
 )

@@ -10,8 +10,8 @@ from django.utils.translation import gettext
 from common.refusals import Conflict, Invalid
 from games.models import Round
 from games.queries import sat_by
+from leagues.formats.base import progress_of
 from leagues.models import Entrant
-from leagues.queries.progress import Progress
 from players.changes import Author, Subject, Type, holding_club, record
 from players.models import Pair, Player
 from players.operations.clubs import hold_names
@@ -66,7 +66,7 @@ def _require_one_place(entries: QuerySet[Entrant], into: Player, pairs: dict[Pai
         "event", "pair"
     ):
         same = pairs.get(entry.pair) if entry.pair else None
-        if theirs.filter(event=entry.event).exclude(pair=same).exists() and not Progress(entry.event).over:
+        if theirs.filter(event=entry.event).exclude(pair=same).exists() and not progress_of(entry.event).over:
             message = gettext(
                 "These two play in different pairs in “%(event)s”. Withdraw one pair, or end the event."
             )

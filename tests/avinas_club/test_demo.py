@@ -4,8 +4,8 @@ from django.core.management import call_command
 from avinas_club.demo.club import ensure_demo
 from games.models import Event, Match
 from games.queries import offered_match, tables_of
-from leagues.queries.brackets import bracket_of
-from leagues.queries.progress import Progress
+from leagues.formats.base import progress_of
+from leagues.queries.brackets import bracket_document
 from tests.cast import Api, publish_all
 
 
@@ -17,10 +17,15 @@ def test_the_demo_has_a_sound_season_and_a_night_in_progress(db):
     publish_all()
     call_command("verify")
 
-    assert set(Event.objects.values_list("format", flat=True)) == set(Event.Format.values)
-    assert bracket_of(Event.objects.get(format="knockout"))["champion"]
+    assert set(Event.objects.values_list("format", flat=True)) == {
+        "swiss",
+        "mixer",
+        "round_robin",
+        "knockout",
+    }
+    assert bracket_document(progress_of(Event.objects.get(format="knockout")).bracket)["champion"]
     tonight = Event.objects.get(format="swiss", closed=False)
-    in_play = Progress(tonight).open_matches
+    in_play = progress_of(tonight).open_matches
     assert [fixture.status for fixture in in_play] == ["playing"] * 3 + ["disputed"]
     assert offered_match(tables_of(tonight.club)[0]) == in_play[0].id
     table = Api().get(f"clubs/demo/standings/?season={tonight.season_id}")["results"]

@@ -53,7 +53,7 @@ def test_a_result_cannot_be_taken_away_under_a_draw(cast, monkeypatch, locked, s
     night = Night(cast)
     match = night.draw()["matches"][0]
     night.play()
-    plan, corrections = drawing.plan, []
+    plan, corrections = drawing._plan, []
     with ThreadPoolExecutor(1) as pool:
 
         def plan_after_a_correction(*args):
@@ -64,7 +64,7 @@ def test_a_result_cannot_be_taken_away_under_a_draw(cast, monkeypatch, locked, s
                 corrections[0].result(0.5 if locked else 30)
             return plan(*args)
 
-        monkeypatch.setattr(drawing, "plan", plan_after_a_correction)
+        monkeypatch.setattr(drawing, "_plan", plan_after_a_correction)
         if not locked:
             monkeypatch.setattr(drawing, "hold_matches", QuerySet.count)
         night.draw()

@@ -7,6 +7,8 @@ from players.operations.people import add_pair, add_player
 from scoring.paper import PaperResult
 
 WINTER = {"name": "Winter", "starts_on": "2026-10-01", "ends_on": "2027-03-31"}
+# Those that make their own draws.
+FORMATS = ["swiss", "round_robin", "knockout", "mixer"]
 ORGANISER = system("test")
 
 
@@ -35,7 +37,9 @@ class Night:
 
     def entrant(self, index):
         entrants = self.api.get(f"{self.path}entrants/")["results"]
-        return next(each for each in entrants if self.keys[index] in (each["pair"], each["player"]))
+        return next(
+            each for each in entrants if self.keys[index] in (each["pair"], each["player"], each["team"])
+        )
 
     def leave(self, index):
         self.api.patch(f"entrants/{self.entrant(index)['id']}/", {"active": False})
@@ -66,3 +70,30 @@ class Night:
 
     def table(self, by="pairs"):
         return {row["id"]: row for row in self.cast.standings(by, event=self.id)}
+
+
+class League(Night):
+    """`keys` are the ids of teams, each with a pair for every board and one reserve."""
+
+    def __init__(self, cast, format="round_robin", size=4, boards=3, **settings):
+        self.boards = boards
+        super().__init__(cast, format, size, boards=boards, **settings)
+
+    def newcomer(self, number):
+        pairs = [Night.newcomer(self, 100 + 10 * number + board) for board in range(self.boards)]
+        team = {
+            "name": f"Team {number}",
+            "pairs": pairs,
+            "reserves": self.cast.add_players(f"Reserve {number}"),
+        }
+        return self.api.post(f"{self.cast.path}teams/", team)["id"]
+
+    def decide(self, tie, winners):
+        """`winners` has a side for each board, such as "aab"."""
+        for match, winner in zip(tie["matches"], winners, strict=False):
+            self.api.put(f"matches/{match}/result/", {"winner": winner})
+
+    def play(self, ties=None):
+        """The team entered first wins every board."""
+        for tie in self.rounds[-1]["ties"] if ties is None else ties:
+            self.decide(tie, min("ab", key=lambda side: self.keys.index(tie["teams"][side])) * self.boards)

@@ -11,13 +11,13 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
 from games.models import Event, Match, Round
+from games.operations.table_plan import sweep_waiting_matches
 from games.operations.tables import add_table
-from leagues.operations.drawing import plan
-from leagues.queries.progress import Progress
+from leagues.formats.base import progress_of
 from players.changes import SYSTEM
 from players.operations.clubs import change_club
 from tests.cast import CAT_FOR_B, Api, publish_all, sevens
-from tests.leagues.nights import WINTER, Night
+from tests.leagues.nights import FORMATS, WINTER, Night
 
 
 def test_a_draw_seats_scheduled_matches_at_the_open_tables_as_far_as_they_go(cast):
@@ -36,10 +36,13 @@ def test_a_draw_seats_scheduled_matches_at_the_open_tables_as_far_as_they_go(cas
     assert cast.organiser.get(f"tables/{tables[0]}/")["match"] == first["id"]
 
 
-def test_a_table_in_use_is_the_last_to_be_given_a_match(cast):
-    cast.match(table=cast.table.id)
-    free = add_table(SYSTEM, cast.club, "Free")[0]
-    assert [match["table"] for match in Night(cast).draw()["matches"]] == [str(free.id), str(cast.table.id)]
+def test_a_table_in_use_is_given_a_match_only_once_it_is_free(cast):
+    friendly = cast.match(table=cast.table.id)
+    free, night = add_table(SYSTEM, cast.club, "Free")[0], Night(cast)
+    assert [match["table"] for match in night.draw()["matches"]] == [str(free.id), None]
+    night.api.put(f"matches/{friendly['id']}/result/", {"winner": "a"})
+    sweep_waiting_matches()
+    assert [match["table"] for match in night.reread()["matches"]] == [str(free.id), str(cast.table.id)]
 
 
 def test_drawing_again_gives_the_same_round(cast):
@@ -57,13 +60,14 @@ def test_drawing_again_gives_the_same_round(cast):
     )
 
 
-@pytest.mark.parametrize("format", Event.Format.values)
+@pytest.mark.parametrize("format", FORMATS)
 def test_the_stored_seed_gives_the_draw_again(cast, format):
     night = Night(cast, format, 9)
     round = night.draw()
     seed = Round.objects.get().seed
     night.api.delete(f"rounds/{round['id']}/", 204)
-    places = plan(Progress(Event.objects.get()), seed)
+    progress = progress_of(Event.objects.get())
+    places = progress.next_bracket.plan() if progress.next_bracket else progress.plan(seed, ())
     drawn = [
         m["sides"] if format == "mixer" else {s: [m["pairs"][s]] for s in "ab"} for m in round["matches"]
     ]
@@ -135,7 +139,7 @@ def test_forfeits_close_a_round_and_are_never_a_cat(cast):
     assert {(row["cats_given"], row["cats_taken"], row["ram_difference"]) for row in rows} == {(0, 0, 0)}
 
 
-@pytest.mark.parametrize("format", Event.Format.values)
+@pytest.mark.parametrize("format", FORMATS)
 @pytest.mark.parametrize("size", range(4))
 def test_a_tiny_field_plays_or_is_told_why_not(cast, format, size):
     night = Night(cast, format, size, round_limit=5 if format == "mixer" else None)
@@ -209,7 +213,7 @@ def test_a_round_robin_draws_ahead_and_locks_nothing(cast):
 
 
 def test_waiting_for_a_late_arrival_in_a_round_robin_earns_one_bye_at_most(cast):
-    night = Night(cast, "round_robin", 4)
+    night = Night(cast, "round_robin", 4, points={"bye": 2})
     for _ in range(3):
         night.draw()
     night.arrive()
@@ -244,7 +248,7 @@ def test_fixtures_that_cannot_be_drawn(cast, format, size, code):
     )
 
 
-@pytest.mark.parametrize("format", Event.Format.values)
+@pytest.mark.parametrize("format", FORMATS)
 def test_queries_do_not_grow_with_the_field(cast, format):
     """Apart from the inserts, which SQLite takes in small batches."""
 

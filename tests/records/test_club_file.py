@@ -15,7 +15,7 @@ from records.club_file import writing
 from records.club_file.sections import HANDS, HISTORY, SECTIONS, SETTINGS
 from scoring.cards import play_match
 from tests.cast import CAT_FOR_B, Cast, publish_all, sevens
-from tests.leagues.nights import WINTER, Night
+from tests.leagues.nights import WINTER, League, Night
 from tests.records.clubs import (
     AN_ID,
     contents,
@@ -34,7 +34,8 @@ MODELS_LEFT_OUT = {
     "the way in, not the records": "Import Upload Claim Mention",
 }
 FIELDS_LEFT_OUT = {
-    "keys": "key_counter code_start",
+    "keys": "key_counter key_counter_a key_counter_b code_start",
+    "given for one event only": "contact",
     "what a retry of a request to the old club would repeat": "fingerprint",
     "given by the row's place in the file": "club match HistoryEntry.id",
     "derived from the name": "search_key sort_key",
@@ -86,6 +87,17 @@ def live_a_little(cast):
         f"{path}adjustments/", {"event": night.id, "player": cast.players[0], "points": 2, "reason": "Tea"}
     )
 
+    league = League(cast, size=3, boards=1, season=season, division=1, place="The hall", start_time="19:00")
+    league.draw()
+    league.play()
+    open = Night(cast, "round_robin", 4, groups=2, playoff={"size": 2, "best_of": 3}, sign_up={"capacity": 1})
+    api.post(f"{open.path}sign-ups/", {"names": ["Ieva", "Rūta"], "contact": "by the church"})
+    first = open.draw()["matches"][0]
+    leaving = {"leaves": first["sides"]["a"][0], "enters": cast.players[1], "for_the_night": True}
+    api.post(f"matches/{first['id']}/substitute/", leaving, 200)
+    open.play()
+    open.draw()
+    open.play()
     (_, record), *_ = play_match(Random(1))
     match = cast.match(table=cast.table.id, hands=[{"record": record.as_dict()}, sevens(), sevens("b")])
     hands, (first, second, third) = f"matches/{match['id']}/hands/", (hand["id"] for hand in match["hands"])
@@ -121,6 +133,7 @@ def test_an_export_imported_into_an_empty_club_gives_the_same_club(cast):
     live_a_little(cast)
     data = download(cast.organiser, f"{cast.path}export/")
     assert key_of(cast.table).encode() not in data
+    assert b"by the church" not in data
     assert all(json.loads(data)[section.name] for section in SECTIONS)
     other = Cast("other", rules={"target_marks": 6})
     preview = imported(other, data, "club.json", dry_run="true")

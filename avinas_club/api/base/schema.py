@@ -28,6 +28,18 @@ class Answer(serializers.Serializer[Any]):
     """Describes an answer. Answers may gain fields, so these stay open where a StrictSerializer is closed."""
 
 
+class StoredSerializer(serializers.ModelSerializer[Any]):
+    """Shows a row. Every field is in every answer, and a relation is its id."""
+
+    def build_field(self, name: str, *args: Any) -> Any:
+        kind, options = super().build_field(name, *args)
+        if kind is self.serializer_related_field:
+            kind, options = serializers.UUIDField, options | {"source": f"{name}_id"}
+        return kind, {
+            key: value for key, value in options.items() if key in ("source", "allow_null", "choices")
+        } | {"read_only": True}
+
+
 class Fault(Answer):
     code = serializers.CharField(help_text="Stable.")
     detail = serializers.CharField(help_text="Follows `Accept-Language`.")

@@ -44,6 +44,11 @@ class ApiView(APIView):
     def body(self, serializer_class: type[StrictSerializer]) -> dict[str, Any]:
         return _validated(serializer_class, self.request.data)
 
+    def show(self, serializer_class: Any, shown: Any, *, many: bool = False) -> Any:
+        return serializer_class(
+            shown, many=many, context={"caller": self.caller, "request": self.request}
+        ).data
+
     def query(self, serializer_class: type[StrictSerializer]) -> dict[str, Any]:
         return read_query(self.request, serializer_class)
 

@@ -1,3 +1,5 @@
-from avinas_club.api.events import entrants, events, rounds
+from avinas_club.api.events import entrants, events, rounds, sign_ups, ties
 
-urlpatterns = [*events.urlpatterns, *entrants.urlpatterns, *rounds.urlpatterns]
+urlpatterns = [
+    pattern for module in (events, entrants, rounds, sign_ups, ties) for pattern in module.urlpatterns
+]

@@ -9,13 +9,13 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from avinas_club.api.base.paging import PageQuery, page
-from avinas_club.api.base.schema import Answer, page_of, route
+from avinas_club.api.base.schema import Answer, StoredSerializer, page_of, route
 from avinas_club.api.base.views import ApiView, answer
 from avinas_club.api.competitions import CompetitionView
 from avinas_club.api.players import PLAYER_IDS
-from common.fields import Flag, Id, Several, StrictSerializer, Whole
+from common.fields import Choice, Flag, Id, Several, StrictSerializer, Text, Whole
 from common.refusals import Invalid
-from games.access import existing, require
+from games.access import find
 from leagues import models
 from leagues.operations.entrants import (
     MAX_ENTRANTS,
@@ -25,20 +25,32 @@ from leagues.operations.entrants import (
     remove_entrant,
     set_attendance,
 )
+from leagues.operations.leaving import withdraw
 from leagues.queries.events import NAMED, entrants_of
 from players.abilities import Ability
 
 
 class Seeding(StrictSerializer):
-    seed = Whole(1, MAX_ENTRANTS, required=False, allow_null=True, help_text="In a knockout, given by hand.")
+    seed = Whole(1, MAX_ENTRANTS, required=False, allow_null=True, help_text="Given by hand.")
+    group = Text(
+        2, required=False, allow_null=True, help_text="Before they are drawn; else the draw gives one."
+    )
+    decider = Whole(
+        0,
+        30_000,
+        required=False,
+        allow_null=True,
+        help_text="Of those level across a cut, the lower goes on.",
+    )
 
 
 class NewEntrant(Seeding):
-    """A pair, or in a mixer a player."""
+    """A pair, a team, or in a mixer a player."""
 
     id = Id(required=False)
     pair = Id(required=False)
     player = Id(required=False)
+    team = Id(required=False)
 
 
 class EntrantChanges(Seeding):
@@ -54,18 +66,28 @@ class Attendance(StrictSerializer):
     leaders = Whole(2, MAX_ENTRANTS, required=False, help_text="So many from the top of the seeding table.")
 
 
-class Entrant(Answer):
-    id = serializers.UUIDField()
-    event = serializers.UUIDField(source="event_id")
-    pair = serializers.UUIDField(source="pair_id", allow_null=True)
-    player = serializers.UUIDField(source="player_id", allow_null=True)
-    name = serializers.CharField()
-    active = serializers.BooleanField()
-    seed = serializers.IntegerField(allow_null=True)
+class Entrant(StoredSerializer):
+    group = serializers.SerializerMethodField()
+
+    class Meta:
+        model = models.Entrant
+        fields = ["id", "event", "pair", "player", "team", "name", "active", "seed", "group", "decider"]
+
+    def get_group(self, entrant: models.Entrant) -> str | None:
+        return entrant.group or None
 
 
 class Entrants(Answer):
     results = Entrant(many=True)
+    tied = serializers.ListField(
+        child=serializers.UUIDField(), help_text="With `leaders`: all who are level across the cut."
+    )
+
+
+class Leaving(StrictSerializer):
+    fixtures = Choice(
+        ["forfeit", "void", "keep"], help_text="What becomes of their matches that have not begun."
+    )
 
 
 class EntrantsView(CompetitionView):
@@ -88,19 +110,31 @@ class AttendanceView(CompetitionView):
         if len(values) != 1:
             raise Invalid("invalid", gettext("Give either “present” or “leaders”."), "present")
         if "present" in values:
-            entrants = set_attendance(self.caller, event, values["present"])
+            entrants, tied = set_attendance(self.caller, event, values["present"]), list[models.Entrant]()
         else:
-            entrants = enter_leaders(self.caller, event, values["leaders"])
-        return Response({"results": Entrant(entrants, many=True).data})
+            entrants, tied = enter_leaders(self.caller, event, values["leaders"])
+        return Response(
+            {"results": Entrant(entrants, many=True).data, "tied": [entrant.key for entrant in tied]}
+        )
 
 
-class EntrantView(ApiView):
+class EntrantBase(ApiView):
     def find(self, id: UUID, ability: Ability = Ability.READ) -> models.Entrant:
-        entrants = models.Entrant.objects.select_related("event__club", *NAMED)
-        entrant = existing(self.caller, entrants.filter(pk=id).first())
-        require(self.caller, entrant.event.club, ability)
-        return entrant
+        return find(
+            self.caller, models.Entrant.objects.select_related("event__club", "team", *NAMED), id, ability
+        )
 
+
+class LeavingView(EntrantBase):
+    @route("withdraw_entrant", Entrant, body=Leaving, example={"fixtures": "forfeit"})
+    def post(self, request: Request, id: UUID) -> Response:
+        """Marks them as having left, and deals with their fixtures in the same step."""
+        return Response(
+            Entrant(withdraw(self.caller, self.find(id, Ability.ORGANISE), **self.body(Leaving))).data
+        )
+
+
+class EntrantView(EntrantBase):
     @route("get_entrant", Entrant)
     def get(self, request: Request, id: UUID) -> Response:
         return Response(Entrant(self.find(id)).data)
@@ -121,4 +155,5 @@ urlpatterns = [
     path("events/<uuid:id>/entrants/", EntrantsView.as_view()),
     path("events/<uuid:id>/attendance/", AttendanceView.as_view()),
     path("entrants/<uuid:id>/", EntrantView.as_view()),
+    path("entrants/<uuid:id>/withdraw/", LeavingView.as_view()),
 ]

@@ -1,6 +1,5 @@
 """Events, how far they have got, and a knockout's bracket."""
 
-from typing import Any
 from uuid import UUID
 
 from django.urls import path
@@ -12,26 +11,49 @@ from rest_framework.response import Response
 from avinas_club.api.base.paging import PageQuery, page
 from avinas_club.api.base.schema import Answer, Fault, page_of, route
 from avinas_club.api.base.views import answer
-from avinas_club.api.competitions import Closing, Competition, CompetitionSettings, CompetitionView
-from common.fields import Choice, Id, Text, Whole
+from avinas_club.api.competitions import Closing, Competition, CompetitionSettings, CompetitionView, Copying
+from avinas_club.api.sheets import BySide
+from common.fields import Choice, Flag, Hour, Id, Moment, StrictSerializer, Text, Whole
 from common.refusals import NotFound
 from games import models
 from games.access import find_club
+from leagues.formats.base import formats, progress_of
+from leagues.operations import event_settings as settings
+from leagues.operations.brackets import settle_conflicts
 from leagues.operations.competitions import MAX_ROUNDS
-from leagues.operations.events import MAX_LEGS, add_event, change_event, remove_event
-from leagues.queries.brackets import bracket_of
+from leagues.operations.entrants import MAX_ENTRANTS
+from leagues.operations.event_settings import MAX_LEGS
+from leagues.operations.events import add_event, change_event, remove_event
+from leagues.queries.brackets import bracket_document
 from leagues.queries.events import events_of
-from leagues.queries.progress import Progress
 from players.abilities import Ability
 from scoring.seats import SIDES
 
-FORMATS = models.Event.Format.values
+FORMATS = list(formats())
 LEFTOVERS = models.Event.Leftovers.values
 EVENT = {"name": "Friday night", "format": "swiss", "round_limit": 4, "rules": {"hand_limit": 16}}
 
 
 class EventQuery(PageQuery):
     season = Id(required=False)
+
+
+class PlayOff(StrictSerializer):
+    size = Whole(
+        2, MAX_ENTRANTS, required=False, allow_null=True, help_text="How many go on. A knockout takes none."
+    )
+    third_place = Flag(required=False)
+    best_of = Choice(settings.BEST_OF, required=False)
+    final_best_of = Choice(settings.BEST_OF, required=False, help_text="As `best_of` unless given.")
+
+
+class SignUpTerms(StrictSerializer):
+    capacity = Whole(1, MAX_ENTRANTS, required=False, allow_null=True, help_text="Any more wait.")
+    closes_at = Moment(required=False, allow_null=True, help_text="Else with the event's first evening.")
+
+
+def _optional(name: str, help_text: str) -> Whole:
+    return Whole(*settings.BOUNDS[name], required=False, allow_null=True, help_text=help_text)
 
 
 class EventSettings(CompetitionSettings):
@@ -45,25 +67,39 @@ class EventSettings(CompetitionSettings):
         allow_null=True,
         help_text="The season or event whose table seeds a knockout. Else its own season's, else the club's.",
     )
+    groups = _optional("groups", "Of a round robin.")
+    playoff = PlayOff(required=False, allow_null=True)
+    boards = _optional("boards", "Makes it an event for teams, whose ties have so many matches.")
+    division = _optional("division", "Its level in its season, from 1 at the top.")
+    round_minutes = _optional("round_minutes", "The clock never starts by itself.")
+    start_time = Hour(required=False, allow_null=True)
+    place = Text(settings.MAX_PLACE, required=False, allow_blank=True)
+    description = Text(settings.MAX_DESCRIPTION, required=False, allow_blank=True)
+    sign_up = SignUpTerms(required=False, allow_null=True)
 
 
 class EventChanges(EventSettings, Closing):
     pass
 
 
-class NewEvent(EventSettings):
-    id = Id(required=False)
-    name = Text()
-    format = Choice(FORMATS)
+class NewEvent(EventSettings, Copying):
+    """It needs a `name` and a `format` unless it is a copy."""
 
 
 class Event(Competition):
-    format = serializers.ChoiceField(FORMATS)
-    season = serializers.UUIDField(allow_null=True)
-    round_limit = serializers.IntegerField(allow_null=True)
-    leftovers = serializers.ChoiceField(LEFTOVERS)
-    legs = serializers.IntegerField()
-    seeded_from = serializers.UUIDField(allow_null=True)
+    seeded_from = serializers.SerializerMethodField()
+    playoff = PlayOff(allow_null=True)
+    sign_up = SignUpTerms(allow_null=True)
+
+    class Meta:
+        model = models.Event
+        fields = [
+            *Competition.Meta.fields,
+            *(name for name in EventSettings._declared_fields if name not in Competition.Meta.fields),
+        ]
+
+    def get_seeded_from(self, event: models.Event) -> UUID | None:
+        return event.seeding_event_id or event.seeding_season_id
 
 
 class EventProgress(Answer):
@@ -88,6 +124,11 @@ class BracketTie(Answer):
     status = serializers.ChoiceField(models.Status.values, allow_null=True)
     bye = serializers.BooleanField()
     winner = serializers.ChoiceField(SIDES, allow_null=True)
+    conflict = serializers.BooleanField()
+    best_of = serializers.IntegerField()
+    matches = serializers.ListField(child=serializers.UUIDField())
+    wins = BySide()
+    tie = serializers.UUIDField(allow_null=True)
 
 
 class BracketRound(Answer):
@@ -98,16 +139,11 @@ class BracketRound(Answer):
 
 class Bracket(Answer):
     rounds = BracketRound(many=True)
+    third_place = BracketTie(allow_null=True)
     champion = BracketLine(allow_null=True)
 
 
-class EventBase(CompetitionView):
-    def row(self, event: models.Event) -> dict[str, Any]:
-        links = {"season": event.season_id, "seeded_from": event.seeding_event_id or event.seeding_season_id}
-        return self.shown(event, "format", "round_limit", "leftovers", "legs") | links
-
-
-class EventsView(EventBase):
+class EventsView(CompetitionView):
     @route("list_events", page_of(Event), query=EventQuery)
     def get(self, request: Request, club: str) -> Response:
         """The latest first."""
@@ -115,25 +151,25 @@ class EventsView(EventBase):
         events = events_of(found)
         if season := self.filters(EventQuery, found).get("season"):
             events = events.filter(season=season)
-        return page(request, events, lambda rows: [self.row(event) for event in rows])
+        return page(request, events, lambda rows: self.show(Event, rows, many=True))
 
     @route("add_event", Event, body=NewEvent, example=EVENT, creates=True)
     def post(self, request: Request, club: str) -> Response:
         found = find_club(self.caller, club, Ability.ORGANISE)
         event, created = add_event(self.caller, found, **self.body(NewEvent))
-        return answer(self.row(event), created)
+        return answer(self.show(Event, event), created)
 
 
-class EventView(EventBase):
+class EventView(CompetitionView):
     @route("get_event", Event)
     def get(self, request: Request, id: UUID) -> Response:
-        return Response(self.row(self.event(id)))
+        return Response(self.show(Event, self.event(id)))
 
     @route("change_event", Event, body=EventChanges, example={"round_limit": 5})
     def patch(self, request: Request, id: UUID) -> Response:
         """Matches already drawn keep their house rules, and follow the event to another season."""
         event = change_event(self.caller, self.event(id, Ability.ORGANISE), **self.body(EventChanges))
-        return Response(self.row(event))
+        return Response(self.show(Event, event))
 
     @route("remove_event", None)
     def delete(self, request: Request, id: UUID) -> Response:
@@ -145,7 +181,7 @@ class EventView(EventBase):
 class ProgressView(CompetitionView):
     @route("get_event_progress", EventProgress)
     def get(self, request: Request, id: UUID) -> Response:
-        progress = Progress(self.event(id))
+        progress = progress_of(self.event(id))
         obstacle = progress.obstacle()
         return Response(
             {
@@ -161,10 +197,52 @@ class BracketView(CompetitionView):
     @route("get_bracket", Bracket)
     def get(self, request: Request, id: UUID) -> Response:
         """Every round of a knockout to the final, once the first is drawn."""
-        event = self.event(id)
-        if event.format != models.Event.Format.KNOCKOUT:
-            raise NotFound(gettext("Only a knockout has a bracket."))
-        return Response(bracket_of(event))
+        return _bracket(self.event(id))
+
+
+def _bracket(event: models.Event) -> Response:
+    if (bracket := progress_of(event).bracket) is None:
+        raise NotFound(gettext("Only a knockout has a bracket."))
+    return Response(bracket_document(bracket))
+
+
+class ConflictRemedy(StrictSerializer):
+    remedy = Choice(["replay", "stand"])
+    tie = Whole(
+        0, MAX_ENTRANTS, required=False, help_text="Its place in its round, from 0. Else all of that round."
+    )
+
+
+class ConflictsView(CompetitionView):
+    @route("settle_conflict", Bracket, body=ConflictRemedy, example={"remedy": "replay"})
+    def post(self, request: Request, id: UUID) -> Response:
+        """Replaying voids what the wrong entrants played and seats the right ones. 409 `no_conflict`."""
+        event = self.event(id, Ability.ORGANISE)
+        settle_conflicts(self.caller, event, **self.body(ConflictRemedy))
+        return _bracket(event)
+
+
+class Placing(Answer):
+    place = serializers.IntegerField()
+    id = serializers.UUIDField(help_text="The pair's, player's or team's.")
+    name = serializers.CharField()
+
+
+class Placings(Answer):
+    final = serializers.BooleanField()
+    results = Placing(many=True)
+
+
+class PlacingsView(CompetitionView):
+    @route("get_placings", Placings)
+    def get(self, request: Request, id: UUID) -> Response:
+        """Every entrant. A bracket comes first; those whom nothing separates share a place."""
+        progress = progress_of(self.event(id))
+        results = [
+            {"place": place, "id": entrant.key, "name": entrant.name}
+            for place, entrant in progress.named_placings()
+        ]
+        return Response({"final": progress.over, "results": results})
 
 
 urlpatterns = [
@@ -172,4 +250,6 @@ urlpatterns = [
     path("events/<uuid:id>/", EventView.as_view()),
     path("events/<uuid:id>/progress/", ProgressView.as_view()),
     path("events/<uuid:id>/bracket/", BracketView.as_view()),
+    path("events/<uuid:id>/bracket/conflicts/", ConflictsView.as_view()),
+    path("events/<uuid:id>/placings/", PlacingsView.as_view()),
 ]

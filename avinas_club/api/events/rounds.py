@@ -13,18 +13,22 @@ from avinas_club.api.base.paging import PageQuery, page
 from avinas_club.api.base.schema import Answer, page_of, route
 from avinas_club.api.base.views import answer
 from avinas_club.api.competitions import CompetitionView
+from avinas_club.api.events.ties import Tie
 from avinas_club.api.matches.serializers import Match, MatchHand
 from avinas_club.api.players import PLAYER_IDS
 from avinas_club.api.tables import key_and_url
 from common.fields import Flag, Id, Moment, Several, StrictSerializer, Whole
 from games import models
-from games.access import existing, require
+from games.access import existing, find
 from games.documents import match_documents, match_rows, timestamp
 from leagues.operations.competitions import MAX_ROUNDS
 from leagues.operations.drawing import MAX_DAYS_APART, draw_fixtures, draw_round
+from leagues.operations.entrants import MAX_ENTRANTS
+from leagues.operations.event_settings import MAX_MINUTES
 from leagues.operations.rounds import change_round, swap_tables, take_back
 from leagues.operations.swaps import swap_entrants
 from leagues.queries.events import DrawnRound, drawn_rounds
+from leagues.queries.teams import ties_in
 from players.abilities import Ability
 from players.models import Club
 
@@ -36,12 +40,23 @@ class NewRound(StrictSerializer):
     id = Id(required=False)
     number = Whole(1, MAX_ROUNDS)
     starts_at = Moment(required=False, allow_null=True)
+    pairings = Several(
+        child=Several(child=Id(), min_length=2, max_length=2),
+        max_length=MAX_ENTRANTS,
+        required=False,
+        help_text="For the format `manual`: two entrants each. Whoever is left out has a bye.",
+    )
 
 
 class RoundChanges(StrictSerializer):
     starts_at = Moment(required=False, help_text="The matches that have not begun move with it.")
     locked = Flag(required=False)
     time_called = Flag(required=False, help_text="For every match of the round that is still undecided.")
+    ends_at = Moment(
+        required=False, allow_null=True, help_text="Sets or stops the clock, which then calls time."
+    )
+    paused = Flag(required=False)
+    add_minutes = Whole(1, MAX_MINUTES, required=False, help_text="To a clock that runs or is paused.")
 
 
 class NewFixtures(StrictSerializer):
@@ -68,6 +83,10 @@ class Round(Answer):
     event = serializers.UUIDField()
     number = serializers.IntegerField()
     starts_at = serializers.DateTimeField(allow_null=True)
+    stage = serializers.ChoiceField(models.Round.Stage.values)
+    ends_at = serializers.DateTimeField(allow_null=True)
+    seconds_left = serializers.IntegerField(allow_null=True, help_text="While the clock is paused.")
+    ties = Tie(many=True, help_text="Between teams.")
     locked = serializers.BooleanField(help_text="Whether all its matches are.")
     matches = DrawnMatch(many=True, help_text="In the order of the draw.")
     byes = serializers.ListField(child=serializers.UUIDField(), help_text="Pairs, or in a mixer players.")
@@ -79,11 +98,7 @@ class Rounds(Answer):
 
 class RoundBase(CompetitionView):
     def find(self, id: UUID, ability: Ability = Ability.ORGANISE) -> models.Round:
-        round = existing(
-            self.caller, models.Round.objects.select_related("event__club").filter(pk=id).first()
-        )
-        require(self.caller, round.event.club, ability)
-        return round
+        return find(self.caller, models.Round.objects.select_related("event__club"), id, ability)
 
     def rows(self, club: Club, rounds: Sequence[DrawnRound], *, hands: bool = True) -> list[dict[str, Any]]:
         matches = [match for drawn in rounds for match in drawn.matches]
@@ -93,12 +108,17 @@ class RoundBase(CompetitionView):
         )
         if self.caller.may(Ability.ORGANISE, club):
             shown = {match: row | key_and_url(self.request, match) for match, row in shown.items()}
+        ties = ties_in([drawn.round for drawn in rounds]) if rounds and rounds[0].round.event.boards else []
         return [
             {
                 "id": drawn.round.id,
                 "event": drawn.round.event_id,
                 "number": drawn.round.number,
                 "starts_at": drawn.round.starts_at and timestamp(drawn.round.starts_at),
+                "stage": drawn.round.stage,
+                "ends_at": drawn.round.ends_at and timestamp(drawn.round.ends_at),
+                "seconds_left": drawn.round.seconds_left,
+                "ties": [self.show(Tie, tie) for tie in ties if tie.round_id == drawn.round.id],
                 "locked": drawn.locked,
                 "matches": [shown[match] for match in drawn.matches],
                 "byes": [bye.entrant.key for bye in drawn.byes],

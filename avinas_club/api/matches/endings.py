@@ -3,15 +3,20 @@
 from uuid import UUID
 
 from django.urls import path
+from rest_framework.fields import IntegerField
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from avinas_club.api.base.schema import route
+from avinas_club.api.base.schema import Answer, route
 from avinas_club.api.matches import serializers
 from avinas_club.api.matches.base import MatchView
-from common.fields import Choice, Id, StrictSerializer, Text
+from avinas_club.api.players import PLAYER_IDS
+from common.fields import Choice, Flag, Id, StrictSerializer, Text
+from games.access import find_club
 from games.operations import endings
-from games.operations.confirmation import confirm, dispute
+from games.operations.confirmation import confirm, confirm_waiting, dispute
+from leagues.operations.leaving import substitute
+from players.abilities import Ability
 from scoring.paper import PaperResult
 from scoring.seats import SIDES
 
@@ -98,7 +103,42 @@ class DisputeView(MatchView):
         return self.changed(dispute(self.caller, id, **self.body(NewDispute)))
 
 
+class Confirmed(Answer):
+    confirmed = IntegerField(help_text="How many results.")
+
+
+class ConfirmWaitingView(MatchView):
+    @route("confirm_waiting_results", Confirmed)
+    def post(self, request: Request, club: str) -> Response:
+        """Every result that waits for its sides, but none that is disputed or locked."""
+        return Response(
+            {"confirmed": confirm_waiting(self.caller, find_club(self.caller, club, Ability.ORGANISE))}
+        )
+
+
+class Substitution(StrictSerializer):
+    leaves = Id()
+    enters = Id()
+    for_the_night = Flag(
+        required=False, help_text="In the event's later rounds of that evening too. For organisers."
+    )
+
+
+class SubstituteView(MatchView):
+    @route(
+        "substitute",
+        serializers.Match,
+        body=Substitution,
+        example=dict(zip(("leaves", "enters"), PLAYER_IDS, strict=True)),
+    )
+    def post(self, request: Request, id: UUID) -> Response:
+        """A drawn pair keeps its points. A stand-in who has a seat or a bye of their own earns nothing here."""
+        return self.changed(substitute(self.caller, id, **self.body(Substitution)))
+
+
 urlpatterns = [
+    path("clubs/<slug:club>/confirm-waiting/", ConfirmWaitingView.as_view()),
+    path("matches/<uuid:id>/substitute/", SubstituteView.as_view()),
     path("matches/<uuid:id>/result/", ResultView.as_view()),
     path("matches/<uuid:id>/ruling/", RulingView.as_view()),
     path("matches/<uuid:id>/end/", EndView.as_view()),

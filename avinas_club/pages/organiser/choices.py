@@ -9,7 +9,6 @@ from django.utils.translation import gettext
 
 from avinas_club.pages.forms import Choices
 from avinas_club.pages.pair_titles import together
-from games.models import Event
 from leagues.models import Entrant
 from players.models import Club, Pair
 from players.names import sort_key
@@ -40,13 +39,9 @@ def table_choices(club: Club) -> Choices:
 
 def regular_pairs(club: Club, keep: Iterable[str] = ()) -> Choices:
     """All but the chance partners of a mixer, of whom a club soon has hundreds."""
-    mixed = club.matches.filter(event__format=Event.Format.MIXER)
-    by_chance = Q(pk__in=mixed.exclude(pair_a=None).values("pair_a")) | Q(
-        pk__in=mixed.exclude(pair_b=None).values("pair_b")
-    )
     entered = Exists(Entrant.objects.filter(pair=OuterRef("pk")))
     can_come = Q(first__erased=False, second__erased=False) | Q(pk__in=keep)
-    pairs = pairs_of(club).filter(can_come, entered | ~Q(name="") | ~by_chance)
+    pairs = pairs_of(club).filter(can_come, entered | ~Q(name="") | Q(drawn=False))
     return sorted(
         ((str(pair.id), _label(pair)) for pair in pairs), key=lambda row: sort_key(row[1], club.language)
     )

@@ -3,7 +3,6 @@
 from uuid import UUID
 
 from django.http import HttpResponse
-from django.utils import timezone
 
 from avinas_club.pages.club_pages import ClubRequest, club_page
 from avinas_club.pages.live import Context, live_page
@@ -11,8 +10,8 @@ from avinas_club.pages.params import paged, whole
 from avinas_club.pages.public.rounds import ShownRound, drawn_bracket
 from avinas_club.pages.public.scopes import event_named, rounds_and_current, tonights_event
 from avinas_club.pages.public.standings import standings_context
+from leagues.formats.base import progress_of
 from leagues.queries.events import events_of
-from leagues.queries.progress import Progress
 from players.changes import last_change
 
 PAGE_SIZE = 48
@@ -24,7 +23,7 @@ def event_list(request: ClubRequest) -> HttpResponse:
 
     def context() -> Context:
         page = paged(request, events_of(club), PAGE_SIZE)
-        return {"page": page, "current": tonights_event(club), "today": timezone.localdate()}
+        return {"page": page, "current": tonights_event(club), "today": club.tonight}
 
     return live_page(request, "public/events.html", last_change(club.id), context)
 
@@ -39,7 +38,7 @@ def event_page(request: ClubRequest, event: UUID) -> HttpResponse:
         return {
             **standings_context(request, found),
             "event": found,
-            "over": Progress(found).over,
+            "over": progress_of(found).over,
             "rounds": rounds,
             "shown": round and ShownRound(found, round),
             "bracket": drawn_bracket(found),

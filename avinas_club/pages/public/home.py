@@ -6,7 +6,7 @@ from avinas_club.pages.club_pages import ClubRequest, club_page
 from avinas_club.pages.lines import BY_TABLE, IN_ORDER_DRAWN, lines_of
 from avinas_club.pages.live import Context, live_page
 from avinas_club.pages.public.ranking import Ranking, asked_by
-from avinas_club.pages.public.scopes import current_season, tonight, tonights_event
+from avinas_club.pages.public.scopes import current_season, tonights_event
 from games.models.matches import NEWEST_FIRST
 from players.changes import last_change
 
@@ -28,7 +28,7 @@ def _context(request: ClubRequest) -> Context:
     if scope is not club and not ranking.results:
         ranking = Ranking(club, club, asked_by(request, club))
     holders = [row for row in Ranking(club, club, "players").results if row["holds_cat"]]
-    newest, (since, _until) = club.matches.order_by(*NEWEST_FIRST), tonight()
+    newest, (since, _until) = club.matches.order_by(*NEWEST_FIRST), club.hours_of(club.tonight)
     fixtures = club.matches.scheduled().filter(locked=False, played_at__gte=since)
     playing = club.matches.in_play().filter(changed_at__gte=since)
     return {

@@ -20,7 +20,7 @@ from avinas_club.pages.public.scopes import event_named, scope_named
 from avinas_club.pages.sheet.words import seat_name
 from games.keys import path_of
 from games.models import Event, Season, Status
-from leagues.queries.progress import Progress
+from leagues.formats.base import progress_of
 from players.changes import last_change
 from scoring.rules import HouseRules
 
@@ -95,7 +95,7 @@ def final_table(request: ClubRequest, season: UUID | None = None, event: UUID | 
 def _table(request: ClubRequest, season: UUID | None, event: UUID | None) -> Context:
     scope = scope_named(request.club, season, event)
     ranking = Ranking(request.club, scope, asked_by(request, scope))
-    over = Progress(scope).over if isinstance(scope, Event) else isinstance(scope, Season) and scope.closed
+    over = progress_of(scope).over if isinstance(scope, Event) else isinstance(scope, Season) and scope.closed
     return {
         "ranking": ranking,
         "rows": ranking.rows(),

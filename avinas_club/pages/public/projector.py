@@ -11,13 +11,7 @@ from avinas_club.pages.live import Context, live_page
 from avinas_club.pages.params import whole
 from avinas_club.pages.public.ranking import Ranking, asked_by
 from avinas_club.pages.public.rounds import ShownRound, drawn_bracket
-from avinas_club.pages.public.scopes import (
-    current_season,
-    event_named,
-    rounds_and_current,
-    tonight,
-    tonights_event,
-)
+from avinas_club.pages.public.scopes import current_season, event_named, rounds_and_current, tonights_event
 from players.changes import last_change
 
 SLIDES = ("seating", "tables", "standings")
@@ -44,7 +38,9 @@ def _slides(request: ClubRequest, event_id: UUID | None) -> Context:
         lines = shown.lines if shown else []
     else:
         lines = lines_of(
-            club.matches.in_play().filter(changed_at__gte=tonight()[0]).order_by(*IN_ORDER_DRAWN)
+            club.matches.in_play()
+            .filter(changed_at__gte=club.hours_of(club.tonight)[0])
+            .order_by(*IN_ORDER_DRAWN)
         )
     wanted = set(request.GET.get("show", "").split(",")) & set(SLIDES) or set(SLIDES)
     return {

@@ -16,6 +16,7 @@ from avinas_club.pages.pair_titles import titled
 from avinas_club.pages.params import choice
 from avinas_club.pages.public.scopes import kind_of
 from games.models import Event
+from games.models.seasons import FORMATS
 from leagues.labels import POINTS_LABELS, TIE_BREAK_LABELS, TIE_BREAK_MEANINGS
 from leagues.queries.published import Published, read_published
 from leagues.queries.standings import Scope, awaiting_confirmation, scheme_of
@@ -58,10 +59,10 @@ def figure(name: str, value: float | None) -> str:
 def asked_by(request: HttpRequest, scope: Scope) -> str:
     """Partners change in a mixer, so it is players who are ranked unless pairs are asked for."""
     if isinstance(scope, Event):
-        of_players = not scope.of_pairs
+        of_players = not scope.traits.of_pairs
     else:
         formats = set(scope.events.values_list("format", flat=True).distinct())
-        of_players = Event.Format.MIXER in formats
+        of_players = any(not FORMATS[format].of_pairs for format in formats)
     return choice(request, "by", ("players", "pairs") if of_players else ("pairs", "players"))
 
 

@@ -9,7 +9,8 @@ from django.utils.translation import gettext
 from avinas_club.pages.lines import BY_TABLE, Line, lines_of
 from avinas_club.pages.pair_titles import title_of, titled
 from games.models import Event, Round
-from leagues.queries.brackets import bracket_of
+from leagues.formats.base import progress_of
+from leagues.queries.brackets import bracket_document
 from leagues.queries.events import NAMED
 from players.names import sort_key
 
@@ -48,9 +49,9 @@ class ShownRound:
 
 
 def drawn_bracket(event: Event) -> dict[str, Any] | None:
-    if event.format != Event.Format.KNOCKOUT:
+    if (drawn := progress_of(event).bracket) is None:
         return None
-    bracket = bracket_of(event)
+    bracket = bracket_document(drawn)
     pairs = [tie[side] for round in bracket["rounds"] for tie in round["ties"] for side in "ab" if tie[side]]
     named = {pair["id"]: pair for pair in titled(pairs)}
     bracket["champion"] = bracket["champion"] and named[bracket["champion"]["id"]]

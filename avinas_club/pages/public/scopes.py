@@ -1,6 +1,6 @@
 """The club, season or event that a page is about."""
 
-from datetime import date, datetime, time, timedelta
+from datetime import timedelta
 from uuid import UUID
 
 from django.db.models import Count, Q
@@ -32,40 +32,30 @@ def kind_of(scope: Scope) -> str:
 
 def current_season(club: Club) -> Season | None:
     """The latest to have begun."""
-    return seasons_of(club).filter(starts_on__lte=timezone.localdate()).first()
-
-
-def _midnight(day: date) -> datetime:
-    return datetime.combine(day, time.min, timezone.get_current_timezone())
-
-
-def tonight() -> tuple[datetime, datetime]:
-    """From the start of yesterday, since a night can run past midnight, to the end of today."""
-    today = timezone.localdate()
-    return _midnight(today - timedelta(days=1)), _midnight(today + timedelta(days=1))
+    return seasons_of(club).filter(starts_on__lte=club.tonight).first()
 
 
 def tonights_event(club: Club) -> Event | None:
     """The one being played; else one that is set for today; else the one just played."""
-    since, until = tonight()
+    since = club.hours_of(club.tonight)[0]
     events = club.events.select_related("season")
     drawn = club.matches.exclude(event=None).order_by(*NEWEST_FIRST)
-    recent = drawn.filter(played_at__gte=since, played_at__lt=until)
+    recent = drawn.on_evening(club, club.tonight)
     return (
         events.filter(
             pk=drawn.in_play().filter(changed_at__gte=since, locked=False).values("event")[:1]
         ).first()
         or events.filter(pk=recent.scheduled().filter(locked=False).values("event")[:1]).first()
-        or events.filter(starts_on=timezone.localdate(), rounds=None, closed=False)
-        .order_by("created_at")
-        .last()
-        or events.filter(pk=recent.values("event")[:1]).first()
+        or events.filter(starts_on=club.tonight, rounds=None, closed=False).order_by("created_at").last()
+        or events.filter(
+            pk=drawn.filter(played_at__range=(since - timedelta(days=1), timezone.now())).values("event")[:1]
+        ).first()
     )
 
 
 def rounds_and_current(event: Event) -> tuple[list[Round], Round | None]:
     """A league's rounds are drawn far ahead, so the current one is not always the last."""
-    since, until = tonight()
+    since, until = event.club.hours_of(event.club.tonight)
     rounds = list(
         event.rounds.order_by("number").annotate(
             playing=Count("matches", filter=Q(matches__status=Status.PLAYING)),

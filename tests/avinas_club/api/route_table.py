@@ -18,7 +18,7 @@ from games.operations.endings import rule
 from players.operations.tokens import issue_club_token
 from records.importing.operations import import_here
 from tests.cast import CAT_FOR_B, PASSED, PASSWORD, Cast, sevens
-from tests.leagues.nights import WINTER, Night
+from tests.leagues.nights import WINTER, League, Night
 from tests.records.files import csv_file, upload
 
 
@@ -126,6 +126,41 @@ class World(Cast):
     the_other_entrant = property(lambda self: self.night.entrant(1))
     the_fixture = property(lambda self: self.the_round["matches"][0])
     the_other_fixture = property(lambda self: self.the_round["matches"][1])
+
+    league = cached_property(lambda self: League(self, size=2, boards=1))
+    the_league = property(lambda self: self.league.id)
+    the_team = property(lambda self: self.league.keys[0])
+    the_tie = cached_property(lambda self: self.league.draw()["ties"][0])
+    the_reserve = property(
+        lambda self: self.organiser.get(f"teams/{self.the_tie['teams']['a']}/")["reserves"][0]
+    )
+    the_idle_table = cached_property(
+        lambda self: self.organiser.post(f"{self.path}tables/", {"name": "Spare"})
+    )
+    the_notice = cached_property(lambda self: Night(self, "mixer", 0, sign_up={}).id)
+    the_sign_up = cached_property(
+        lambda self: self.organiser.post(f"events/{self['notice']}/sign-ups/", {"names": ["Ieva"]})
+    )
+    own_draw = cached_property(lambda self: Night(self, "manual", 2))
+    the_own_draw = property(lambda self: self.own_draw.id)
+    the_drawn_by_hand = property(lambda self: self.own_draw.entrant(0))
+    the_other_drawn_by_hand = property(lambda self: self.own_draw.entrant(1))
+
+    @cached_property
+    def the_idle_team(self):
+        return self.organiser.post(f"{self.path}teams/", {"name": "Spare", "pairs": [self["pair"]]})
+
+    @cached_property
+    def the_conflict(self):
+        """A knockout whose final was played by a pair that has since lost its semi-final."""
+        cup = Night(self, "knockout", 4)
+        semi = cup.draw()["matches"][0]
+        cup.play()
+        cup.draw()
+        cup.play()
+        self.organiser.patch(f"matches/{semi['id']}/", {"locked": False})
+        self.organiser.put(f"matches/{semi['id']}/result/", {"winner": "b"})
+        return cup.id
 
     @cached_property
     def the_username(self):
@@ -235,6 +270,28 @@ ROUTES = [
     ("DELETE", "rounds/{round}/", "o", None),
     ("POST", "rounds/{round}/swap-entrants/", "o", {"entrants": ["{entrant}", "{other_entrant}"]}),
     ("POST", "rounds/{round}/swap-tables/", "o", {"matches": ["{fixture}", "{other_fixture}"]}),
+    ("GET", "events/{event}/placings/", "PLvso", None),
+    ("POST", "events/{conflict}/bracket/conflicts/", "o", {"remedy": "replay"}),
+    ("POST", "entrants/{entrant}/withdraw/", "o", {"fixtures": "forfeit"}),
+    ("POST", "matches/{match}/substitute/", "so", {"leaves": "{player}", "enters": "{idle_player}"}),
+    ("POST", "clubs/{club}/confirm-waiting/", "o", None),
+    ("DELETE", "players/{idle_player}/", "o", None),
+    ("DELETE", "pairs/{pair}/", "o", None),
+    ("DELETE", "tables/{idle_table}/", "o", None),
+    # Sign-ups and teams.
+    ("GET", "events/{notice}/sign-ups/", "o", None),
+    ("POST", "events/{notice}/sign-ups/", "PLvso", {"names": ["Ieva"]}),
+    ("DELETE", "sign-ups/{sign_up}/", "o", None),
+    ("POST", "sign-ups/{sign_up}/check-in/", "o", {}),
+    ("GET", "clubs/{club}/teams/", "PLvso", None),
+    ("POST", "clubs/{club}/teams/", "o", {"name": "Village", "pairs": ["{pair}"]}),
+    ("GET", "teams/{idle_team}/", "PLvso", None),
+    ("PATCH", "teams/{idle_team}/", "o", {"venue": "The old school"}),
+    ("DELETE", "teams/{idle_team}/", "o", None),
+    ("GET", "ties/{tie}/", "PLvso", None),
+    ("PATCH", "ties/{tie}/", "o", {"awarded": "a"}),
+    ("PUT", "ties/{tie}/lineup/", "so", {"side": "a", "boards": [["{reserve}"]]}),
+    ("POST", "ties/{tie}/rotate-key/", "o", {}),
     # Changes, webhooks and viewing links.
     ("GET", "clubs/{club}/changes/?after=0", "PLmtvso", None),
     ("GET", "clubs/{club}/webhooks/", "o", None),

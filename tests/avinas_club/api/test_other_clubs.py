@@ -4,6 +4,7 @@ import pytest
 
 from tests.avinas_club.api.openapi import current_schema, inputs, operations, outline
 from tests.avinas_club.api.route_table import World, filled
+from tests.leagues.nights import WINTER
 from tests.records.files import csv_file, upload
 
 ADJUSTMENT = {"points": 1, "reason": "Host"}
@@ -59,6 +60,27 @@ PLACES = [
     ),
     ("POST", "matches/{match}/hands/", "after", {"kind": "passed", "after": "<hand>"}),
     ("POST", "matches/{match}/hands/", "before", {"kind": "passed", "before": "<hand>"}),
+    ("POST", "matches/{match}/substitute/", "leaves", {"leaves": "<player>", "enters": "{idle_player}"}),
+    ("POST", "matches/{match}/substitute/", "enters", {"leaves": "{player}", "enters": "<idle_player>"}),
+    ("POST", "clubs/{club}/events/", "copy_of", {"copy_of": "<knockout>"}),
+    ("POST", "clubs/{club}/seasons/", "copy_of", {**WINTER, "copy_of": "<season>"}),
+    ("POST", "events/{league}/entrants/", "team", {"team": "<idle_team>"}),
+    ("POST", "sign-ups/{sign_up}/check-in/", "players.*", {"players": ["<player>"]}),
+    ("PUT", "ties/{tie}/lineup/", "boards.*.*", {"side": "a", "boards": [["<idle_player>"]]}),
+    (
+        "POST",
+        "events/{own_draw}/rounds/",
+        "pairings.*.*",
+        {"number": 1, "pairings": [["{drawn_by_hand}", "<other_drawn_by_hand>"]]},
+    ),
+    *(
+        (method, route, field, {"name": "Village", "pairs": ["{pair}"], **body})
+        for method, route in (("POST", "clubs/{club}/teams/"), ("PATCH", "teams/{idle_team}/"))
+        for field, body in {
+            "pairs.*": {"pairs": ["<pair>"]},
+            "reserves.*": {"reserves": ["<player>"]},
+        }.items()
+    ),
     ("PUT", "matches/{match}/end/", "after", {"after": "<hand>"}),
 ]
 

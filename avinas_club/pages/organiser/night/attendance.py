@@ -17,11 +17,10 @@ from avinas_club.pages.organiser.night.competitions import find_event, is_closed
 from avinas_club.pages.pair_titles import title_of
 from common.refusals import Invalid
 from games.models import Event
+from leagues.formats.base import Format, progress_of
 from leagues.operations.entrants import MAX_ENTRANTS, change_entrant, enter_leaders, set_attendance
 from leagues.operations.holding import holding_event
-from leagues.queries.brackets import seeding, seeding_scope
 from leagues.queries.events import entrants_of
-from leagues.queries.progress import Progress
 from players.abilities import Ability
 from players.names import clean_name, search_key
 from players.operations.people import add_pair, add_player
@@ -46,7 +45,7 @@ class AttendanceForm(Form):
         required=False,
     )
 
-    def __init__(self, request: ClubRequest, progress: Progress) -> None:
+    def __init__(self, request: ClubRequest, progress: Format) -> None:
         super().__init__(request, initial={"was": " ".join(progress.active)})
         self.event, self.progress = progress.event, progress
         entered = [id for entrant in progress.entrants.values() for id in entrant.player_ids]
@@ -128,7 +127,7 @@ class LeadersForm(Form):
     )
 
     def save(self) -> str:
-        entrants = enter_leaders(self.request.caller, self.instance, self.cleaned_data["count"])
+        entrants = enter_leaders(self.request.caller, self.instance, self.cleaned_data["count"]).entrants
         return headcount(self.instance, len(entrants))
 
 
@@ -143,7 +142,7 @@ class SeedForm(Form):
         required=False,
     )
 
-    def __init__(self, request: ClubRequest, progress: Progress) -> None:
+    def __init__(self, request: ClubRequest, progress: Format) -> None:
         super().__init__(request)
         self.entrants = progress.entrants
         self.offer("pair", [NOBODY, *((key, title_of(self.entrants[key])) for key in progress.active)])
@@ -157,15 +156,20 @@ class SeedForm(Form):
 @club_page(Ability.ORGANISE)
 def people(request: ClubRequest, id: UUID) -> HttpResponse:
     event = find_event(request, id)
-    progress = Progress(event)
+    progress = progress_of(event)
     form = AttendanceForm(request, progress)
     context: dict[str, Any] = {"form": form, "progress": progress}
-    if event.format == Event.Format.KNOCKOUT and not progress.rounds_drawn:
+    if progress.whole_bracket and not progress.rounds_drawn:
         leaders, seed = LeadersForm(request, event), SeedForm(request, progress)
         if saved(leaders, seed):
             return go_back(request)
-        seeds = [progress.entrants[key] for key in seeding(progress)]
-        context |= {"leaders_form": leaders, "seed_form": seed, "seeds": seeds, "table": seeding_scope(event)}
+        seeds = [progress.entrants[key] for key in progress.seeding()]
+        context |= {
+            "leaders_form": leaders,
+            "seed_form": seed,
+            "seeds": seeds,
+            "table": progress.seeding_scope,
+        }
     if saved(form):
         return redirect("manage-event" if "done" in request.POST else "attendance", request.club.slug, id)
     return show(request, "organiser/night/people.html", event=event, closed=is_closed(event), **context)

@@ -4,7 +4,6 @@ from dataclasses import asdict
 from typing import Any
 
 from django import forms
-from django.utils import timezone
 from django.utils.html import format_html
 from django.utils.translation import gettext, gettext_lazy, pgettext_lazy
 
@@ -17,6 +16,8 @@ from common.limits import MAX_NAME
 from common.refusals import Invalid
 from common.retries import fingerprint_of
 from games.models import Event, Season
+from leagues.formats.base import formats
+from leagues.formats.mixer import Mixer
 from leagues.labels import POINTS_LABELS, TIE_BREAK_LABELS, TIE_BREAK_MEANINGS
 from leagues.operations.adjustments import MAX_ADJUSTMENT, MAX_REASON, adjust
 from leagues.operations.competitions import MAX_POINTS, MAX_ROUNDS
@@ -26,16 +27,7 @@ from leagues.queries.events import entrants_of, events_of, seasons_of
 from leagues.queries.standings import scheme_of
 from scoring.rules import HouseRules
 
-Format = Event.Format
 TIE_BREAK_PLACES = 4
-FORMAT_MEANINGS = {
-    Format.MIXER: gettext_lazy("People come alone and get a new partner in each round."),
-    Format.SWISS: gettext_lazy("Pairs. After the first round, those with about the same points meet."),
-    Format.ROUND_ROBIN: gettext_lazy(
-        "Pairs. Each meets every other, in one night or as a league’s fixtures."
-    ),
-    Format.KNOCKOUT: gettext_lazy("Pairs, seeded from a table of results. The losers are out."),
-}
 
 
 def _count(label: Any, help_text: Any) -> forms.IntegerField:
@@ -158,14 +150,19 @@ class EventForm(CompetitionForm):
     def prepare(self) -> None:
         super().prepare()
         event, club = self.instance, self.request.club
-        formats = [
-            (format, format_html("<span><strong>{}</strong> <small>{}</small></span>", format.label, meaning))
-            for format, meaning in FORMAT_MEANINGS.items()
+        offered = [
+            (
+                name,
+                format_html(
+                    "<span><strong>{}</strong> <small>{}</small></span>", format.title, format.description
+                ),
+            )
+            for name, format in sorted(formats().items(), key=lambda item: item[1].order)
         ]
         others = [*seasons_of(club), *events_of(club).exclude(pk=event.pk)]
         tables = [(str(other.id), f"{other.name} ({other.starts_on})") for other in others]
         self.fields |= {
-            "format": forms.ChoiceField(label=gettext("Format"), choices=formats, widget=forms.RadioSelect),
+            "format": forms.ChoiceField(label=gettext("Format"), choices=offered, widget=forms.RadioSelect),
             "season": id_choice(gettext("Season"), season_choices(club, event.season_id), required=False),
             "seeded_from": id_choice(
                 gettext("Seed it from the table of"),
@@ -181,7 +178,7 @@ class EventForm(CompetitionForm):
         settings = self.settings("format", "season", "round_limit", "leftovers", "legs", "seeded_from")
         if not any(self.cleaned_data[place] for place in self.places):
             settings["tie_breaks"] = None
-        if settings["format"] == Format.KNOCKOUT:
+        if "round_limit" not in formats()[settings["format"]].settings:
             # The box is hidden then, and a number left in it would stop the bracket short of its final.
             settings["round_limit"] = None
         if self.is_new:
@@ -193,9 +190,9 @@ class EventForm(CompetitionForm):
 
 def blank_event(request: ClubRequest) -> Event:
     """Tonight, in the season under way, in the format that the club last used."""
-    club, today = request.club, timezone.localdate()
+    club, today = request.club, request.club.tonight
     season = seasons_of(club).filter(closed=False, starts_on__lte=today, ends_on__gte=today).first()
-    format = events_of(club).values_list("format", flat=True).first() or Format.MIXER
+    format = events_of(club).values_list("format", flat=True).first() or Mixer.name
     name = gettext("Club night, %(date)s") % {"date": today}
     return Event(club=club, name=name, starts_on=today, season=season, format=format)
 

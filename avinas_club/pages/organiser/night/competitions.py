@@ -9,7 +9,6 @@ from django.contrib import messages
 from django.db.models import Count
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect
-from django.utils import timezone
 from django.utils.translation import gettext, ngettext
 
 from avinas_club.pages.addresses import go_back
@@ -87,7 +86,7 @@ def seasons(request: ClubRequest) -> HttpResponse:
 
 @club_page(Ability.ORGANISE)
 def new_season(request: ClubRequest) -> HttpResponse:
-    today = timezone.localdate()
+    today = request.club.tonight
     form = SeasonForm(
         request, Season(club=request.club, starts_on=today, ends_on=today + timedelta(days=364))
     )
@@ -121,7 +120,7 @@ def season_page(request: ClubRequest, id: UUID) -> HttpResponse:
 @club_page(Ability.KEEP_BOOKS)
 def events(request: ClubRequest) -> HttpResponse:
     page = paged(request, events_of(request.club), PAGE)
-    return show(request, "organiser/night/events.html", page=page, today=timezone.localdate())
+    return show(request, "organiser/night/events.html", page=page, today=request.club.tonight)
 
 
 @club_page(Ability.ORGANISE)

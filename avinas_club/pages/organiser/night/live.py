@@ -18,9 +18,10 @@ from avinas_club.pages.organiser.night.board import stamp_of, watched
 from avinas_club.pages.organiser.night.competitions import find_event, is_closed
 from avinas_club.pages.pair_titles import title_of
 from games.models import Event, Round, Status
+from leagues.formats.base import Format, progress_of
+from leagues.operations.clock import call_time
 from leagues.operations.drawing import draw_round
-from leagues.operations.rounds import call_time, lock_round, take_back
-from leagues.queries.progress import Progress
+from leagues.operations.rounds import lock_round, take_back
 from players.abilities import Ability
 
 Button = Callable[[ClubRequest, Event], str]
@@ -64,10 +65,10 @@ BUTTONS: dict[str, Button] = {
 def night(request: ClubRequest, id: UUID) -> HttpResponse:
     event = find_event(request, id)
     if pressed(request, BUTTONS, event):
-        if request.POST["action"] == "draw" and event.format == Event.Format.ROUND_ROBIN:
+        if request.POST["action"] == "draw" and event.traits.draws_ahead:
             return redirect(club_url(request.club, "manage-event", id, round=event.rounds.count()))
         return go_back(request)
-    progress = Progress(event)
+    progress = progress_of(event)
     rounds = list(event.rounds.order_by("number"))
     obstacle = progress.obstacle()
     state: dict[str, Any] = {
@@ -95,14 +96,14 @@ def night(request: ClubRequest, id: UUID) -> HttpResponse:
     return live_page(request, "organiser/night/night.html", stamp, lambda: context | state)
 
 
-def _round_shown(request: ClubRequest, progress: Progress, rounds: list[Round]) -> Round | None:
+def _round_shown(request: ClubRequest, progress: Format, rounds: list[Round]) -> Round | None:
     """The one asked for, else the first that is still open, else the last."""
     by_number = {str(round.number): round for round in rounds}
     first_open = min((fixture.round for fixture in progress.open_matches), default=len(rounds))
     return by_number.get(request.GET.get("round", "")) or by_number.get(str(first_open))
 
 
-def _round_state(progress: Progress, round: Round, lines: list[Line]) -> dict[str, Any]:
+def _round_state(progress: Format, round: Round, lines: list[Line]) -> dict[str, Any]:
     matches = [line.match for line in lines]
     undecided = [match for match in matches if match.undecided and not match.locked]
     is_last = round.number == progress.rounds_drawn
@@ -113,7 +114,7 @@ def _round_state(progress: Progress, round: Round, lines: list[Line]) -> dict[st
     unplayed = {fixture.id for fixture in progress.fixtures if fixture.status == Status.SCHEDULED}
     name = {key: title_of(entrant) for key, entrant in progress.entrants.items()}
     # In a knockout those without a place are out, not waiting.
-    may_wait = is_last and not progress.over and progress.event.format != Event.Format.KNOCKOUT
+    may_wait = is_last and not progress.over and not progress.in_bracket(round)
     return {
         "done": sum(match.status in (Status.FINISHED, Status.VOID) for match in matches),
         "may_call_time": any(not match.time_called for match in undecided),
@@ -130,11 +131,9 @@ def _round_state(progress: Progress, round: Round, lines: list[Line]) -> dict[st
     }
 
 
-def places_in(progress: Progress, round: Round) -> dict[str, UUID | None]:
+def places_in(progress: Format, round: Round) -> dict[str, UUID | None]:
     """For each entrant who is in the round, their match; None for a bye."""
-    places: dict[str, UUID | None] = {}
-    for fixture in progress.fixtures:
-        if fixture.round == round.number:
-            keys = fixture.pairs if progress.event.of_pairs else (*fixture.sides[0], *fixture.sides[1])
-            places |= {key: fixture.id for key in keys if key in progress.entrants}
-    return places | {rest.key: None for rest in progress.rests if rest.round == round.number}
+    return {
+        key: fixtures[-1].id if fixtures else None
+        for key, fixtures in progress.places_in(round.number).items()
+    }

@@ -23,10 +23,10 @@ from common.refusals import NotFound
 from common.retries import fingerprint_of
 from games.keys import path_of
 from games.models import Event, Round, Status
+from leagues.formats.base import Format, progress_of
 from leagues.operations.drawing import MAX_DAYS_APART, draw_fixtures
 from leagues.operations.rounds import reschedule, swap_tables
 from leagues.operations.swaps import swap_entrants
-from leagues.queries.progress import Progress
 from players.abilities import Ability
 from players.names import sort_key
 
@@ -55,12 +55,12 @@ class SwapForm(Form):
 class EntrantSwapForm(SwapForm):
     action = "swap_entrants"
 
-    def __init__(self, request: ClubRequest, round: Round, progress: Progress, lines: list[Line]) -> None:
+    def __init__(self, request: ClubRequest, round: Round, progress: Format, lines: list[Line]) -> None:
         places = places_in(progress, round)
         where: dict[UUID | None, str] = {None: gettext("bye")}
         where |= {line.match.id: line.heading for line in lines if line.match.status == Status.SCHEDULED}
         labels = {key: where[place] for key, place in places.items() if place in where}
-        if progress.event.format != Event.Format.KNOCKOUT:
+        if not progress.in_bracket(round):
             labels |= {key: gettext("not in this round") for key in progress.active if key not in places}
         choices = [(key, f"{title_of(progress.entrants[key])} – {label}") for key, label in labels.items()]
         super().__init__(
@@ -98,7 +98,7 @@ class DateForm(Form):
 @club_page(Ability.ORGANISE)
 def round_page(request: ClubRequest, id: UUID, number: int) -> HttpResponse:
     event = find_event(request, id)
-    round, progress = get_object_or_404(event.rounds.all(), number=number), Progress(event)
+    round, progress = get_object_or_404(event.rounds.all(), number=number), progress_of(event)
     lines = watched(round.matches.order_by(*BY_TABLE))
     changes = {
         "entrants_form": EntrantSwapForm(request, round, progress, lines),
@@ -120,7 +120,7 @@ class FixturesForm(Form):
     )
 
     def __init__(self, request: ClubRequest, event: Event, rounds: list[Round]) -> None:
-        first = datetime.combine(max(event.starts_on, timezone.localdate()), EVENING)
+        first = datetime.combine(max(event.starts_on, event.club.tonight), EVENING)
         if rounds and rounds[-1].starts_at:
             first = timezone.localtime(rounds[-1].starts_at) + timedelta(days=7)
         super().__init__(request, initial={"starts_at": first})
@@ -134,13 +134,13 @@ class FixturesForm(Form):
 @club_page(Ability.ORGANISE)
 def fixtures(request: ClubRequest, id: UUID) -> HttpResponse:
     event = find_event(request, id)
-    if event.format != Event.Format.ROUND_ROBIN:
+    if not event.traits.draws_ahead:
         raise NotFound
     rounds = list(event.rounds.order_by("number"))
     form = FixturesForm(request, event, rounds)
     if saved(form):
         return go_back(request)
-    progress = Progress(event)
+    progress = progress_of(event)
     listed: dict[int, dict[str, Any]] = {
         round.number: {"round": round, "matches": [], "byes": []} for round in rounds
     }

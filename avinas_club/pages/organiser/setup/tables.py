@@ -19,7 +19,7 @@ from common.addresses import address_on_cards, note_cards_printed
 from common.limits import MAX_NAME
 from games import keys
 from games.models import Table
-from games.operations.tables import add_numbered_tables, change_table, replace_table_key
+from games.operations.tables import add_numbered_tables, change_table, open_tables, replace_table_key
 from games.queries import tables_of
 from players.abilities import Ability
 
@@ -75,7 +75,7 @@ def tables(request: ClubRequest) -> HttpResponse:
 @require_POST
 @club_page(Ability.ORGANISE)
 def open_all(request: ClubRequest, open: bool) -> HttpResponse:
-    request.club.tables.update(open=open)
+    open_tables(request.caller, request.club, open)
     messages.success(request, gettext("All tables are open.") if open else gettext("All tables are closed."))
     return redirect("manage-tables", request.club.slug)
 

@@ -6,7 +6,6 @@ from datetime import timedelta
 from uuid import UUID
 
 from django.test import Client
-from django.utils import timezone
 
 from games.callers import system
 from games.operations.endings import set_result
@@ -35,7 +34,7 @@ class Hall:
 
     def __init__(self, cast, size=4, format="swiss", **settings):
         self.cast, self.club = cast, cast.club
-        club, today = cast.club, timezone.localdate(timezone=cast.club.zone)
+        club, today = cast.club, cast.club.tonight
         self.tables = [add_table(SYSTEM, club, f"Table {number}")[0] for number in (1, 2)]
         span = today - timedelta(days=30), today + timedelta(days=30)
         self.season = add_season(ORGANISER, club, "Winter", *span)[0]

@@ -7,9 +7,10 @@ from django.test.utils import CaptureQueriesContext
 from django.utils import timezone
 
 from games.operations.tables import change_table
+from leagues.operations.clock import call_time
 from leagues.operations.entrants import set_attendance
 from leagues.operations.events import add_event, change_event
-from leagues.operations.rounds import call_time, reschedule, swap_tables, take_back
+from leagues.operations.rounds import reschedule, swap_tables, take_back
 from leagues.operations.seasons import change_season
 from players.changes import SYSTEM
 from players.operations.clubs import change_club

@@ -1,0 +1,69 @@
+"""Which drawn match is at which table. No two events share one: a match without waits for the next that is free."""
+
+from datetime import date, timedelta
+from uuid import UUID
+
+from django.db.models import Exists, OuterRef, Q
+from django.utils import timezone
+
+from games.callers import Caller, system
+from games.models import Event, Match, Table
+from games.models.matches import Matches
+from games.operations.batches import change_matches
+from players.changes import Type, holding_club, record
+from players.models import Club
+
+
+def at_tables(club: Club, evening: date) -> Matches:
+    """The matches that need their table on that evening."""
+    matches = Match.objects.filter(club=club, table__isnull=False)
+    playing = matches.in_play().filter(away=False, changed_at__range=club.hours_of(evening))
+    return playing | matches.scheduled().on_evening(club, evening)
+
+
+def free_tables(club: Club, evening: date, event: Event | None = None) -> list[UUID]:
+    """In their order. The rounds of one `event` follow each other, so its own matches take up none."""
+    taken = at_tables(club, evening)
+    taken = taken.exclude(event=event) if event else taken
+    tables = club.tables.filter(open=True).exclude(pk__in=taken.values("table"))
+    return list(tables.order_by("created_at", "id").values_list("id", flat=True))
+
+
+def move_to_table(caller: Caller, match: Match, table: UUID | None) -> None:
+    """With None it waits for one."""
+    before, after = ({"table": id and str(id)} for id in (match.table_id, table))
+    values = {"table": table, "awaits_table": table is None}
+    change_matches(caller, Match.objects.filter(pk=match.pk), values, "mended", before, after)
+    record(caller, Type.MATCH_CHANGED, match.subject, results=False)
+
+
+def seat_waiting(club: Club) -> None:
+    """Gives tonight's waiting matches the tables that are free, unless their players are due at another."""
+    with holding_club(club.id) as club:
+        waiting = (
+            Match.objects.filter(club=club, awaits_table=True, locked=False)
+            .scheduled()
+            .on_evening(club, club.tonight)
+        )
+        if not waiting.exists():
+            return
+        free = free_tables(club, club.tonight)
+        busy = {player for match in at_tables(club, club.tonight) for player in match.seats.values()}
+        for match in waiting.order_by("created_at", "round__number", "slot").held() if free else ():
+            if free and busy.isdisjoint(match.seats.values()):
+                move_to_table(system("tables"), match, free.pop(0))
+                busy.update(match.seats.values())
+
+
+def sweep_waiting_matches() -> None:
+    """A match that ends frees its table without holding the club, so this hands the table on."""
+    now, day = timezone.now(), timedelta(days=1)
+    near = Q(played_at__range=(now - day, now + day)) | Q(
+        event__starts_on__range=((now - day).date(), (now + day).date())
+    )
+    in_use = Match.objects.in_play().filter(table=OuterRef("pk"), away=False, changed_at__gte=now - day / 24)
+    idle = Table.objects.filter(club=OuterRef("club"), open=True).exclude(Exists(in_use))
+    waiting = Match.objects.filter(near, Exists(idle), awaits_table=True).scheduled()
+    for club in Club.objects.filter(pk__in=waiting.values("club")):
+        if free_tables(club, club.tonight):
+            seat_waiting(club)

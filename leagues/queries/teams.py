@@ -1,0 +1,55 @@
+"""Reading teams."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+
+from django.db.models import Prefetch, QuerySet
+
+from games.models import Match, Round
+from leagues.models import Team, TeamMember, TeamTie
+from leagues.queries.ties import Tie, boards_of, fixtures_in
+from leagues.standings.results import By
+from players.models import Club
+from players.names import sort_key
+from players.queries import pair_names, player_names
+
+
+def with_members(teams: QuerySet[Team]) -> QuerySet[Team]:
+    """`pairs`, `reserves` and `players` then cost no further query."""
+    members = TeamMember.objects.select_related("pair__first", "pair__second", "player")
+    return teams.prefetch_related(Prefetch("members", members))
+
+
+def teams_of(club: Club) -> QuerySet[Team]:
+    return with_members(club.teams.order_by("created_at", "id"))
+
+
+def names_in(club: Club) -> dict[By, dict[str, str]]:
+    """What each kind of row is called, by id, in the club's alphabet."""
+    players = player_names(club)
+    teams = sorted(club.teams.values_list("id", "name"), key=lambda team: sort_key(team[1], club.language))
+    return {
+        "pairs": pair_names(club, players),
+        "players": players,
+        "teams": {str(id): name for id, name in teams},
+    }
+
+
+def ties_in(rounds: Sequence[Round]) -> list[TeamTie]:
+    """Of rounds of one event. `state_of` then costs no further query."""
+    ties = list(
+        TeamTie.objects.filter(round__in=rounds)
+        .select_related("round__event__club", "a", "b")
+        .order_by("round__number", "place")
+    )
+    boards = defaultdict(list)
+    for fixture in fixtures_in(Match.objects.filter(round__in=rounds)):
+        boards[fixture.round, fixture.tie].append(fixture)
+    for tie in ties:
+        vars(tie)["state"] = boards_of(tie, boards[tie.round.number, tie.place])
+    return ties
+
+
+def state_of(tie: TeamTie) -> Tie:
+    state: Tie = vars(tie).get("state") or boards_of(tie, list(fixtures_in(tie.matches)))
+    return state
