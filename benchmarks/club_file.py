@@ -1,4 +1,4 @@
-"""A club of 20,000 matches, scored hand by hand, comes into a real server compressed and goes out again.
+"""A club of 20,000 matches, scored hand by hand, comes in through a real server's pages and goes out again.
 
 A few matches are played through the API. Their export is multiplied with fresh ids and times, which are what
 does not compress.
@@ -17,18 +17,24 @@ from pathlib import Path
 from random import Random
 from uuid import UUID
 
+import requests
+
 from benchmarks.harness import Line
-from benchmarks.imports import largest_process, repeating, upload
+from benchmarks.imports import PATIENCE, largest_process, repeating
 from tests.services import Server, Site
 
 PLAYED, SEVENS_IN_A_MATCH = 5, 32
 AN_ID, A_TIME = re.compile(r"[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}"), re.compile(r":\d\d:\d\d\.\d+Z")
+SIGN_IN = (
+    "from django.test import Client; user = User.objects.create_user('organiser'); client = Client();"
+    "Membership.objects.create(user=user, club=Club.objects.get(), role='organiser');"
+    "client.force_login(user); print(client.session.session_key)"
+)
 
 
-def exported(port: int, bearer: str, query: str = "") -> bytes:
+def exported(port: int, bearer: str) -> bytes:
     connection = Line(port).connection
-    connection.timeout = 600
-    connection.request("GET", f"/api/v1/clubs/club/export/{query}", headers={"Authorization": bearer})
+    connection.request("GET", "/api/v1/clubs/club/export/", headers={"Authorization": bearer})
     return connection.getresponse().read()
 
 
@@ -81,6 +87,36 @@ def a_server(stack: ExitStack) -> tuple[Server, str]:
     return stack.enter_context(Server(site)), f"Bearer {site.found_club()}"
 
 
+class Organiser:
+    """Signed in, and using the pages' forms as a browser would."""
+
+    def __init__(self, server: Server) -> None:
+        self.pages, self.browser = f"{server.url}/c/club/manage/", requests.Session()
+        self.browser.trust_env = False
+        self.browser.cookies["sessionid"] = server.site.run("shell", "-v0", "-c", SIGN_IN).stdout.split()[-1]
+
+    def _get(self, url: str) -> requests.Response:
+        (page := self.browser.get(url, timeout=PATIENCE)).raise_for_status()
+        return page
+
+    def _send(self, url: str, until: str, **files: bytes) -> str:
+        form = {"csrfmiddlewaretoken": self.browser.cookies["csrftoken"]}
+        page = self.browser.post(url, form, files=files, timeout=PATIENCE)
+        while "<progress" in page.text:
+            time.sleep(1)
+            page = self._get(page.url)
+        if until not in page.text:
+            raise RuntimeError(f"{page.url} ({page.status_code}) does not offer {until}")
+        return page.url
+
+    def bring_in(self, data: bytes) -> None:
+        preview = self._send(self._get(f"{self.pages}import/").url, "confirm/", file=data)
+        self._send(f"{preview}confirm/", "undo/")
+
+    def take_out(self) -> int:
+        return len(self._get(f"{self.pages}export/club.json.gz").content)
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--matches", type=int, default=20_000)
@@ -90,10 +126,10 @@ def main() -> None:
         data, size = multiplied(played(server.port, bearer, chance), count, chance)
     print(f"{count:,} matches: {size / 1e6:.0f} MB plain, {len(data) / 1e6:.1f} MB compressed", flush=True)
     with ExitStack() as stack:
-        server, bearer = a_server(stack)
+        organiser = Organiser(server := a_server(stack)[0])
         steps: dict[str, Callable[[], int | None]] = {
-            "in": lambda: upload(server.port, bearer, data, count),
-            "out": lambda: len(exported(server.port, bearer, "?compressed=true")),
+            "in": lambda: organiser.bring_in(data),
+            "out": organiser.take_out,
         }
         for name, step in steps.items():
             sizes: list[int] = []

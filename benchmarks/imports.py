@@ -1,7 +1,8 @@
 """Importing 10,000 and 100,000 matches while a table goes on entering hands.
 
 Each import is uploaded to a real server with a new database, and timed until it reads as done. On SQLite
-the server does the work itself; on PostgreSQL a Celery worker does.
+the server does the work itself; on PostgreSQL a Celery worker does. On SQLite the slowest hand is
+the one that met the last switch, so the next slowest is shown too.
 """
 
 import argparse
@@ -150,7 +151,7 @@ def main() -> None:
     parser.add_argument("--matches", type=int, nargs="+", default=[10_000, 100_000])
     options = parser.parse_args()
     files = {count: write_table(options.format, TITLES, made_up_results(count)) for count in options.matches}
-    print("database   matches  seconds  × first  peak MB  hands  median ms  slowest ms  longest lock ms")
+    print("database   matches  seconds  × first  peak MB  hands  median ms  slowest ms  next ms  lock ms")
     for database in options.database:
         first = None
         for count, data in files.items():
@@ -158,8 +159,8 @@ def main() -> None:
             first = first or seconds
             print(
                 f"{database:8} {count:9,} {seconds:8.1f} {seconds / first:8.1f} {megabytes:8.0f} {len(hands):6} "
-                f"{statistics.median(hands) * 1000:10.0f} {max(hands) * 1000:11.0f} "
-                + ("" if lock is None else f"{lock * 1000:16.0f}"),
+                f"{statistics.median(hands) * 1000:10.0f} {max(hands) * 1000:11.0f} {sorted(hands)[-2] * 1000:8.0f} "
+                + ("" if lock is None else f"{lock * 1000:8.0f}"),
                 flush=True,
             )
 
