@@ -5,18 +5,17 @@ from collections.abc import Mapping
 from typing import NamedTuple
 from uuid import UUID, uuid4
 
+from players.lookalikes import Lookalikes
 from players.models import Club
 from records.importing.reports import Report
 from records.models import Claim
-from records.reading.cells import UNLIKE_A_NAME, name_key, word_key
+from records.reading.cells import UNLIKE_A_NAME, name_key
 from records.reading.problems import Problem
 from records.reading.rows import Name
 from scoring.errors import gettext_noop
 
 NEW = "new"
 DUMMY = ("jonelis", "dummy")
-SHORTEST_MISSPELT = 6
-# Looking for slips keeps a key for each letter of each name.
 MOST_SEARCHED_FOR_SLIPS = 20_000
 
 
@@ -47,25 +46,6 @@ class Roster:
             if (now := self.current.get(str(was))) and now not in self.by_name[key]:
                 self.by_name[key].append(now)
                 self.renamed[key] = now
-
-
-class Lookalikes:
-    """Finds a name that differs in its accents, in the order of its words, or by one slip of a finger."""
-
-    def __init__(self, names: Mapping[UUID, str], *, slips: bool) -> None:
-        self.slips, self.known = slips, dict[str, UUID]()
-        for id, name in names.items():
-            self.add(id, name)
-
-    def add(self, id: UUID, name: str) -> UUID:
-        """Returns the earliest that it is like, which may be itself."""
-        words = [key for word in name_key(name).replace(",", " ").split() if (key := word_key(word))]
-        keys = [whole := "".join(words) or name_key(name), "".join(sorted(words)) or whole]
-        # Short names differ by a letter all the time, as do numbered ones, and Darius is not Marius.
-        if self.slips and len(whole) >= SHORTEST_MISSPELT and whole.isalpha():
-            keys += [whole[:place] + whole[place + 1 :] for place in range(1, len(whole))]
-        found = [self.known.setdefault(key, id) for key in keys]
-        return next((other for other in found if other != id), id)
 
 
 def find_people(club: Club, names: Mapping[str, Name], answers: Mapping[str, str], report: Report) -> People:

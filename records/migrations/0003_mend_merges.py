@@ -13,5 +13,7 @@ def mend(apps: Any, editor: Any) -> None:
 class Migration(migrations.Migration):
     """In release 1.0, a write that met a merge could leave the merged record in use."""
 
-    dependencies = [("records", "0002_claims_and_mentions"), ("leagues", "0003_rests")]
+    dependencies = [("records", "0002_claims_and_mentions"), ("leagues", "0004_teams_and_sign_ups")]
+    # As when a club's file is imported.
+    run_before = [("leagues", "0005_from_1_0")]
     operations = [migrations.RunPython(mend, migrations.RunPython.noop)]
