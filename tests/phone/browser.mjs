@@ -9,6 +9,8 @@ import { parseHTML } from "linkedom";
 const STATIC = new URL("../../avinas_club/static/", import.meta.url);
 const LATENCY_MS = 20;
 const HEARTBEAT_MS = 20000;
+const LIVE = ": live\n\n";
+let lastChange;
 const sources = new Map();
 const streams = new Set();
 
@@ -43,6 +45,14 @@ export function closeAllPages() {
   streams.clear();
 }
 
+async function passOnChanges() {
+  const feed = `/api/v1/clubs/club/changes/${lastChange ? `?after=${lastChange}` : ""}`;
+  const { results, last } = JSON.parse((await fetchNow("GET", feed, { Authorization: `Bearer ${process.env.TOKEN}` })).text);
+  const text = results.map((change) => `data: ${JSON.stringify(change)}\n\n`).join("");
+  lastChange = last;
+  if (text) streams.forEach((stream) => stream.tell(text));
+}
+
 /** A real request to the server under test, whose clock follows `X-Now`. */
 export function fetchNow(method, path, headers, body) {
   clock.now += 1;
@@ -51,7 +61,7 @@ export function fetchNow(method, path, headers, body) {
   return new Promise((resolve, reject) => {
     request(process.env.SERVER + path, options, async (answer) => {
       const text = Buffer.concat(await answer.toArray()).toString();
-      if (method !== "GET" && answer.statusCode < 300) streams.forEach((stream) => stream.stir(LATENCY_MS));
+      if (method !== "GET" && answer.statusCode < 300 && !text.includes('"lines"')) await passOnChanges();
       resolve({ status: answer.statusCode, text, headers: { ...answer.headers, date: new Date(clock.now).toUTCString() } });
     }).on("error", reject).end(body);
   });
@@ -75,25 +85,22 @@ function requestsOf(page, fate, proxied) {
       streams.delete(this);
       this.onloadend?.();
     }
-    /** The test's server cannot hold a stream open, so this is one made of the club's whole feed, read after each write. */
-    stir(delay) {
-      clock.clear((timer) => timer === this.next);
-      this.next = clock.set(page, async () => {
+    /** The test's server cannot hold a stream open. This one is let in by it, and told all that the club's feed has. */
+    tell(text, delay = LATENCY_MS) {
+      clock.set(page, async () => {
         if (this.readyState || fate("GET", this.path) !== "answered") return this.end();
-        const { status, text } = await (this.last === undefined
-          ? fetchNow("GET", this.path, { ...this.sent, Accept: "application/json" })
-          : fetchNow("GET", `${this.path.split("?")[0]}?after=${this.last}`, { Authorization: `Bearer ${process.env.TOKEN}` }));
-        if (status !== 200) return this.end();
-        const { results, last } = JSON.parse(text);
-        this.responseText += `: live\n\n${results.map((change) => `data: ${JSON.stringify(change)}\n\n`).join("")}`;
-        this.last = last;
-        streams.add(this);
-        this.stir(HEARTBEAT_MS);
+        if (!this.responseText) {
+          const { status } = await fetchNow("GET", this.path, { ...this.sent, Accept: "application/json" });
+          if (status !== 200) return this.end();
+          streams.add(this);
+        }
+        this.responseText += text;
+        if (text === LIVE) this.tell(LIVE, HEARTBEAT_MS);
         return this.onprogress();
       }, delay);
     }
     send(body) {
-      if (this.sent.Accept === "text/event-stream") return proxied || this.stir(LATENCY_MS);
+      if (this.sent.Accept === "text/event-stream") return proxied || this.tell(LIVE);
       return clock.set(page, async () => {
         const luck = fate(this.method, this.path);
         const arrives = luck === "answered" || luck === "answer lost";

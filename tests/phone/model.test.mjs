@@ -76,7 +76,8 @@ class Evening {
   /** One tap towards the truth, if the phone is asking something. */
   answer(phone) {
     if (phone.button("Compare them")) phone.tap("Compare them");
-    const entry = stateOf(phone).queue.find(({ question }) => question);
+    const { later } = phone.page.exportsOf("screen.js").screen;
+    const entry = stateOf(phone).queue.find(({ id, question }) => question && !later.includes(id));
     if (!entry || entry.stale) return;
     if (entry.type === "start") {
       const same = this.real.get(entry.match) === this.real.get(entry.question.rival.id);
@@ -84,7 +85,6 @@ class Evening {
       return phone.tap(same ? "It is the same match" : "Ours is another match");
     }
     assert.equal(entry.type, "merge");
-    if (phone.button("Compare them")) phone.tap("Compare them");
     const lines = entry.lines.map(({ stored, sent }) => [stored, sent].map((id) => id && this.real.get(id)));
     const stored = stateOf(phone).matches[entry.match].hands.map(({ id }) => this.real.get(id));
     const change = (index, choice) => {

@@ -78,7 +78,7 @@ def test_on_plain_http_two_matches_wait_in_order_and_a_second_tab_shares_them(ca
     phone.tap("Play again")
     second_tab = Phone(page.context.new_page(), page.url)
     second_tab.sevens("Ona", 4)
-    phone.sees("6 waiting to be sent")
+    phone.sees("5 waiting to be sent")
     signal[0] = True
     phone.has_sent_everything()
     second_tab.has_sent_everything()

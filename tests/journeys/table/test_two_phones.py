@@ -37,7 +37,7 @@ def test_a_second_phone_follows_the_stream_and_is_asked_about_an_equal_hand(
     first, second = (new_phone(served.url + path_of(cast.table)) for _ in range(2))
     # Its timers stand still, but for those of no length, so it cannot be polling.
     second.page.evaluate(
-        "{ const later = setTimeout; window.setTimeout = (run, ms) => ms ? 0 : later(run); }"
+        "() => { const later = setTimeout; window.setTimeout = (run, ms) => ms ? 0 : later(run); }"
     )
     for count in (1, 2):
         first.sevens("Ona", count)

@@ -10,9 +10,9 @@ const CLOSED = {
 /**
  * `draft` is the hand being entered, `change` an earlier one being changed, `setup` the seats being filled.
  * `line` is a hand being settled between two phones, and `saved` the change that Undo would take back.
- * `back` is the open panel's step back, and `later` a question that has been put off.
+ * `back` is the open panel's step back, and `later` the questions that have been put off.
  */
-export const screen = { render: null, back: null, later: null, ...CLOSED };
+export const screen = { render: null, back: null, later: [], ...CLOSED };
 
 const DOUBLE_TAP_MS = 500;
 // An unsteady hand taps twice slowly. That is waited out where the second tap could add or remove a hand.

@@ -70,7 +70,7 @@ export function compareView(state, merge) {
     return row;
   }));
   const sheet = [el("h3", null, say("sheet_would_be")), sheetView(match)];
-  const later = () => { screen.later = merge.id; };
+  const later = () => { screen.later.push(merge.id); };
   const note = match.id !== state.current && matchName(match);
   const title = say(single ? "already_entered" : "is_sheet_right");
   return panel({ key: merge.id, note, title, stepBack: later, urgent: true },

@@ -61,7 +61,7 @@ export function noticesView(state, match, asked) {
     state.notice && offer("warning", say("not_taken"), [state.notice.detail, " ", el("q", null, state.notice.label)],
       say("understood"), (latest) => { latest.notice = null; }),
     state.queue.filter((entry) => entry.refusal && !entry.question).map((entry) => refusalNotice(state, entry)),
-    putOff && offer("warning", say("two_sheets"), "", say("compare"), () => { screen.later = null; }),
+    putOff && offer("warning", say("two_sheets"), "", say("compare"), () => { screen.later = []; }),
     offered && offer("success", say(offered.hands.length ? "in_play_here" : "new_match_here"),
       matchName(briefly(offered)), say("open_match"), (latest) => showMatch(latest, offered.id)),
     !asked && !(screen.setup && state.current) && lastResult(state, match),

@@ -75,7 +75,7 @@ function occasion(state, { event, round }) {
 }
 
 export function pageView(state, match) {
-  const question = state.queue.find((entry) => entry.question && entry.id !== screen.later);
+  const question = state.queue.find((entry) => entry.question && !screen.later.includes(entry.id));
   const asked = Boolean(screen.asking || question);
   const urgent = screen.asking ? askingView(screen.asking)
     : question && (question.type === "merge" ? compareView : questionView)(state, question);
