@@ -53,6 +53,11 @@ class Table(Keyed):
     )
 
 
+class RoundClock(Answer):
+    ends_at = serializers.DateTimeField(allow_null=True)
+    seconds_left = serializers.IntegerField(allow_null=True, help_text="While the clock is paused.")
+
+
 class FollowedTable(Table):
     last_result = serializers.UUIDField(
         allow_null=True, help_text="The last to end, while its key reaches it."
@@ -63,6 +68,7 @@ class FollowedTable(Table):
     event_names = serializers.DictField(
         child=serializers.CharField(), help_text="By id, for the events of those and of `match`."
     )
+    clock = RoundClock(allow_null=True, help_text="Of the round of `match`, once it has been started.")
     rules = HouseRules(help_text="Of a friendly that begins now.")
     rules_seal = serializers.CharField(help_text="Lets the table's key start a friendly with them later.")
 

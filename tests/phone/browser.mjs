@@ -119,7 +119,7 @@ function moduleAt(url, context, loaded) {
 }
 
 /** Runs the scripts of `html`. `storage` is a Map, which outlives the page. If `proxied`, streams are held back. */
-export async function openPage(html, { path, storage, fate, proxied, navigator = {} }) {
+export async function openPage(html, { path, storage, fate, proxied, slowBy = 0, navigator = {} }) {
   const { document, Event, Node } = parseHTML(html);
   const listeners = new EventTarget();
   const page = {
@@ -138,7 +138,7 @@ export async function openPage(html, { path, storage, fate, proxied, navigator =
     history: { state: null, pushState() {} },
     localStorage: { getItem: (name) => storage.get(name), setItem: (name, text) => storage.set(name, text) },
     window: { addEventListener: (type, listener) => listeners.addEventListener(type, listener), scrollTo() {} },
-    Date: class extends Date { static now = () => clock.now; },
+    Date: class extends Date { static now = () => clock.now - slowBy; },
     XMLHttpRequest: requestsOf(page, fate, proxied),
     setTimeout: later,
     requestAnimationFrame: later,

@@ -160,16 +160,34 @@ test("a like name is offered first, and a guest is made only with their match", 
   assert.deepEqual((await namesInClub()).filter((name) => !before.includes(name)), ["Rasa"]);
 });
 
-test("the phone names the event and round that it is scoring", async () => {
+test("the phone names the event and round that it is scoring, and counts down whatever its own clock says", async () => {
   const table = await newTable({ seated: false });
-  const phone = await table.phone();
+  const phone = await table.phone({ slowBy: 7 * 3600 * 1000 });
   const event = `events/${(await organiser("POST", `${CLUB}events/`, { name: "Friday", format: "swiss" })).id}/`;
   for (const players of Object.values(table.sides)) {
     await organiser("POST", `${event}entrants/`, { pair: (await organiser("POST", `${CLUB}pairs/`, { players })).id });
   }
-  const { matches: [drawn] } = await organiser("POST", `${event}rounds/`, { number: 1 });
+  const { id, matches: [drawn] } = await organiser("POST", `${event}rounds/`, { number: 1 });
   const { url } = await organiser("PATCH", `matches/${drawn.id}/`, { table: table.id });
   for (const each of [phone, await new Phone(new URL(url).pathname).load()]) await each.sees("Friday · Round 1");
+  assert.equal(phone.text(".countdown"), "");
+
+  const setClock = (change) => organiser("PATCH", `rounds/${id}/`, change);
+  await setClock({ ends_at: new Date(clock.now + 630 * 1000).toISOString() });
+  await clock.pass(5000);
+  assert.match(phone.text(".countdown"), /^Time left: 10:2[4-6]$/);
+  phone.signal = false;
+  await clock.pass(55000);
+  await phone.load();
+  await clock.pass(5000);
+  assert.match(phone.text(".countdown"), /^Time left: 9:2[4-6]$/);
+  phone.regainSignal();
+  const { seconds_left } = await setClock({ paused: true });
+  await clock.pass(9000);
+  assert.equal(phone.text(".countdown"), `The clock is paused at 9:${seconds_left - 540}`);
+  await setClock({ ends_at: new Date(clock.now - 1000).toISOString() });
+  await phone.sees("Time has been called.");
+  assert.equal(phone.text(".countdown"), "");
 });
 
 async function looseSheet(names, navigator) {

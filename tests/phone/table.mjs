@@ -33,8 +33,8 @@ export class Phone {
   signal = true;
   fate = () => "answered";
 
-  constructor(path, { storage = new Map(), navigator, proxied } = {}) {
-    Object.assign(this, { path, storage, navigator, proxied });
+  constructor(path, { storage = new Map(), navigator, proxied, slowBy } = {}) {
+    Object.assign(this, { path, storage, navigator, proxied, slowBy });
   }
 
   /** Without a signal the page is the copy loaded last, as from the service worker. */

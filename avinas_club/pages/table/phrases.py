@@ -130,6 +130,8 @@ SEATING: dict[str, words.Phrase] = {
 }
 
 ENDING: dict[str, words.Phrase] = {
+    "time_left": gettext_noop("Time left: %(time)s"),
+    "clock_paused": gettext_noop("The clock is paused at %(time)s"),
     "time_called": gettext_noop("Time has been called."),
     "finish_the_hand": gettext_noop("Enter the hand in play, then end the match."),
     "end_match": gettext_noop("End the match"),

@@ -60,6 +60,15 @@ PLACES = [
     ),
     ("POST", "matches/{match}/hands/", "after", {"kind": "passed", "after": "<hand>"}),
     ("POST", "matches/{match}/hands/", "before", {"kind": "passed", "before": "<hand>"}),
+    *(
+        ("POST", "matches/{match}/reconcile/", field, {"after": None, "hands": [], **body})
+        for field, body in {
+            "after": {"after": "<hand>"},
+            "remove.*": {"remove": ["<hand>"]},
+            # Any id that no hand has yet will do for one that is sent.
+            "separate.*": {"hands": [{"kind": "passed", "id": "{pair}"}], "separate": ["<pair>"]},
+        }.items()
+    ),
     ("POST", "matches/{match}/substitute/", "leaves", {"leaves": "<player>", "enters": "{idle_player}"}),
     ("POST", "matches/{match}/substitute/", "enters", {"leaves": "{player}", "enters": "<idle_player>"}),
     ("POST", "clubs/{club}/events/", "copy_of", {"copy_of": "<knockout>"}),

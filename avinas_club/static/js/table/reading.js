@@ -2,7 +2,7 @@
 
 import { given } from "./given.js";
 import { isOver, tidy, valuesFor, valuesKey, waitingFor } from "./matches.js";
-import { NoAnswer, ask, call, link, serverNow } from "./server.js";
+import { NoAnswer, ask, call, clockSkew, link, serverNow } from "./server.js";
 import { stored, update } from "./store.js";
 import { noteUndone } from "./undone.js";
 
@@ -58,6 +58,7 @@ export async function readTable() {
     for (const b of [[1], [1, 2]]) await readValues({ names: { a, b }, rules: table.rules });
   }
   update((state) => {
+    state.skew = clockSkew();
     Object.assign(state, { table, closed: copy && isOver(copy) && current !== table.last_result ? current : null });
     if (!waitingFor(state, state.previous).length) state.previous = state.matches[table.last_result] ? table.last_result : null;
     tidy(state);

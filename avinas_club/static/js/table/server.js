@@ -9,6 +9,7 @@ let reading = null;
 
 /** The server's time: an old phone's clock may be far out. */
 export const serverNow = () => Date.now() + clockOffset;
+export const clockSkew = () => clockOffset;
 
 /** Resolves to `{status, body, etag}`. Status 0 is any answer that is not the API's own, or none at all. */
 export function call(method, path, body, etag) {
@@ -71,6 +72,8 @@ function answerOf(request) {
   }
   if (status === 429) return { status: 0, wait: 1000 * request.getResponseHeader("Retry-After") };
   if (!body || !(status < 400 ? body.id || body.results || body.lines : body.errors)) return { status: 0 };
-  clockOffset = Date.parse(request.getResponseHeader("Date")) - Date.now() || 0;
+  // The header drops the fraction of a second, so an offset that agrees with it is kept, and a countdown runs evenly.
+  const offset = Date.parse(request.getResponseHeader("Date")) + 500 - Date.now();
+  if (Math.abs(offset - clockOffset) > 1000) clockOffset = offset;
   return { status, body, etag: request.getResponseHeader("ETag") };
 }

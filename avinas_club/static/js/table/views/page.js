@@ -10,6 +10,7 @@ import { briefly, say } from "../words.js";
 import { barView } from "./bar.js";
 import { changeView } from "./change.js";
 import { compareView } from "./compare.js";
+import { countdownView } from "./countdown.js";
 import { endingView } from "./ending.js";
 import { entryView } from "./entry.js";
 import { eveningsView } from "./evening.js";
@@ -89,7 +90,8 @@ export function pageView(state, match) {
   const closed = isClosed(state, match);
   return el("div", null, el("div", { "data-key": match.id },
     el("div.play", null,
-      el("section.play-sheet", { "aria-label": say("the_sheet") }, occasion(state, match), sheetView(briefly(match))),
+      el("section.play-sheet", { "aria-label": say("the_sheet") },
+        el("div", null, occasion(state, match), countdownView(state, match)), sheetView(briefly(match))),
       el("div.play-panel", null, noticesView(state, match, asked), urgent || matchPanel(state, match)),
       el("div.play-hands", null,
         el("div", null, isOver(match) && evenings),
