@@ -34,8 +34,8 @@ messages: .venv/installed-dev
 bench: .venv/installed-dev $(CATALOGUE).mo
 	$(BIN)/python -m benchmarks.hot_paths
 	$(BIN)/python -m benchmarks.championship
-	$(BIN)/python -m benchmarks.championship --pages
 	$(BIN)/python -m benchmarks.championship --embedded --tables 100 --viewers 200
+	$(BIN)/python -m benchmarks.live
 	$(BIN)/python -m benchmarks.scale
 	$(BIN)/python -m benchmarks.draws
 	$(BIN)/python -m benchmarks.referee

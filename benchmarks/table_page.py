@@ -1,4 +1,4 @@
-"""The table's page: bytes of a first load, tap to paint on a slow phone, and how soon a second follows."""
+"""The table's page: bytes of a first load, and tap to paint on a slow phone."""
 
 import select
 import socket
@@ -6,7 +6,6 @@ import socketserver
 import statistics
 import tempfile
 import threading
-import time
 from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
@@ -21,7 +20,7 @@ SLOWDOWN = 4
 TAPS = 20
 SHEETS = (0, 40)
 PLAYERS = 60
-LIMITS = {"bytes": 100_000, "tap": 100, "follow": 2000}
+LIMITS = {"bytes": 100_000, "tap": 100}
 # From the click's own timestamp until the frame that shows the new line has been painted.
 TIME_THE_NEXT_TAP = """() => { window.tap = new Promise((done) => {
   const lines = () => document.querySelectorAll(".play-hands .hand").length;
@@ -104,24 +103,6 @@ def tap_times(browser: Browser, url: str) -> list[float]:
     return times
 
 
-def follow_times(browser: Browser, url: str) -> list[float]:
-    first, second = phone(browser, url), phone(browser, url)
-    times = []
-    for number in range(TAPS):
-        # Unevenly, so that the taps fall all over the second phone's polling interval.
-        first.wait_for_timeout(number * 60)
-        shown = second.locator(".play-hands .hand").count()
-        painted = enter_hand(first, number)
-        started = time.monotonic()
-        second.wait_for_function(
-            "(n) => document.querySelectorAll('.play-hands .hand').length > n", arg=shown
-        )
-        times.append(painted + (time.monotonic() - started) * 1000)
-    first.close()
-    second.close()
-    return times
-
-
 def report(what: str, times: list[float], limit: int) -> None:
     print(
         f"{what:<44} median {statistics.median(times):5.0f} ms   worst {max(times):5.0f} ms   limit {limit}"
@@ -140,8 +121,6 @@ def main() -> None:
             for hands in SHEETS:
                 times = tap_times(browser, server.url + seated_table(Line(server.port), token, hands))
                 report(f"Tap to paint from hand {hands + 1}, CPU slowed {SLOWDOWN}x", times, LIMITS["tap"])
-            times = follow_times(browser, server.url + seated_table(Line(server.port), token, 0))
-            report("A second phone follows", times, LIMITS["follow"])
 
 
 if __name__ == "__main__":
