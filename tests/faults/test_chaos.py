@@ -1,9 +1,12 @@
 """`make chaos`, short and seeded. How long an answer takes is judged only there."""
 
+import json
+
 import pytest
 
 from tests.cast import sevens
 from tests.faults.chaos import stages
+from tests.faults.chaos.followers import misheard, undelivered
 from tests.faults.chaos.night import Night
 from tests.faults.chaos.phones import differences
 
@@ -45,3 +48,17 @@ ONE, TWO = sevens(id="1"), sevens(id="2")
 )
 def test_the_audit_sees_a_hand_lost_doubled_moved_or_changed(stored):
     assert len(list(differences({"m": [ONE, TWO]}, stored))) == 1
+
+
+FEED = [{"number": 1}, {"number": 2}]
+
+
+@pytest.mark.parametrize("numbers", [[1], [2], [2, 1], [1, 1, 2]])
+def test_the_audit_sees_a_change_lost_doubled_or_moved(numbers):
+    assert list(misheard(FEED, [{"number": number} for number in numbers]))
+
+
+@pytest.mark.parametrize(("got", "faults"), [("1a 2b 1a", 0), ("1a", 1), ("1a 2b 2c", 1)])
+def test_the_audit_lets_a_webhook_have_a_change_again_but_only_under_its_id(got, faults):
+    messages = [("/", {"webhook-id": id}, json.dumps({"data": {"number": int(n)}})) for n, id in got.split()]
+    assert len(list(undelivered(FEED, messages))) == faults

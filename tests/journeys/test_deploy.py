@@ -9,6 +9,7 @@ import signal
 import subprocess
 import sys
 from contextlib import ExitStack
+from itertools import islice
 from pathlib import Path
 
 import pytest
@@ -145,18 +146,22 @@ class Host:
         )
         return self.enter(Plain(["caddy", "run", "--config", str(path)], env))
 
-    def request(self, path, body=None, bearer=None):
+    def request(self, path, body=None, bearer=None, stream=False):
         return requests.request(
             "POST" if body else "GET",
             f"https://{self.domain}{path}",
             json=body,
-            headers={"Authorization": bearer and f"Bearer {bearer}"},
+            headers={
+                "Authorization": bearer and f"Bearer {bearer}",
+                "Accept": "text/event-stream" if stream else "*/*",
+            },
+            stream=stream,
             verify=str(self.folder / "caddy/pki/authorities/local/root.crt"),
             timeout=30,
         )
 
     def play_a_match(self, variables):
-        """Through Caddy, over HTTPS, up to the standings that the worker publishes. Returns a card's address."""
+        """Through Caddy, over HTTPS: a stream, and a match up to its standings. Returns a card's address."""
         wait_for(lambda: self.request("/readyz").ok, what="the site")
         assert self.request("/readyz").json()["broker"] == "ok"
         assert self.run(["avinas", "check", "--deploy", "--fail-level", "WARNING"], variables).returncode == 0
@@ -167,7 +172,11 @@ class Host:
         def api(path, body=None):
             return self.request(f"/api/v1/clubs/club/{path}", body, token).json()
 
-        a, b = (api("players/", {"name": name})["id"] for name in ("Ona", "Jonas"))
+        with self.request("/api/v1/clubs/club/changes/", bearer=token, stream=True) as stream:
+            lines = stream.iter_lines()
+            assert next(lines) == b": live"
+            a, b = (api("players/", {"name": name})["id"] for name in ("Ona", "Jonas"))
+            assert any(b"club.changed" in line for line in islice(lines, 6))
         api("matches/", {"sides": {"a": [a], "b": [b]}, "hands": CAT_FOR_B})
         wait_for(lambda: len(api("standings/?by=players")["results"]) == 2, what="the standings")
         card = api("tables/", {"name": "1"})["url"].removeprefix(f"https://{self.domain}")

@@ -37,6 +37,7 @@ def judge(report):
     say(f"  {report.hands} hands in {report.matches} matches, {len(report.faults)} faults")
     say(f"  requests with no answer: {sum(entry.status == 0 for entry in report.entries)}")
     say(f"  retries that found their hand or match already stored: {report.already_stored}")
+    say(f"  {report.changes} changes followed; webhook messages that came again: {report.delivered_again}")
     say(f"  standings fresh after: median {fresh[len(fresh) // 2]:.1f} s, slowest {fresh[-1]:.1f} s")
     say(f"  entry with nothing broken: {spread(calm := report.entries_during(None))}")
     if entries := report.entries_during(stages.BACKGROUND):
@@ -69,7 +70,7 @@ def main():
             night = Night(stage, tables=given.tables, pace=0.8, seed=given.seed)
             report = night.play(**size, calm=3 if "full" in name else 5, say=lambda line: say(f"    {line}"))
         failures = [*report.failures, *judge(report)]
-        for line in failures or ["no hand lost or doubled; avinas verify is clean"]:
+        for line in failures or ["no hand or change lost or doubled; avinas verify is clean"]:
             say(f"  {'FAILED: ' if failures else ''}{line}")
         say(f"  took {time.monotonic() - start:.0f} s")
         failed = failed or bool(failures)

@@ -1,15 +1,20 @@
 """One run: seat the tables, break things in turn, then compare what is stored with what was acknowledged."""
 
 import time
+from contextlib import suppress
 from dataclasses import dataclass, field
 from random import Random
 from typing import NamedTuple
 
+from tests.faults.chaos.followers import Follower, StreamFollower, misheard, undelivered
 from tests.faults.chaos.phones import Answer, Phone, call, differences
 from tests.faults.chaos.stages import Fault
+from tests.following import Receiver
 from tests.services import wait_for
 
 FRESH_WITHIN = 30
+# A webhook gets one message at a time, and may fall behind a load that no hall could make.
+HEARD_WITHIN = 300
 
 
 class Window(NamedTuple):
@@ -26,6 +31,8 @@ class Report:
     hands: int = 0
     matches: int = 0
     already_stored: int = 0
+    changes: int = 0
+    delivered_again: int = 0
     windows: list[Window] = field(default_factory=list)
     entries: list[Answer] = field(default_factory=list)
     failures: list[str] = field(default_factory=list)
@@ -48,6 +55,13 @@ class Night:
         players = [self.ask("clubs/club/players/", {"name": f"Player {n}"})["id"] for n in range(24)]
         keys = [self.ask("clubs/club/tables/", {"name": f"Table {n}"})["key"] for n in range(tables)]
         self.phones = [Phone(key, players, self.ports, f"{seed} {n}", pace) for n, key in enumerate(keys)]
+        self.receiver = Receiver()
+        self.ask("clubs/club/webhooks/", {"url": self.receiver.url})
+        self.first = self.ask("clubs/club/changes/")["last"]
+        self.followers = [
+            kind(self.token, self.ports, self.first, f"{seed} follower {n}")
+            for n, kind in enumerate([Follower, *[StreamFollower] * 3])
+        ]
 
     def ask(self, path, body=None):
         answer = call(self.ports[0], self.token, "POST" if body else "GET", path, body)
@@ -58,7 +72,20 @@ class Night:
     def total(self, name):
         return sum(getattr(phone, name) for phone in self.phones)
 
-    def play(self, *, hands, faults, only=None, calm=0, say=lambda line: None):
+    def play(self, **plan):
+        for follower in self.followers:
+            follower.start()
+        try:
+            self.break_things(**plan)
+            self.audit()
+            self.audit_followers()
+        finally:
+            self.receiver.__exit__()
+            for follower in self.followers:
+                follower.leave.set()
+        return self.report
+
+    def break_things(self, *, hands, faults, only=None, calm=0, say=lambda line: None):
         """Each lap takes every fault once, in a seeded order, after `calm` seconds without any."""
         chosen = [fault for fault in self.stage.faults if only is None or fault.name in only]
         for phone in self.phones:
@@ -77,7 +104,6 @@ class Night:
         finally:
             for phone in self.phones:
                 phone.leave.set()
-        return self.audit()
 
     def suffer(self, fault):
         with fault.during():
@@ -122,7 +148,27 @@ class Night:
         report.hands, report.matches = self.total("hands"), len(acknowledged)
         report.already_stored = self.total("already_stored")
         report.entries = [entry for phone in self.phones for entry in phone.entries]
-        return report
+
+    def audit_followers(self):
+        report, feed, page = self.report, [], {"last": self.first, "more": True}
+        while page["more"]:
+            page = self.ask(f"clubs/club/changes/?after={page['last']}")
+            feed += page["results"]
+
+        def missing():
+            yield from undelivered(feed, self.receiver.got)
+            for follower in self.followers:
+                yield from follower.faults or misheard(feed, follower.seen)
+
+        with suppress(TimeoutError):
+            wait_for(lambda: time.sleep(0.2) or not any(missing()), HEARD_WITHIN)
+        report.failures += missing()
+        if len(feed) < report.hands + report.matches:
+            report.failures.append(
+                f"{report.hands} hands in {report.matches} matches made {len(feed)} changes"
+            )
+        ids = [headers["webhook-id"] for _, headers, _ in self.receiver.got]
+        report.changes, report.delivered_again = len(feed), len(ids) - len(set(ids))
 
     def stored(self):
         sheets, path = {}, "clubs/club/matches/?page_size=500"

@@ -17,6 +17,8 @@ from tests.faults.chaos.phones import TIMEOUT
 from tests.services import Postgres, Redis, Server, Service, Site, Worker, wait_for
 
 DATABASE, BACKGROUND, WEB = "database", "background", "web"
+# The webhook's receiver is on loopback.
+SETTINGS = {"AVINAS_WEBHOOKS_PRIVATE": "on"}
 
 
 class Fault(NamedTuple):
@@ -121,7 +123,7 @@ def cluster():
     """2 web servers, 2 workers, PostgreSQL and Redis."""
     with _stack() as (folder, start):
         postgres, broker = start(Postgres(durable=True)), start(Redis())
-        site = Site(folder, DATABASE_URL=postgres.new_database(), REDIS_URL=broker.url)
+        site = Site(folder, DATABASE_URL=postgres.new_database(), REDIS_URL=broker.url, **SETTINGS)
         servers = [start(Server(site)) for _ in range(2)]
         workers = [start(Worker(site)) for _ in range(2)]
         faults = [
@@ -147,9 +149,9 @@ def cluster():
 
 @contextmanager
 def embedded():
-    """`avinas serve` with no settings: SQLite, and the tasks on threads."""
+    """`avinas serve` by itself: SQLite, and the tasks on threads."""
     with _stack() as (folder, start):
-        site = Site(folder).migrated()
+        site = Site(folder, **SETTINGS).migrated()
         server = start(Server(site))
         faults = [
             *[Fault("kill the server", WEB, killed(server), 0)] * 3,
@@ -206,14 +208,14 @@ def full_postgres():
         postgres = PostgresOnSmallDisk()
         postgres.disk = disk = start(SmallDisk(postgres.options.get("user")))
         disk.run("cp", "-a", str(postgres.folder / "data"), str(disk.path))
-        site = Site(folder, DATABASE_URL=start(postgres).new_database())
+        site = Site(folder, DATABASE_URL=start(postgres).new_database(), **SETTINGS)
         yield Stage(site, [start(Server(site))], [Fault("fill the disk", DATABASE, disk.full, 6)])
 
 
 @contextmanager
 def full_sqlite():
     with SmallDisk() as disk:
-        site = Site(disk.path)
+        site = Site(disk.path, **SETTINGS)
         site.avinas = [*disk.inside, *site.avinas]
         with Server(site) as server:
             yield Stage(site, [server], [Fault("fill the disk", DATABASE, disk.full, 6)])
