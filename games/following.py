@@ -83,6 +83,12 @@ class Follower:
 
     def __post_init__(self) -> None:
         caller, club = self.caller, self.club
+        for name, things in (("match", club.matches), ("event", club.events)):
+            # One that has been deleted still has its changes.
+            if (id := getattr(self, name)) and not (
+                things.filter(pk=id).exists() or Change.objects.filter(club=club, **{name: id}).exists()
+            ):
+                raise _unknown(name)
         self.access = access_of(caller, club)
         if self.access != "all":
             assert caller.scope, "ask `access_of` first"
@@ -121,4 +127,8 @@ def _watch_of(club: Club, id: UUID) -> Watch | None:
         return Watch(TableScope(club.id, table), club_wide=True)
     if club.events.filter(pk=id).exists():
         return None
-    raise Invalid("does_not_exist", gettext("This club has nothing with this id."), "about")
+    raise _unknown("about")
+
+
+def _unknown(field: str) -> Invalid:
+    return Invalid("does_not_exist", gettext("This club has nothing with this id."), field)

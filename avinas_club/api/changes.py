@@ -55,7 +55,7 @@ class ChangesQuery(StrictSerializer):
     key = Text(required=False, help_text="A viewing link's key, where no header can be sent.")
 
 
-class Change(Answer):
+class ClubChange(Answer):
     number = serializers.IntegerField()
     at = serializers.DateTimeField()
     type = serializers.CharField(help_text=f"One of {', '.join(Type.values)}. More may come.")
@@ -65,8 +65,8 @@ class Change(Answer):
     season = serializers.UUIDField(allow_null=True)
 
 
-class Changes(Answer):
-    results = Change(many=True)
+class ClubChanges(Answer):
+    results = ClubChange(many=True)
     last = serializers.IntegerField(help_text="The next `after`. It moves past what a filter left out.")
     more = serializers.BooleanField()
 
@@ -113,7 +113,7 @@ class AlwaysJSON(BaseContentNegotiation):
 class ChangesView(ApiView):
     content_negotiation_class = AlwaysJSON
 
-    @route("list_changes", Changes, query=ChangesQuery, more=ALSO)
+    @route("list_changes", ClubChanges, query=ChangesQuery, more=ALSO)
     def get(self, request: Request, club: str) -> HttpResponse:
         """Oldest first. `Accept: text/event-stream` keeps it open, and then `Last-Event-ID` overrides `after`."""
         streaming, given = EVENT_STREAM in request.headers.get("Accept", ""), request.query_params.copy()

@@ -1,8 +1,9 @@
-"""Lets scripts on other sites read what anyone, a viewing link or a viewer's token may, and nothing more.
+"""Lets scripts on other sites read what anyone, a viewing link or a viewer's token may, and sign up.
 
 django-cors-headers chooses by path and origin. Here it goes by the method and by who is asking.
 """
 
+import re
 from collections.abc import Callable
 
 from django.conf import settings
@@ -14,11 +15,12 @@ from common.refusals import Unidentified
 from players.models import Role
 
 READS = ("GET", "HEAD")
+# The one write that is open to whoever may read.
+SIGNING_UP = re.compile(r"/api/v1/events/[^/]+/sign-ups/")
 # With "*", a browser hides any answer that was asked for with cookies.
 ANY_SITE = {"Access-Control-Allow-Origin": "*"}
 ON_READS = ANY_SITE | {"Access-Control-Expose-Headers": "ETag, Retry-After, Content-Disposition"}
 ON_PREFLIGHTS = ANY_SITE | {
-    "Access-Control-Allow-Methods": ", ".join(READS),
     "Access-Control-Allow-Headers": (
         "If-None-Match, Accept, Accept-Language, Content-Type, Authorization, Last-Event-ID"
     ),
@@ -33,10 +35,12 @@ class PublicReadsMiddleware:
     def __call__(self, request: HttpRequest) -> HttpResponseBase:
         if not request.path_info.startswith("/api/"):
             return self.get_response(request)
-        if request.method == "OPTIONS" and request.META.get("HTTP_ACCESS_CONTROL_REQUEST_METHOD") in READS:
-            return HttpResponse(status=204, headers=ON_PREFLIGHTS)
+        shared = (*READS, "POST") if SIGNING_UP.fullmatch(request.path_info) else READS
+        if request.method == "OPTIONS" and request.META.get("HTTP_ACCESS_CONTROL_REQUEST_METHOD") in shared:
+            methods = {"Access-Control-Allow-Methods": ", ".join(shared)}
+            return HttpResponse(status=204, headers=ON_PREFLIGHTS | methods)
         response = self.get_response(request)
-        if request.method in READS and _may_share(request, response):
+        if request.method in shared and _may_share(request, response):
             for name, value in ON_READS.items():
                 response[name] = value
         return response

@@ -65,3 +65,14 @@ def test_another_site_may_read_a_private_club_with_a_viewing_link_or_a_viewers_t
         (200, "*"),
         (401, "*"),
     ]
+
+
+def test_another_site_may_sign_people_up_with_a_viewing_link(db):
+    cast = Cast()
+    link = Api(cast.organiser.post(f"{cast.path}viewing-links/", {"name": "Our site"})["key"])
+    event = {"name": "Cup", "format": "swiss", "sign_up": {"capacity": 8, "closes_at": None}}
+    path = f"events/{cast.organiser.post(f'{cast.path}events/', event)['id']}/sign-ups/"
+    asked = Client().options(f"/api/v1/{path}", headers={**SITE, "Access-Control-Request-Method": "POST"})
+    assert asked["Access-Control-Allow-Methods"] == "GET, HEAD, POST"
+    answer = link.request("POST", path, {"names": ["Ona", "Jonas"]}, **SITE)
+    assert (answer.status_code, answer["Access-Control-Allow-Origin"]) == (201, "*")

@@ -19,6 +19,8 @@ PLACES = [
     ),
     *(("GET", f"clubs/{{club}}/standings/?{n}=<{n}>", f"?{n}", None) for n in ("season", "event")),
     *(("GET", f"clubs/{{club}}/adjustments/?{n}=<{n}>", f"?{n}", None) for n in ("season", "event")),
+    *(("GET", f"clubs/{{club}}/changes/?{n}=<{n}>", f"?{n}", None) for n in ("match", "event")),
+    ("GET", "clubs/{club}/changes/?about=<table>", "?about", None),
     ("GET", "clubs/{club}/events/?season=<season>", "?season", None),
     ("GET", "clubs/{club}/forecast/?a=<player>&b={partner}", "?a", None),
     ("GET", "clubs/{club}/forecast/?a={partner}&b=<player>", "?b", None),
