@@ -11,7 +11,9 @@ def references_to(model: type[Model]) -> list[tuple[type[Model], str]]:
     return [(it.field.model, it.field.name) for it in relations if isinstance(it, ManyToOneRel)]
 
 
-def unreferenced(rows: QuerySet[Any]) -> QuerySet[Any]:
+def unreferenced(rows: QuerySet[Any], *but: str) -> QuerySet[Any]:
+    """Those that nothing refers to, except through the keys named."""
     for model, field in references_to(rows.model):
-        rows = rows.exclude(Exists(model._base_manager.filter(**{field: OuterRef("pk")})))
+        if field not in but:
+            rows = rows.exclude(Exists(model._base_manager.filter(**{field: OuterRef("pk")})))
     return rows

@@ -1,4 +1,4 @@
-"""Who refers to a row. It is found from the schema, so that a new table cannot be forgotten.
+"""Finding and moving all that is a player's, by the schema.
 
 A migration calls `mend_merges` with the models of its day, so nothing here names a model.
 """
@@ -8,32 +8,22 @@ from functools import reduce
 from operator import or_
 from typing import Any
 
-from django.db.models import Exists, ManyToOneRel, Model, OuterRef, Q, QuerySet, UniqueConstraint
+from django.db.models import Model, Q, QuerySet, UniqueConstraint
+
+from common.references import references_to, unreferenced
 
 MEMBERS = ("first", "second")
 SEATS = ("a1", "a2", "b1", "b2")
 
 
-def references_to(model: type[Model]) -> list[tuple[type[Model], str]]:
-    """Each referring model, with the name of its foreign key."""
-    relations = model._meta.get_fields(include_hidden=True)
-    return [(it.field.model, it.field.name) for it in relations if isinstance(it, ManyToOneRel)]
-
-
-def unreferenced(rows: QuerySet[Any], *but: str) -> QuerySet[Any]:
-    """Those that nothing refers to, except through the keys named."""
-    for model, field in references_to(rows.model):
-        if field not in but:
-            rows = rows.exclude(Exists(model._base_manager.filter(**{field: OuterRef("pk")})))
-    return rows
-
-
 def of_player(model: type[Model], player: Model) -> Q:
-    """The rows of a model that name the player, alone or in a pair."""
+    """The rows of a model that name the player, alone or in a pair, and the sign-ups that became those."""
     ways = [field for referrer, field in references_to(type(player)) if referrer is model]
     for key in model._meta.concrete_fields:
         if key.related_model and key.related_model._meta.model_name == "pair":
             ways += [f"{key.name}__{member}" for member in MEMBERS]
+    if model._meta.model_name == "signup":
+        ways += [f"entrant__{way}" for way in ("player", "pair__first", "pair__second")]
     return reduce(or_, (Q(**{way: player}) for way in ways), Q(pk=None))
 
 

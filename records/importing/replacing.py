@@ -5,6 +5,7 @@ from collections.abc import Collection, Mapping
 from typing import Any
 from uuid import UUID
 
+from common.references import unreferenced
 from games.documents import Document
 from games.models import Match
 from games.queries import sat_by
@@ -12,7 +13,7 @@ from players.models import Club
 from records.importing.reports import MATCHES_SHOWN, NAMES_SHOWN
 from records.importing.undoing import claimed_by_others
 from records.models import Claim, Import
-from records.references import MEMBERS, SEATS, of_player, unreferenced
+from records.references import MEMBERS, SEATS, of_player
 
 
 def rows_had(club: Club, kind: str) -> dict[Import, set[UUID]]:

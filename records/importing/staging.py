@@ -6,15 +6,15 @@ of imports. Undoing moves them out again the same way.
 """
 
 from collections.abc import Callable, Iterable, Sequence
-from datetime import datetime
-from functools import lru_cache
 from time import sleep
 from typing import Any
 from uuid import UUID, uuid4
 
-from django.db import DEFAULT_DB_ALIAS, connection, connections, transaction
+from django.db import connection, transaction
 from django.db.models import Model, Q, QuerySet
 
+from common.bulk import Rows
+from common.references import unreferenced
 from games.models import Match
 from players.changes import holding_club
 from players.models import Club, Pair
@@ -22,12 +22,10 @@ from players.models.clubs import STAGING
 from players.operations.clubs import hold_names
 from records.importing.leases import Lease
 from records.models import Claim, Import, Upload
-from records.references import unreferenced
 
 # Each batch rewrites a page of each index for every player in it, so small ones make a long file dear.
 ROWS_IN_A_BATCH = 5000
 SQLITE_CACHE_KB = 48_000
-NEED_NO_CONVERTING = (type(None), bool, int, str)
 MATCHES_CLEARED_AT_ONCE = 300
 # A hand that waits for SQLite's lock asks this often, in seconds, and would miss any shorter gap.
 SQLITE_ASKS_EVERY = 0.11
@@ -50,56 +48,34 @@ class Stage:
     """Rows must be added after those that they refer to, or in the same call."""
 
     def __init__(self, lease: Lease) -> None:
-        self.lease = lease
-        self.database = connections[DEFAULT_DB_ALIAS]
-        self.waiting: dict[type[Model], list[list[Any]]] = {}
-        self._stored_time = lru_cache(maxsize=64)(self.database.ops.adapt_datetimefield_value)
-        if self.database.vendor == "sqlite":
+        self.lease, self.waiting = lease, Rows()
+        if connection.vendor == "sqlite":
             # The usual 2 MB cannot hold a batch's pages. This lasts until the task closes its connection.
-            self.database.cursor().execute(f"PRAGMA cache_size = -{SQLITE_CACHE_KB}")
+            connection.cursor().execute(f"PRAGMA cache_size = -{SQLITE_CACHE_KB}")
         with lease.writing():
             self.club = new_hidden_club()
             lease.update(hidden_club=self.club)
 
     def add(self, *rows: Model) -> None:
-        # bulk_create would convert the values with the lock held, and that takes longer than writing them.
-        for row in rows:
-            values = [self._stored(field, getattr(row, field.attname)) for field in row._meta.concrete_fields]
-            self.waiting.setdefault(type(row), []).append(values)
-        if sum(map(len, self.waiting.values())) >= ROWS_IN_A_BATCH:
+        self.waiting.add(*rows)
+        if len(self.waiting) >= ROWS_IN_A_BATCH:
             self.write()
 
-    def _stored(self, field: Any, value: Any) -> Any:
-        """Plain values, ids and times are nearly all, and the field's own way to them is long."""
-        kind = type(value)
-        if kind in NEED_NO_CONVERTING:
-            return value
-        if kind is UUID:
-            return value if self.database.features.has_native_uuid_field else value.hex
-        return self._stored_time(value) if kind is datetime else field.get_db_prep_save(value, self.database)
-
     def write(self) -> None:
-        with self.lease.writing(), self.database.cursor() as cursor, self.database.wrap_database_errors:
-            for model, rows in self.waiting.items():
-                self._insert(cursor, model, rows)
-        self.waiting.clear()
-
-    def _insert(self, cursor: Any, model: type[Model], rows: list[list[Any]]) -> None:
-        quote = self.database.ops.quote_name
-        columns = [quote(str(field.column)) for field in model._meta.concrete_fields]
-        table = f"{quote(model._meta.db_table)} ({', '.join(columns)})"
-        if self.database.vendor == "postgresql":
-            with cursor.copy(f"COPY {table} FROM STDIN") as copy:
-                for row in rows:
-                    copy.write_row(row)
-        else:
-            cursor.executemany(f"INSERT INTO {table} VALUES ({', '.join(['%s'] * len(columns))})", rows)
+        with self.lease.writing():
+            self.waiting.write()
 
     def update(self, model: type[Model], columns: Sequence[str], rows: Iterable[Sequence[Any]]) -> None:
         """Each row holds the new values and then the id. bulk_update would keep the lock many times longer."""
-        quote, values = self.database.ops.quote_name, [[self._stored(None, it) for it in row] for row in rows]
+        database = self.waiting.database
+        fields: list[Any] = [model._meta.get_field(name) for name in (*columns, "id")]
+        values = [
+            [it.get_db_prep_save(value, database) for it, value in zip(fields, row, strict=True)]
+            for row in rows
+        ]
+        quote = database.ops.quote_name
         changes = ", ".join(f"{quote(column)} = %s" for column in columns)
-        with self.database.cursor() as cursor:
+        with database.cursor() as cursor:
             cursor.executemany(f"UPDATE {quote(model._meta.db_table)} SET {changes} WHERE id = %s", values)
 
     def move_to(self, club: Club, model: type[Model], **changes: Any) -> None:

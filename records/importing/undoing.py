@@ -9,6 +9,7 @@ from django.utils.translation import gettext
 
 from common.refusals import Conflict
 from games.models import Event, Match, Season
+from leagues.models import Team
 from leagues.publishing import hold_tables
 from players.changes import SYSTEM, Type
 from players.models import Club, Pair, Player
@@ -60,7 +61,7 @@ def require_replaceable(job: Import, *, force: bool) -> None:
 
 def _require_club_as_imported(job: Import, *, force: bool) -> None:
     list(job.club.matches.held().values_list("version"))
-    for model in (Match, Event, Season, Pair, Player):
+    for model in (Match, Event, Season, Team, Pair, Player):
         if model._default_manager.filter(club=job.club).exclude(fingerprint=job.tag).exists():
             message = gettext("The club has been added to since it was imported, so that cannot be undone.")
             raise Conflict("club_in_use", message)

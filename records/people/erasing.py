@@ -9,7 +9,7 @@ from django.utils import translation
 from django.utils.translation import gettext
 
 from games.documents import Document
-from leagues.models import Publication
+from leagues.models import Publication, SignUp
 from leagues.publishing import hold_tables, release
 from players.changes import Author, Subject, Type, holding_club, record
 from players.models import Club, Player
@@ -17,9 +17,10 @@ from players.operations.clubs import hold_names
 from players.operations.people import existing_player
 from records.importing.reports import WITHOUT_TEXT, Report
 from records.models import Claim, Import, Mention, Upload
-from records.people.mentions import Person, Span, blanked
-from records.people.texts import Texts, texts_around
+from records.people.mentions import BLANK, Person, Span, blanked
+from records.people.texts import NO_CONTACT, Texts, texts_around
 from records.reading.problems import Problem
+from records.references import of_player
 from scoring.errors import gettext_noop
 
 STOPPED = Problem(
@@ -64,7 +65,7 @@ def _finding(person: Person, where: Texts, text: str) -> Finding:
     if kind in ("system", "match"):
         return Finding(where, text, text, [])
     rest = blanked(text, [span for span in person.surely(text, own=where.own) if span[0] >= len(kind)])
-    if where.kind == "pair" and rest != text:
+    if where.kind in ("pair", "signup") and rest != text:
         return Finding(where, text, "", [])
     return Finding(where, text, rest, [span for span in person.maybe(rest) if span[0] >= len(kind)])
 
@@ -76,6 +77,8 @@ def erase_player(
     with holding_club(player.club_id) as club:
         player = existing_player(club, player)
         player = player.merged_into or player
+        if not player.erased:
+            _forget_sign_ups(player)
         findings, left, changed = findings_about(player), {}, not player.erased
         for found in findings:
             id = found.id_for(player)
@@ -97,6 +100,15 @@ def erase_player(
     return player, [
         {"id": str(id), "kind": it.where.kind, "text": it.rest} for id, it in sorted(left.items())
     ]
+
+
+def _forget_sign_ups(player: Player) -> None:
+    """Checking in has shown whose they are, however the name was written. Of two names, one is the partner's."""
+    theirs = SignUp.objects.filter(of_player(SignUp, player))
+    theirs.update(**NO_CONTACT)
+    theirs.filter(second_name="").update(first_name=BLANK)
+    for column in ("first_name", "second_name"):
+        theirs.filter(**{column: player.name}).update(**{column: BLANK})
 
 
 def _rename(club: Club, records: list[Player], import_tags: set[str]) -> None:

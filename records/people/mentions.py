@@ -7,6 +7,7 @@ from collections.abc import Collection, Iterable, Sequence
 from records.reading.cells import without_accents
 
 Span = tuple[int, int]
+BLANK = "[…]"
 SHORTEST_PART = 3
 # Without their accents, as all text is compared.
 NOMINATIVE = re.compile(r"(?<=\w\w)(ius|ias|as|is|ys|us|ia|a|e)$")
@@ -67,7 +68,7 @@ class Person:
         return self.any_part.spans(text)
 
 
-def blanked(text: str, spans: Sequence[Span], blank: str = "[…]") -> str:
+def blanked(text: str, spans: Sequence[Span], blank: str = BLANK) -> str:
     text = unicodedata.normalize("NFC", text) if spans else text
     for start, end in reversed(spans):
         text = text[:start] + blank + text[end:]

@@ -7,17 +7,18 @@ from uuid import UUID
 from django.db.models import Q, QuerySet
 from django.utils.translation import gettext
 
+from common.references import unreferenced
 from common.refusals import Conflict, Invalid
 from games.models import Round
 from games.queries import sat_by
 from leagues.formats.base import progress_of
-from leagues.models import Entrant
+from leagues.models import Entrant, StandIn, TeamMember
 from players.changes import Author, Subject, Type, holding_club, record
 from players.models import Pair, Player
 from players.operations.clubs import hold_names
 from players.operations.people import existing_player
 from players.queries import players_named
-from records.references import merge_records, of_player, strays, unreferenced
+from records.references import merge_records, of_player, strays
 
 
 class Merge(NamedTuple):
@@ -53,24 +54,36 @@ def plan_merge(player: Player, into_id: UUID) -> Merge:
             "sat_together", gettext("These two are entered as a pair, so they cannot be one person.")
         )
     entries = Entrant.objects.filter(of_player(Entrant, player))
-    _require_one_place(entries, into, pairs)
+    _require_one_place(player, into, pairs)
     theirs_too = club.matches.filter(sat_by(into.id), round__in=matches.values("round")).values("round")
     rounds = Round.objects.filter(pk__in=theirs_too).select_related("event").order_by("created_at", "number")
     return Merge(player, into, matches.count(), pairs, entries.count(), list(rounds))
 
 
-def _require_one_place(entries: QuerySet[Entrant], into: Player, pairs: dict[Pair, Pair | None]) -> None:
-    """In two different pairs of one event, the player could be drawn against themselves."""
-    theirs = Entrant.objects.filter(of_player(Entrant, into), active=True, pair__isnull=False)
-    for entry in entries.filter(active=True, event__in=theirs.values("event")).select_related(
-        "event", "pair"
-    ):
-        same = pairs.get(entry.pair) if entry.pair else None
-        if theirs.filter(event=entry.event).exclude(pair=same).exists() and not progress_of(entry.event).over:
+def _require_one_place(player: Player, into: Player, pairs: dict[Pair, Pair | None]) -> None:
+    """In two different pairs of one team or one event, the player could be drawn at two tables."""
+    if shared := _boards(player).filter(team__in=_boards(into).values("team")).first():
+        message = gettext("These two play in different pairs of the team “%(team)s”. Change the team first.")
+        raise Conflict("entered_twice", message % {"team": shared.team.name})
+    theirs = _in_pairs(into)
+    for entry in _in_pairs(player).filter(event__in=theirs.values("event")).select_related("event", "pair"):
+        rivals = theirs.filter(event=entry.event)
+        if same := entry.pair and pairs.get(entry.pair):
+            rivals = rivals.exclude(pair=same)
+        if rivals.exists() and not progress_of(entry.event).over:
             message = gettext(
                 "These two play in different pairs in “%(event)s”. Withdraw one pair, or end the event."
             )
             raise Conflict("entered_twice", message % {"event": entry.event.name})
+
+
+def _boards(player: Player) -> QuerySet[TeamMember]:
+    return TeamMember.objects.filter(of_player(TeamMember, player), player=None)
+
+
+def _in_pairs(player: Player) -> QuerySet[Entrant]:
+    ways = of_player(Entrant, player) | Q(team__in=_boards(player).values("team"))
+    return Entrant.objects.filter(ways, active=True, player=None)
 
 
 def merge_players(author: Author, player: Player, into_id: UUID) -> Player:
@@ -83,12 +96,18 @@ def merge_players(author: Author, player: Player, into_id: UUID) -> Player:
 
 
 def _merge(author: Author, player: Player, into_id: UUID) -> Player:
-    club, into = player.club, plan_merge(player, into_id).into
+    plan = plan_merge(player, into_id)
+    club, into = player.club, plan.into
     hold_names(club)
     # Before any other row: scoring holds its match and then writes the whole of it.
     list(club.matches.filter(sat_by(player.id)).held().values_list("id"))
     merge_records(player, into, club.pairs.all())
     club.players.filter(pk=player.pk).update(merged_into=into)
+    chosen = [joins.pk for pair, joins in plan.pairs.items() if joins and not pair.drawn]
+    club.pairs.filter(pk__in=chosen).update(drawn=False)
+    # Nobody stands in for themselves, or is a reserve of the team that they play for.
+    StandIn.objects.filter(leaves=into, enters=into).delete()
+    TeamMember.objects.filter(player=into, team__in=_boards(into).values("team")).delete()
     if into.guest and not player.guest:
         into.guest = False
         into.save(update_fields=["guest"])

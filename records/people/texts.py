@@ -7,9 +7,14 @@ from django.db.models import CharField, Q, QuerySet, TextField
 
 from common.limits import MAX_NAME
 from games.models import HistoryEntry, Match
+from leagues.models import SignUp
 from players.models import Player
 from records.club_file.sections import SECTIONS
+from records.people.mentions import BLANK
 from records.references import of_player
+
+# A request's fingerprint would confirm a guess at what it held.
+NO_CONTACT = {"contact": "", "fingerprint": ""}
 
 
 class Texts(NamedTuple):
@@ -27,16 +32,21 @@ class Texts(NamedTuple):
 
     def rewrite(self, old: str, new: str) -> None:
         if self.kind != "note":
-            most = self.rows.model._meta.get_field(self.column).max_length
-            # Called after its players again, a pair loses nothing but the name.
-            self.rows.filter(**{self.column: old}).update(
-                **{self.column: "" if self.kind == "pair" else new[:most]}
-            )
-        for id, statement in self._statements() if self.kind == "note" else ():
+            self.rows.filter(**{self.column: old}).update(**self._changes(new))
+            return
+        for id, statement in self._statements():
             if statement["note"] == old:
                 # Only if it still says what was read: a result may be disputed meanwhile.
                 row = self.rows.model.objects.filter(pk=id, **{f"{self.column}__note": old})
                 row.update(**{self.column: statement | {"note": new}})
+
+    def _changes(self, new: str) -> dict[str, str]:
+        if self.kind == "pair":
+            # Called after its players again, a pair loses nothing but the name.
+            return {self.column: ""}
+        if self.kind == "signup":
+            return {self.column: BLANK} | NO_CONTACT
+        return {self.column: new[: self.rows.model._meta.get_field(self.column).max_length]}
 
     def _statements(self) -> list[tuple[Any, dict[str, Any]]]:
         found = self.rows.filter(**{f"{self.column}__has_key": "note"}).values_list("id", self.column)
@@ -62,6 +72,8 @@ def texts_around(player: Player) -> Iterator[Texts]:
     yield Texts("actor", history, "actor")
     yield Texts("actor", club.imports.all(), "actor")
     yield Texts("import", club.imports.all(), "file_name")
+    yield Texts("signup", SignUp.objects.filter(event__club=club), "contact")
+    yield Texts("link", club.viewing_links.all(), "name")
     yield Texts("token", club.tokens.all(), "name")
 
 

@@ -27,7 +27,7 @@ class Scene:
         self.job, self.season = imported(cast, FILE.encode())["id"], season_of(cast).id
         self.ids = {name: str(id) for name, id in cast.club.players.values_list("name", "id")}
         self.twin, self.other = self.ids["Onutė"], self.ids["Ieva"]
-        self.match = cast.club.matches.get(a1=self.twin).id
+        self.match, self.opponents = cast.club.matches.values_list("id", "pair_b").get(a1=self.twin)
         self.sides = {"a": [self.twin], "b": [self.other]}
         if write in ("attendance", "entry", "draw"):
             self.night = Night(
@@ -70,6 +70,13 @@ class Scene:
     def pair(self):
         return self.ask("POST", f"{self.cast.path}pairs/", {"players": [self.twin, self.other]})
 
+    def team(self):
+        return self.ask(
+            "POST",
+            f"{self.cast.path}teams/",
+            {"name": "Village", "pairs": [self.opponents], "reserves": [self.twin]},
+        )
+
     def adjustment(self):
         body = {"season": self.season, "player": self.twin, "points": 1, "reason": "Tea"}
         return self.ask("POST", f"{self.cast.path}adjustments/", body)
@@ -110,7 +117,18 @@ def overlapping(first, second):
 
 
 WHOLE_CLUB = ("merge", "erase", "undo", "replace")
-OTHERS = ("attendance", "entry", "draw", "new_match", "pair", "adjustment", "rename", "correction", "hand")
+OTHERS = (
+    "attendance",
+    "entry",
+    "draw",
+    "new_match",
+    "pair",
+    "team",
+    "adjustment",
+    "rename",
+    "correction",
+    "hand",
+)
 
 
 @pytest.mark.parametrize("work", WHOLE_CLUB)
