@@ -49,6 +49,8 @@ class Caller:
     def abilities(self, subject: Club | Match) -> Ability:
         club, scope = subject if isinstance(subject, Club) else subject.club, self.scope
         found = OF_ROLE[Role.ORGANISER if self.kind == "system" else self.roles.get(club.id)]
+        if Ability.ORGANISE in found and self.user and not self.token_id:
+            found |= Ability.OVERRULE
         if scope and scope.club_id == club.id:
             if isinstance(subject, Club):
                 found |= scope.in_club

@@ -23,6 +23,8 @@ class Ability(Flag):
     # Start any match, seat anyone, add players and pairs.
     KEEP_BOOKS = auto()
     ORGANISE = auto()
+    # Correct a locked match without unlocking it. It is for an organiser in person, never for a program.
+    OVERRULE = auto()
 
 
 NOTHING = Ability(0)

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from datetime import datetime
 from functools import cached_property
 from uuid import UUID
 
@@ -58,6 +59,7 @@ class Line:
     table: str
     event: str
     round: int | None
+    round_starts_at: datetime | None
 
     @cached_property
     def sides(self) -> list[SideLine]:
@@ -82,6 +84,11 @@ class Line:
         if self.table or self.match.slot is None:
             return self.table
         return gettext("Match %(number)s") % {"number": self.match.slot + 1}
+
+    @property
+    def moved(self) -> bool:
+        """It has a time of its own, in a round that is dated."""
+        return self.round_starts_at not in (None, self.match.played_at)
 
     @property
     def tone(self) -> str:
@@ -111,6 +118,7 @@ def lines_of(matches: QuerySet[Match]) -> list[Line]:
             table_name=F("table__name"),
             event_name=F("event__name"),
             round_number=F("round__number"),
+            round_starts_at=F("round__starts_at"),
             pair_a_name=F("pair_a__name"),
             pair_b_name=F("pair_b__name"),
         )
@@ -120,9 +128,10 @@ def lines_of(matches: QuerySet[Match]) -> list[Line]:
         Line(
             match,
             names,
-            match.table_name or "",
+            "" if match.away else match.table_name or "",
             match.event_name or "",
             match.round_number,
+            match.round_starts_at,
         )
         for match in found
     ]

@@ -17,8 +17,10 @@ def in_words(names: list[str]) -> str:
 
 
 def title_of(who: Pair | OfPairOrPlayer) -> str:
-    pair = who if isinstance(who, Pair) else who.pair
-    return (pair and pair.name) or together(who.players)
+    """An entrant may be a team, which has neither a pair nor a player."""
+    if isinstance(who, Pair):
+        return who.name or together(who.players)
+    return title_of(who.pair) if who.pair else who.name
 
 
 def titled(rows: Sequence[Mapping[str, Any]]) -> list[dict[str, Any]]:

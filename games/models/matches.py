@@ -219,6 +219,11 @@ class Match(Retryable):
         return self.status == Status.FINISHED
 
     @property
+    def correctable(self) -> bool:
+        """Whether an organiser may correct it while it is locked."""
+        return self.status != Status.SCHEDULED and not self.replayed
+
+    @property
     def friendly(self) -> bool:
         return self.season_id is None and self.event_id is None
 

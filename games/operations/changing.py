@@ -63,10 +63,11 @@ class HeldMatch:
         require(self.caller, self.match, ability)
 
     def require_unlocked(self) -> None:
-        if self.match.locked:
+        match = self.match
+        if match.locked and not (match.correctable and self.may(Ability.OVERRULE)):
             raise Conflict("locked", gettext("This match is locked. An organiser can unlock it."))
-        if not self.match.undecided:
-            # Release 1.0 let such a match be unlocked.
+        # Release 1.0 let a match be unlocked after the closing.
+        if match.locked or not match.undecided:
             self.require_not_closed()
 
     def require_not_closed(self) -> None:

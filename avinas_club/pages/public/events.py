@@ -8,8 +8,9 @@ from avinas_club.pages.club_pages import ClubRequest, club_page
 from avinas_club.pages.live import Context, live_page
 from avinas_club.pages.params import paged, whole
 from avinas_club.pages.public.rounds import ShownRound, drawn_bracket
-from avinas_club.pages.public.scopes import event_named, rounds_and_current, tonights_event
+from avinas_club.pages.public.scopes import event_named, tonights_event
 from avinas_club.pages.public.standings import standings_context
+from avinas_club.pages.rounds import rounds_and_current
 from leagues.formats.base import progress_of
 from leagues.queries.events import events_of
 from players.changes import last_change

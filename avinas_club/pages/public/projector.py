@@ -11,7 +11,8 @@ from avinas_club.pages.live import Context, live_page
 from avinas_club.pages.params import whole
 from avinas_club.pages.public.ranking import Ranking, asked_by
 from avinas_club.pages.public.rounds import ShownRound, drawn_bracket
-from avinas_club.pages.public.scopes import current_season, event_named, rounds_and_current, tonights_event
+from avinas_club.pages.public.scopes import current_season, event_named, tonights_event
+from avinas_club.pages.rounds import rounds_and_current
 from players.changes import last_change
 
 SLIDES = ("seating", "tables", "standings")

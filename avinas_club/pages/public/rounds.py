@@ -26,7 +26,7 @@ class ShownRound:
 
     @cached_property
     def byes(self) -> list[str]:
-        byes = self.round.byes.select_related(*(f"entrant__{relation}" for relation in NAMED))
+        byes = self.round.byes.select_related(*(f"entrant__{relation}" for relation in (*NAMED, "team")))
         return [title_of(bye.entrant) for bye in byes.order_by("slot")]
 
     @property

@@ -3,17 +3,14 @@
 from datetime import timedelta
 from uuid import UUID
 
-from django.db.models import Count, Q
 from django.shortcuts import get_object_or_404
 from django.utils import timezone
 
-from games.models import Event, Round, Season, Status
-from games.models.matches import AWAITING, NEWEST_FIRST
+from games.models import Event, Season
+from games.models.matches import NEWEST_FIRST
 from leagues.queries.events import seasons_of
 from leagues.queries.standings import Scope
 from players.models import Club
-
-OPEN = (Status.SCHEDULED, Status.PLAYING, *AWAITING)
 
 
 def scope_named(club: Club, season: UUID | None = None, event: UUID | None = None) -> Scope:
@@ -51,24 +48,3 @@ def tonights_event(club: Club) -> Event | None:
             pk=drawn.filter(played_at__range=(since - timedelta(days=1), timezone.now())).values("event")[:1]
         ).first()
     )
-
-
-def rounds_and_current(event: Event) -> tuple[list[Round], Round | None]:
-    """A league's rounds are drawn far ahead, so the current one is not always the last."""
-    since, until = event.club.hours_of(event.club.tonight)
-    rounds = list(
-        event.rounds.order_by("number").annotate(
-            playing=Count("matches", filter=Q(matches__status=Status.PLAYING)),
-            open=Count("matches", filter=Q(matches__status__in=OPEN)),
-        )
-    )
-    due = [round for round in rounds if not round.starts_at or since <= round.starts_at < until]
-    candidates = [
-        *(round for round in due if round.playing),
-        *(round for round in due if round.open),
-        *(round for round in rounds if round.playing),
-        *reversed(due),
-        *(round for round in rounds if round.open and round.starts_at and round.starts_at >= until),
-        *reversed(rounds),
-    ]
-    return list(rounds), candidates[0] if candidates else None
