@@ -46,6 +46,14 @@ class World(Cast):
         return self.players[1]
 
     @cached_property
+    def the_rival(self):
+        return self.players[2]
+
+    @cached_property
+    def the_other_rival(self):
+        return self.players[3]
+
+    @cached_property
     def the_idle_player(self):
         return self.players[5]
 

@@ -10,6 +10,7 @@ from tests.records.files import csv_file, upload
 ADJUSTMENT = {"points": 1, "reason": "Host"}
 EVENT = {"name": "Friday", "format": "knockout"}
 SIDES = {"a": ["{player}"], "b": ["{partner}"]}
+SEATED = {"a": ["{player}", "{partner}"], "b": ["{rival}", "{other_rival}"]}
 
 # "<name>" is the thing under test: the club's own in one call, and a stranger's in the other.
 PLACES = [
@@ -62,6 +63,18 @@ PLACES = [
     ),
     ("POST", "matches/{match}/hands/", "after", {"kind": "passed", "after": "<hand>"}),
     ("POST", "matches/{match}/hands/", "before", {"kind": "passed", "before": "<hand>"}),
+    *(
+        (
+            "POST",
+            "matches/{match}/hands/",
+            field,
+            {"kind": "passed", "after": "{hand}", "sides": SEATED | sides},
+        )
+        for field, sides in {
+            "sides.a.*": {"a": ["<player>", "{partner}"]},
+            "sides.b.*": {"b": ["<rival>", "{other_rival}"]},
+        }.items()
+    ),
     *(
         ("POST", "matches/{match}/reconcile/", field, {"after": None, "hands": [], **body})
         for field, body in {
