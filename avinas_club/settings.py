@@ -57,6 +57,7 @@ MIDDLEWARE = [
     "avinas_club.api.base.cors.PublicReadsMiddleware",
     "avinas_club.server.limits.LimitsMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
+    "avinas_club.pages.middleware.FilesMiddleware",
     "django.middleware.locale.LocaleMiddleware",
     "avinas_club.pages.middleware.PageMiddleware",
     "django.middleware.common.CommonMiddleware",
@@ -101,6 +102,7 @@ CSRF_FAILURE_VIEW = "avinas_club.pages.presses.csrf_failure"
 DATA_UPLOAD_MAX_NUMBER_FIELDS = 5000
 STATIC_URL = static_url()
 WHITENOISE_USE_FINDERS = True
+WHITENOISE_ALLOW_ALL_ORIGINS = False
 WHITENOISE_AUTOREFRESH = False
 WHITENOISE_MAX_AGE = 365 * 24 * 3600
 

@@ -1,9 +1,10 @@
 """Headers, language and compression for pages and their files."""
 
+import gzip
 from collections.abc import Callable
 
 from django.conf import settings
-from django.http import HttpRequest
+from django.http import HttpRequest, HttpResponse
 from django.http.response import HttpResponseBase
 from django.middleware.gzip import GZipMiddleware
 from django.utils import translation
@@ -19,25 +20,50 @@ POLICY = (
 COMPRESSED_TYPES = ("text/html", "text/css", "text/javascript", "image/svg+xml", "application/json")
 
 
+class FilesMiddleware(WhiteNoiseMiddleware):
+    """Static files in as few bytes as can be, since a table's phone loads some fifty over a hall's wifi.
+
+    They hold no secret, so they need none of the padding that Django's compression adds.
+    """
+
+    def __call__(self, request: HttpRequest) -> HttpResponseBase:
+        file = self.files.get(request.path_info)
+        if file is None:
+            return self.get_response(request)
+        whole = self.serve(file, request)
+        # The address changes with the content, so there is never anything to validate.
+        del whole["Last-Modified"], whole["ETag"]
+        patch_vary_headers(whole, ["Accept-Encoding"])
+        wanted = request.method == "GET" and "gzip" in request.headers.get("Accept-Encoding", "")
+        if not (wanted and _is_text(whole)):
+            return whole
+        with whole.file_to_stream as source:
+            body = gzip.compress(source.read(), mtime=0)
+        packed = {"Content-Encoding": "gzip", "Content-Length": len(body)}
+        return HttpResponse(body, headers={**whole.headers, **packed})
+
+
+def _is_text(response: HttpResponseBase) -> bool:
+    return response.status_code in (200, 201) and response.get("Content-Type", "").startswith(
+        COMPRESSED_TYPES
+    )
+
+
 class PageMiddleware:
     def __init__(self, get_response: Callable[[HttpRequest], HttpResponseBase]) -> None:
         self.get_response = get_response
-        self.with_files = WhiteNoiseMiddleware(self.page)
         self.gzip = GZipMiddleware(get_response)
 
     def __call__(self, request: HttpRequest) -> HttpResponseBase:
         if not request.path_info.startswith("/api/"):
-            return self.compressed(request, self.with_files(request))
+            return self.compressed(request, self.page(request))
         # The table's page gets a whole match back for each hand, over a hall's wifi.
         from_a_page = "HTTP_X_REQUESTED_WITH" in request.META
         response = self.get_response(request)
         return self.compressed(request, response) if from_a_page else response
 
     def compressed(self, request: HttpRequest, response: HttpResponseBase) -> HttpResponseBase:
-        is_text = response.get("Content-Type", "").startswith(COMPRESSED_TYPES)
-        if is_text and response.status_code in (200, 201):
-            return self.gzip.process_response(request, response)
-        return response
+        return self.gzip.process_response(request, response) if _is_text(response) else response
 
     def page(self, request: HttpRequest) -> HttpResponseBase:
         with translation.override(settings.LANGUAGE_CODE):

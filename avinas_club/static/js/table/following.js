@@ -26,5 +26,6 @@ export function followChanges() {
     else if (!document.hidden && count % QUIET_POLLS === 0) refresh(true);
     setTimeout(() => poll(count + 1), POLL_MS);
   };
-  poll(0);
+  // The stream is given time to open, which brings a look of its own.
+  setTimeout(() => poll(0), POLL_MS);
 }

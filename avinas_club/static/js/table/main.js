@@ -9,7 +9,7 @@ import { offeredMatch, showMatch, shownMatch } from "./matches.js";
 import { takeIn } from "./opening.js";
 import { closePanels, screen } from "./screen.js";
 import { stored, update } from "./store.js";
-import { refresh, startSync } from "./sync.js";
+import { refresh, startSync, wake } from "./sync.js";
 import { pageView } from "./views/page.js";
 import { openSetup } from "./views/setup.js";
 
@@ -44,7 +44,7 @@ screen.render = (cause) => {
   // Another tab, or the organiser, may have put another match here.
   if ((match ? match.id : null) !== shownId) {
     closePanels();
-    refresh(true);
+    if (shownId) refresh(true);
   }
   shownId = match ? match.id : null;
   if (!match && !screen.setup) openSetup();
@@ -65,6 +65,7 @@ window.addEventListener("storage", () => screen.render());
 catchBack();
 if (given.mode !== "score") {
   startSync(() => screen.render());
+  if (stored().queue.length) wake();
   followChanges();
 }
 if (given.offline_files) keepForOffline();

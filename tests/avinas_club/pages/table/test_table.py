@@ -1,5 +1,6 @@
 """The table's page as the server sends it: who gets in, its headers and weight, and the plain forms."""
 
+import gzip
 import json
 import logging
 import re
@@ -8,6 +9,7 @@ from html import unescape
 from uuid import uuid4
 
 import pytest
+from django.templatetags.static import static
 from django.test import Client
 from django.utils import timezone, translation
 
@@ -111,6 +113,14 @@ def test_a_first_load_is_under_100_kb(cast):
     assert (
         sum(len(b"".join(response)) + len(response.serialize_headers()) for response in responses) < 100_000
     )
+
+
+def test_a_script_is_compressed_only_for_those_who_ask(client):
+    path = static("js/table/main.js")
+    plain, packed = client.get(path), client.get(path, headers={"Accept-Encoding": "gzip"})
+    assert gzip.decompress(packed.content) == b"".join(plain)
+    assert plain["Vary"] == packed["Vary"] == "Accept-Encoding"
+    assert int(packed["Content-Length"]) == len(packed.content)
 
 
 def test_everything_that_the_page_loads_is_kept_for_offline(client):
