@@ -5,7 +5,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 from django.db import connection
 
-from leagues.models import Publication
+from leagues.models import Publication, Revision
 from leagues.publishing import publish
 from tests.avinas_club.api.test_ratings import A_WINS
 from tests.cast import CAT_FOR_B, Cast, publish_all
@@ -44,6 +44,8 @@ def test_an_erasure_while_ratings_are_being_stored_neither_deadlocks_nor_leaves_
     cast.match(result=A_WINS)
     publish_all()
     cast.match(result=A_WINS)
+    # On a busy machine the first run was slow enough to earn a rest.
+    Revision.objects.update(rests_until=None)
     erasures = []
 
     def erase():

@@ -56,14 +56,14 @@ def test_hands_with_no_place_are_all_kept(cast, entry):
 @pytest.mark.parametrize("locked", [True, False], ids=["with the lock", "control: without it"])
 def test_two_phones_with_one_hand(cast, entry, monkeypatch, locked):
     """Each phone waits, after reading the sheet, for the other to have read it too: only the lock prevents that."""
-    both_have_read, store = threading.Barrier(2), hands._store
+    both_have_read, store = threading.Barrier(2), hands.store
 
     def store_after_the_other_has_read(*args, **kwargs):
         with suppress(threading.BrokenBarrierError):
             both_have_read.wait(1 if locked else 30)
         return store(*args, **kwargs)
 
-    monkeypatch.setattr(hands, "_store", store_after_the_other_has_read)
+    monkeypatch.setattr(hands, "store", store_after_the_other_has_read)
     if not locked:
         monkeypatch.setattr(changing, "_locked_match", PreparedRow(Match, by_id))
     statuses = together(
