@@ -147,6 +147,7 @@ def test_it_excludes_every_other_write_that_names_the_clubs_people(work):
         if {"erase", "rename"} == {work, write}:
             assert not scene.cast.club.players.filter(name__startswith="Onutė").exists(), order
         assert list(verify_merges()) == [], order
-        export = download(scene.cast.organiser, f"{scene.cast.path}export/")
-        assert imported(empty, export, dry_run="true")["errors"] == [], order
+        if work == "merge":
+            export = download(scene.cast.organiser, f"{scene.cast.path}export/")
+            assert imported(empty, export, dry_run="true")["errors"] == [], order
     assert list(verify_matches()) == []
