@@ -4,7 +4,7 @@ import gzip
 from collections.abc import Callable
 
 from django.conf import settings
-from django.http import HttpRequest, HttpResponse
+from django.http import FileResponse, HttpRequest, HttpResponse
 from django.http.response import HttpResponseBase
 from django.middleware.gzip import GZipMiddleware
 from django.utils import translation
@@ -20,25 +20,30 @@ POLICY = (
 COMPRESSED_TYPES = ("text/html", "text/css", "text/javascript", "image/svg+xml", "application/json")
 
 
-class FilesMiddleware(WhiteNoiseMiddleware):
+class FilesMiddleware:
     """Static files in as few bytes as can be, since a table's phone loads some fifty over a hall's wifi.
 
     They hold no secret, so they need none of the padding that Django's compression adds.
     """
 
+    def __init__(self, get_response: Callable[[HttpRequest], HttpResponseBase]) -> None:
+        self.get_response = get_response
+        self.whitenoise = WhiteNoiseMiddleware()
+
     def __call__(self, request: HttpRequest) -> HttpResponseBase:
-        file = self.files.get(request.path_info)
+        file = self.whitenoise.files.get(request.path_info)
         if file is None:
             return self.get_response(request)
-        whole = self.serve(file, request)
+        whole: FileResponse = self.whitenoise.serve(file, request)
         # The address changes with the content, so there is never anything to validate.
         del whole["Last-Modified"], whole["ETag"]
         patch_vary_headers(whole, ["Accept-Encoding"])
         wanted = request.method == "GET" and "gzip" in request.headers.get("Accept-Encoding", "")
         if not (wanted and _is_text(whole)):
             return whole
-        with whole.file_to_stream as source:
-            body = gzip.compress(source.read(), mtime=0)
+        body = gzip.compress(whole.getvalue(), mtime=0)
+        if whole.file_to_stream:
+            whole.file_to_stream.close()
         packed = {"Content-Encoding": "gzip", "Content-Length": len(body)}
         return HttpResponse(body, headers={**whole.headers, **packed})
 

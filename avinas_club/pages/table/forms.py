@@ -157,7 +157,7 @@ class SeatsForm(forms.Form):
         """Gives each typed guest an id, the same if the form is sent twice. Returns their names by id."""
         given = self.cleaned_data
         ids = {seat: uuid5(match_id, seat) for seat in SEATS if given[f"{seat}_guest"]}
-        given |= ids
+        given.update(ids.items())
         return {id: given[f"{seat}_guest"] for seat, id in ids.items()}
 
     def sides(self) -> dict[Side, list[Any]]:

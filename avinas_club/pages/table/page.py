@@ -75,6 +75,7 @@ def scoring_page(
             club=club.slug,
             require_confirmation=club.require_confirmation,
             may_end=caller.may(Ability.ORGANISE, club),
+            may_overrule=caller.may(Ability.OVERRULE, club) and matches[0].correctable,
             rules=rules.as_dict(),
             values=values([*friendlies, *((each.seating, each.house_rules) for each in matches)]),
             matches=documents,

@@ -10,8 +10,8 @@ export const waitingFor = (state, id) => state.queue.filter((entry) => entry.mat
 export const isOverruled = (match) => Boolean(match.ruling || match.result);
 export const isOver = (match) => Boolean(match.outcome) || match.status === "void";
 export const isFriendly = (match) => !match.season && !match.event;
-/** Locked, or out of the table's reach since the next match has a hand. */
-export const isClosed = (state, match) => match.locked || state.closed === match.id;
+/** Locked to this caller, or out of the table's reach since the next match has a hand. */
+export const isClosed = (state, match) => (match.locked && !given.may_overrule) || state.closed === match.id;
 
 const UNCONFIRMED = { confirmed: { a: false, b: false }, dispute: null };
 const withHands = (match, hands) => ({ ...match, ...UNCONFIRMED, hands });

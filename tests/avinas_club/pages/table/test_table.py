@@ -115,6 +115,18 @@ def test_a_first_load_is_under_100_kb(cast):
     )
 
 
+def test_only_a_signed_in_organiser_is_offered_the_correction_of_a_locked_match(cast, client):
+    played = cast.match(table=cast.table.id, hands=[sevens()])
+    cast.organiser.patch(f"matches/{played['id']}/", {"locked": True})
+    asked = f"?hand={played['hands'][0]['id']}"
+    pages = (
+        cast.browser().get(f"/matches/{played['id']}/score/{asked}"),
+        client.get(path_of(cast.table) + asked),
+    )
+    assert [given(page)["may_overrule"] for page in pages] == [True, False]
+    assert ['value="correct"' in page.text for page in pages] == [True, False]
+
+
 def test_a_script_is_compressed_only_for_those_who_ask(client):
     path = static("js/table/main.js")
     plain, packed = client.get(path), client.get(path, headers={"Accept-Encoding": "gzip"})

@@ -65,7 +65,7 @@ export function noticesView(state, match, asked) {
     offered && offer("success", say(offered.hands.length ? "in_play_here" : "new_match_here"),
       matchName(briefly(offered)), say("open_match"), (latest) => showMatch(latest, offered.id)),
     !asked && !(screen.setup && state.current) && lastResult(state, match),
-    match && isClosed(state, match) && notice("warning", match.locked ? "locked" : "closed"),
+    match && (match.locked || isClosed(state, match)) && notice("warning", match.locked ? "locked" : "closed"),
     match && match.time_called && !match.locked && !isOver(match) && offer("warning", say("time_called"),
       say("finish_the_hand"), say("end_match"), (latest) => endMatch(latest, match)));
 }
