@@ -102,7 +102,8 @@ class Organiser:
     def _send(self, url: str, until: str, **files: bytes) -> str:
         form = {"csrfmiddlewaretoken": self.browser.cookies["csrftoken"]}
         page = self.browser.post(url, form, files=files, timeout=PATIENCE)
-        while "<progress" in page.text:
+        deadline = time.monotonic() + PATIENCE
+        while "<progress" in page.text and time.monotonic() < deadline:
             time.sleep(1)
             page = self._get(page.url)
         if until not in page.text:
