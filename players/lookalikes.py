@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping
+from functools import lru_cache
 from uuid import UUID
 
 from players.names import search_key
@@ -22,10 +23,22 @@ class Lookalikes:
 
     def add(self, id: UUID, name: str) -> UUID:
         """Returns the earliest that it is like, which may be itself."""
-        words = re.findall(r"[^\W_]+", plain := search_key(name))
-        keys = [whole := "".join(words) or plain, "".join(sorted(words)) or whole]
-        # Short names differ by a letter all the time, as do numbered ones, and Darius is not Marius.
-        if self.slips and len(whole) >= SHORTEST_MISSPELT and whole.isalpha():
-            keys += [whole[:place] + whole[place + 1 :] for place in range(1, len(whole))]
-        found = [self.known.setdefault(key, id) for key in keys]
+        found = [self.known.setdefault(key, id) for key in _keys(name, self.slips)]
         return next((other for other in found if other != id), id)
+
+
+def named_like(name: str, names: Mapping[UUID, str]) -> list[UUID]:
+    """All of them; any that are spelt the same come first."""
+    keys = set(_keys(name, True))
+    alike = [id for id, other in names.items() if not keys.isdisjoint(_keys(other, True))]
+    return sorted(alike, key=lambda id: names[id] != name)
+
+
+@lru_cache(maxsize=4096)
+def _keys(name: str, slips: bool) -> tuple[str, ...]:
+    words = re.findall(r"[^\W_]+", plain := search_key(name))
+    keys = [whole := "".join(words) or plain, "".join(sorted(words)) or whole]
+    # Short names differ by a letter all the time, as do numbered ones, and Darius is not Marius.
+    if slips and len(whole) >= SHORTEST_MISSPELT and whole.isalpha():
+        keys += [whole[:place] + whole[place + 1 :] for place in range(1, len(whole))]
+    return tuple(keys)

@@ -1,4 +1,7 @@
 import os
+import uuid
+from random import Random
+from types import SimpleNamespace
 
 import pytest
 from django.db import connection
@@ -52,6 +55,12 @@ def _english():
     """A request leaves its language active in the thread."""
     with translation.override("en"):
         yield
+
+
+@pytest.fixture(autouse=True)
+def _seeded_ids(request, monkeypatch):
+    """Ids decide draws and break ties, so each test has the same ones in every run."""
+    monkeypatch.setattr(uuid, "os", SimpleNamespace(urandom=Random(request.node.nodeid).randbytes))
 
 
 @pytest.fixture

@@ -15,6 +15,7 @@ from common.fields import Flag, Id, Several, StrictSerializer, Text
 from games.access import existing, find, find_club, require, require_open
 from players import models
 from players.abilities import Ability
+from players.lookalikes import named_like
 from players.operations.people import (
     add_pair,
     add_player,
@@ -30,6 +31,9 @@ PLAYER_IDS = ["0b9c1f0e-6c1d-4a59-9d57-6e2d0f6b7a01", "5f3e8a52-2b74-4c0a-8f11-9
 
 class PlayerQuery(PageQuery):
     search = Text(required=False, allow_blank=True, help_text="Ignores case and accents.")
+    like = Text(
+        required=False, help_text="Only those whose name may be this one, spelt otherwise or with a slip."
+    )
 
 
 class PlayerChanges(StrictSerializer):
@@ -78,7 +82,12 @@ class PlayersView(ApiView):
     def get(self, request: Request, club: str) -> Response:
         """In the alphabet of the club's language."""
         found = find_club(self.caller, club, Ability.LOOK_UP)
-        players = roster(found, self.query(PlayerQuery).get("search", ""))
+        asked = self.query(PlayerQuery)
+        players = roster(found, asked.get("search", ""))
+        if "like" in asked:
+            players = players.filter(
+                pk__in=named_like(asked["like"], dict(players.values_list("id", "name")))
+            )
         return page(request, players, lambda rows: Player(rows, many=True).data)
 
     @route("add_player", Player, body=NewPlayer, example={"name": "Ona"}, creates=True)

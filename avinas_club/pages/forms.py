@@ -120,6 +120,14 @@ def pressed(request: HttpRequest, buttons: Mapping[str, Callable[..., str]], *su
     return bool(button)
 
 
+def removed(request: ClubRequest, remove: Callable[[Any, Any], None], thing: Any) -> bool:
+    """Carries out `forms/remove.html`. A refusal goes back to the page, with its reason."""
+    if sent(request, "remove"):
+        remove(request.caller, thing)
+        messages.success(request, gettext("It is removed."))
+    return sent(request, "remove")
+
+
 def show(request: HttpRequest, template: str, /, **context: Any) -> HttpResponse:
     """Whatever is accepted is answered with a redirect, so a page that answers a form is a refusal."""
     return render(request, template, context, status=400 if request.method == "POST" else 200)

@@ -1,6 +1,5 @@
 """Drawing rounds."""
 
-import secrets
 from collections.abc import Sequence
 from datetime import datetime, timedelta
 from uuid import UUID, uuid4
@@ -77,7 +76,7 @@ def draw_round(
 def _plan(draft: Draft, round: Round, pairings: Sequence[Meeting] = ()) -> None:
     progress = draft.progress
     round.event, round.number, bracket = progress.event, progress.next_round, progress.next_bracket
-    round.seed = round.seed or secrets.token_hex(8)
+    round.seed = round.seed or uuid4().hex[-16:]
     round.stage = bracket.stage if bracket else Round.Stage.MAIN
     draft.add_round(round, bracket.plan() if bracket else progress.plan(round.seed, pairings))
 

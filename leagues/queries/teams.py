@@ -24,15 +24,15 @@ def teams_of(club: Club) -> QuerySet[Team]:
     return with_members(club.teams.order_by("created_at", "id"))
 
 
+def team_names(club: Club) -> dict[str, str]:
+    teams = sorted(club.teams.values_list("id", "name"), key=lambda team: sort_key(team[1], club.language))
+    return {str(id): name for id, name in teams}
+
+
 def names_in(club: Club) -> dict[By, dict[str, str]]:
     """What each kind of row is called, by id, in the club's alphabet."""
     players = player_names(club)
-    teams = sorted(club.teams.values_list("id", "name"), key=lambda team: sort_key(team[1], club.language))
-    return {
-        "pairs": pair_names(club, players),
-        "players": players,
-        "teams": {str(id): name for id, name in teams},
-    }
+    return {"pairs": pair_names(club, players), "players": players, "teams": team_names(club)}
 
 
 def ties_in(rounds: Sequence[Round]) -> list[TeamTie]:

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterable
 from uuid import UUID
 
-from django.db.models import Exists, OuterRef, Q
+from django.db.models import Q
 from django.utils.translation import gettext
 
 from avinas_club.pages.forms import Choices
@@ -13,6 +13,8 @@ from leagues.models import Entrant
 from players.models import Club, Pair
 from players.names import sort_key
 from players.queries import pairs_of, roster
+
+MOST_PAIRS = 200
 
 
 def player_choices(club: Club, keep: Iterable[UUID] = ()) -> Choices:
@@ -38,12 +40,18 @@ def table_choices(club: Club) -> Choices:
 
 
 def regular_pairs(club: Club, keep: Iterable[str] = ()) -> Choices:
-    """All but the chance partners of a mixer, of whom a club soon has hundreds."""
-    entered = Exists(Entrant.objects.filter(pair=OuterRef("pk")))
-    can_come = Q(first__erased=False, second__erased=False) | Q(pk__in=keep)
-    pairs = pairs_of(club).filter(can_come, entered | ~Q(name="") | Q(drawn=False))
+    """Not the chance partners of a draw, and only the likeliest of a club that has thousands.
+
+    Any other is found again by choosing its two players.
+    """
+    entries = Entrant.objects.filter(event__club=club).exclude(pair=None).order_by("-created_at")
+    can_come = pairs_of(club).filter(first__erased=False, second__erased=False)
+    entered = list(dict.fromkeys(entries.values_list("pair", flat=True)[: 10 * MOST_PAIRS]))[:MOST_PAIRS]
+    others = can_come.filter(~Q(name="") | Q(drawn=False)).order_by("-name", "-created_at")[:MOST_PAIRS]
+    pairs = {*pairs_of(club).filter(pk__in=keep), *can_come.filter(pk__in=entered), *others}
     return sorted(
-        ((str(pair.id), _label(pair)) for pair in pairs), key=lambda row: sort_key(row[1], club.language)
+        ((str(pair.id), _label(pair)) for pair in pairs),
+        key=lambda row: (sort_key(row[1], club.language), row[0]),
     )
 
 

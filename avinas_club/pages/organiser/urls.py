@@ -2,7 +2,17 @@ from django.contrib.auth.views import LogoutView
 from django.urls import include, path, re_path
 
 from avinas_club.pages import presses
-from avinas_club.pages.organiser.night import attendance, competitions, live, matches, paper, rounds
+from avinas_club.pages.organiser.night import (
+    attendance,
+    competitions,
+    live,
+    matches,
+    paper,
+    planning,
+    rounds,
+    sign_ups,
+    ties,
+)
 from avinas_club.pages.organiser.records import exports, imports
 from avinas_club.pages.organiser.records import people as records
 from avinas_club.pages.organiser.setup import (
@@ -13,6 +23,7 @@ from avinas_club.pages.organiser.setup import (
     people,
     players,
     tables,
+    teams,
     tokens,
     viewing_links,
     webhooks,
@@ -24,6 +35,12 @@ NIGHT = [
     path("seasons/<uuid:id>/", competitions.season_page, name="manage-season"),
     path("events/", competitions.events, name="manage-events"),
     path("events/new/", competitions.new_event, name="new-event"),
+    path("events/plan/", planning.planning, name="plan-event"),
+    path("events/<uuid:id>/again/", planning.again, name="event-again"),
+    path("events/<uuid:id>/sign-ups/", sign_ups.sign_up_list, name="sign-ups"),
+    path("events/<uuid:id>/draw/", rounds.own_draw, name="own-draw"),
+    path("events/<uuid:id>/cut/", rounds.settle_cut, name="settle-cut"),
+    path("ties/<uuid:id>/", ties.tie_page, name="manage-tie"),
     path("events/<uuid:id>/", live.night, name="manage-event"),
     path("events/<uuid:id>/people/", attendance.people, name="attendance"),
     path("events/<uuid:id>/settings/", competitions.event_settings, name="event-settings"),
@@ -41,6 +58,8 @@ SETUP = [
     path("players/<uuid:id>/", players.player, name="manage-player"),
     path("pairs/", players.pairs, name="manage-pairs"),
     path("pairs/<uuid:id>/", players.pair, name="manage-pair"),
+    path("teams/", teams.teams, name="manage-teams"),
+    path("teams/<uuid:id>/", teams.team, name="manage-team"),
     path("tables/", tables.tables, name="manage-tables"),
     path("tables/open/", tables.open_all, {"open": True}, name="open-tables"),
     path("tables/close/", tables.open_all, {"open": False}, name="close-tables"),

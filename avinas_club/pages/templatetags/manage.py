@@ -2,7 +2,7 @@
 
 from django import template
 
-from avinas_club.pages.organiser.night.board import ruling_choices, silence
+from avinas_club.pages.organiser.night.board import ruling_choices, scoring_link, silence
 from avinas_club.pages.organiser.night.history import ruling_text
 from avinas_club.pages.organiser.night.match_forms import result_seen
 from avinas_club.pages.organiser.setup.hub import sections_for
@@ -10,6 +10,6 @@ from common.addresses import trouble_with_cards
 
 register = template.Library()
 register.filter("sections", sections_for)
-for each in (silence, ruling_choices, ruling_text, result_seen):
+for each in (silence, ruling_choices, ruling_text, result_seen, scoring_link):
     register.filter(each.__name__, each)
 register.inclusion_tag("organiser/setup/parts/moved.html")(trouble_with_cards)

@@ -2,11 +2,6 @@
 (function () {
   "use strict";
 
-  document.addEventListener("submit", (event) => {
-    const question = event.target.getAttribute("data-ask");
-    if (question && !window.confirm(question)) event.preventDefault();
-  });
-
   // A browser would open the list instead, and whoever types in sheets never leaves the keyboard.
   document.addEventListener("keydown", (event) => {
     if (event.key === "Enter" && event.target.matches(".ending select")) {
@@ -19,8 +14,9 @@
 
   function showFormatsFields() {
     const chosen = document.querySelector("[name=format]:checked");
-    for (const part of chosen ? all("[data-formats]") : []) {
-      part.hidden = !part.dataset.formats.includes(chosen.value) && !part.querySelector(".errorlist");
+    for (const input of chosen ? all("[data-formats]") : []) {
+      const field = input.closest(".field");
+      field.hidden = !input.dataset.formats.split(" ").includes(chosen.value) && !field.querySelector(".errorlist");
     }
   }
 
@@ -40,7 +36,7 @@
   function findNames(event) {
     const plain = (text) => text.normalize("NFD").replace(/[\u0300-\u036f]/g, "").toLowerCase();
     const words = plain(event.target.value).split(/\s+/);
-    for (const row of all(".ticks label")) row.hidden = !words.every((word) => plain(row.textContent).includes(word));
+    for (const row of all(".ticks label, [data-findable]")) row.hidden = !words.every((word) => plain(row.textContent).includes(word));
   }
 
   // Enter in the search box ticks the one name left, ready for the next person at the door.

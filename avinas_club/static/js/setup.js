@@ -1,4 +1,4 @@
-// The copy and print buttons, hidden until this script can serve them.
+// The copy and print buttons, hidden until this script can serve them; and buttons that ask first.
 
 document.querySelectorAll("[data-copy]").forEach((button) => {
   button.hidden = false;
@@ -21,4 +21,9 @@ document.querySelectorAll("[data-print]").forEach((button) => {
   // Old browsers have no "beforeprint".
   button.addEventListener("click", notePrinting);
   button.addEventListener("click", () => window.print());
+});
+
+document.addEventListener("submit", (event) => {
+  const question = event.target.getAttribute("data-ask");
+  if (question && !window.confirm(question)) event.preventDefault();
 });

@@ -278,6 +278,7 @@ ROUTES = [
     ("DELETE", "rounds/{round}/", "o", None),
     ("POST", "rounds/{round}/swap-entrants/", "o", {"entrants": ["{entrant}", "{other_entrant}"]}),
     ("POST", "rounds/{round}/swap-tables/", "o", {"matches": ["{fixture}", "{other_fixture}"]}),
+    ("GET", "clubs/{club}/plans/?pairs=8&tables=4&minutes=240", "o", None),
     ("GET", "events/{event}/placings/", "PLvso", None),
     ("POST", "events/{conflict}/bracket/conflicts/", "o", {"remedy": "replay"}),
     ("POST", "entrants/{entrant}/withdraw/", "o", {"fixtures": "forfeit"}),

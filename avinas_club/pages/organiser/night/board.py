@@ -1,12 +1,15 @@
 """What the organiser's board adds to a match's line: how long its table has been silent, and rulings."""
 
 from django.db.models import OuterRef, QuerySet, Subquery
+from django.http import HttpRequest
 from django.utils import timezone
 from django.utils.translation import gettext, ngettext
 
+from avinas_club.pages.addresses import Address
 from avinas_club.pages.forms import Choices
 from avinas_club.pages.lines import Line, lines_of
 from avinas_club.pages.organiser.night.history import ruling_text
+from games.keys import path_of
 from games.models import EnteredHand, Match, Status
 
 # A hand takes a few minutes, so a longer silence is worth a walk to the table.
@@ -27,7 +30,7 @@ def watched(matches: QuerySet[Match]) -> list[Line]:
 
 def stamp_of(line: Line) -> tuple[object, ...]:
     """Changes whenever the line would look different on the board."""
-    places = (line.heading, line.event, [side.pair_name for side in line.sides])
+    places = (line.heading, line.event, line.moved, [side.pair_name for side in line.sides])
     return line.sheet, places, line.match.status == Status.PLAYING and silence(line.match)
 
 
@@ -47,6 +50,10 @@ def silence(match: Match) -> tuple[str, bool]:
             else gettext("last entry just now")
         )
     return words, minutes >= QUIET_MINUTES
+
+
+def scoring_link(match: Match, request: HttpRequest) -> Address:
+    return Address.of(request, path_of(match))
 
 
 def ruling_choices(line: Line) -> Choices:

@@ -1,36 +1,38 @@
 """The settings of a season or an event, and adjustments to its points."""
 
+import re
 from dataclasses import asdict
+from datetime import date, timedelta
 from typing import Any
 
 from django import forms
-from django.utils.html import format_html
 from django.utils.translation import gettext, gettext_lazy, pgettext_lazy
 
 from avinas_club.pages.club_pages import ClubRequest
-from avinas_club.pages.forms import NOBODY, Choices, Form, day_field, id_choice
-from avinas_club.pages.organiser.choices import player_choices, regular_pairs, season_choices
+from avinas_club.pages.forms import NOBODY, Choices, Form, day_field
+from avinas_club.pages.organiser.choices import player_choices, regular_pairs
 from avinas_club.pages.organiser.house_rules import RULE_NAMES, own_rules, rule_fields
 from avinas_club.pages.pair_titles import title_of
 from common.limits import MAX_NAME
 from common.refusals import Invalid
 from common.retries import fingerprint_of
 from games.models import Event, Season
-from leagues.formats.base import formats
-from leagues.formats.mixer import Mixer
 from leagues.labels import POINTS_LABELS, TIE_BREAK_LABELS, TIE_BREAK_MEANINGS
 from leagues.operations.adjustments import MAX_ADJUSTMENT, MAX_REASON, adjust
 from leagues.operations.competitions import MAX_POINTS, MAX_ROUNDS
-from leagues.operations.events import add_event, change_event
-from leagues.operations.seasons import add_season, change_season
-from leagues.queries.events import entrants_of, events_of, seasons_of
+from leagues.operations.entrants import MAX_ENTRANTS
+from leagues.operations.seasons import COPIED, add_season, change_season
+from leagues.queries.events import entrants_of
 from leagues.queries.standings import scheme_of
 from scoring.rules import HouseRules
 
 TIE_BREAK_PLACES = 4
 
+# Its title, fields and help, and the meanings of its terms.
+Fold = tuple[str, list[str], str, list[tuple[Any, Any]]]
 
-def _count(label: Any, help_text: Any) -> forms.IntegerField:
+
+def count_field(label: Any, help_text: Any) -> forms.IntegerField:
     return forms.IntegerField(
         label=label, help_text=help_text, min_value=1, max_value=MAX_ROUNDS, required=False
     )
@@ -85,6 +87,9 @@ class CompetitionForm(Form):
         plain = {name: values[name] for name in ("name", "starts_on", *names)}
         return plain | {"points": points, "rules": own_rules(values), "tie_breaks": self.chosen_tie_breaks()}
 
+    def own_folds(self) -> list[Fold]:
+        return []
+
     @property
     def folds(self) -> list[dict[str, Any]]:
         """The parts that most organisers never need to open."""
@@ -92,7 +97,8 @@ class CompetitionForm(Form):
         meanings = [(TIE_BREAK_LABELS[name], meaning) for name, meaning in TIE_BREAK_MEANINGS.items()]
         level = gettext("Those who are still level share a place.")
         later = gettext("Changes apply to matches not yet drawn or begun.")
-        parts = [
+        parts: list[Fold] = [
+            *self.own_folds(),
             (gettext("Points"), list(POINTS_LABELS), empty, []),
             (gettext("Tie-breaks"), self.places, level, meanings),
             (gettext("House rules"), list(RULE_NAMES), later, []),
@@ -103,7 +109,7 @@ class CompetitionForm(Form):
                 "fields": [self[name] for name in names],
                 "help": help,
                 "meanings": meanings,
-                "open": any(name in self.errors for name in names),
+                "open": any(name in self.errors or name in self.request.GET for name in names),
             }
             for title, names, help, meanings in parts
         ]
@@ -112,17 +118,32 @@ class CompetitionForm(Form):
 class SeasonForm(CompetitionForm):
     starts_on = day_field(gettext_lazy("First day"))
     ends_on = day_field(gettext_lazy("Last day"))
-    best_nights = _count(
+    best_nights = count_field(
         gettext_lazy("Count only the best nights"),
         gettext_lazy("How many of each pair’s or player’s nights count. Leave it empty to count them all."),
     )
 
+    def __init__(self, request: ClubRequest, season: Season, last: Season | None = None) -> None:
+        self.last = last
+        super().__init__(request, season)
+
     def prepare(self) -> None:
         super().prepare()
         self.add_tie_breaks(list(scheme_of(self.instance).tie_breaks), [NOBODY])
+        if self.last and self.last.events.exclude(division=None).exists():
+            self.fields["promote"] = forms.IntegerField(
+                label=gettext("How many go up from each division, and how many come down"),
+                help_text=gettext("The divisions are made again. Leave it empty to make none."),
+                min_value=0,
+                max_value=MAX_ENTRANTS,
+                initial=1,
+                required=False,
+            )
 
     def save(self) -> str:
         caller, settings = self.request.caller, self.settings("ends_on", "best_nights")
+        if self.last:
+            settings |= {"copy_of": self.last.id, "promote": self.cleaned_data.get("promote")}
         if self.is_new:
             self.instance = add_season(caller, self.request.club, id=self.new_id, **settings)[0]
             return gettext("The season is ready. Choose it when you make a night or type in a sheet.")
@@ -130,71 +151,21 @@ class SeasonForm(CompetitionForm):
         return gettext("Saved.")
 
 
-class EventForm(CompetitionForm):
-    starts_on = day_field(gettext_lazy("Date"))
-    round_limit = _count(
-        gettext_lazy("Number of rounds"), gettext_lazy("Leave it empty to decide as you go.")
+def season_after(last: Season) -> Season:
+    """Unsaved. A season of over half a year comes again a year on, and a shorter one follows at once."""
+    length = last.ends_on - last.starts_on + timedelta(days=1)
+    starts_on, ends_on = (
+        _a_year_on(day) if length.days > 183 else day + length for day in (last.starts_on, last.ends_on)
     )
-    leftovers = forms.ChoiceField(
-        label=gettext_lazy("When the players do not fill the last table"),
-        choices=Event.Leftovers.choices,
-        widget=forms.RadioSelect,
-    )
-    legs = forms.TypedChoiceField(
-        label=gettext_lazy("How often the pairs meet"),
-        choices=[(1, gettext_lazy("Once")), (2, gettext_lazy("Twice"))],
-        coerce=int,
-        widget=forms.RadioSelect,
-    )
-
-    def prepare(self) -> None:
-        super().prepare()
-        event, club = self.instance, self.request.club
-        offered = [
-            (
-                name,
-                format_html(
-                    "<span><strong>{}</strong> <small>{}</small></span>", format.title, format.description
-                ),
-            )
-            for name, format in sorted(formats().items(), key=lambda item: item[1].order)
-        ]
-        others = [*seasons_of(club), *events_of(club).exclude(pk=event.pk)]
-        tables = [(str(other.id), f"{other.name} ({other.starts_on})") for other in others]
-        self.fields |= {
-            "format": forms.ChoiceField(label=gettext("Format"), choices=offered, widget=forms.RadioSelect),
-            "season": id_choice(gettext("Season"), season_choices(club, event.season_id), required=False),
-            "seeded_from": id_choice(
-                gettext("Seed it from the table of"),
-                choices=[("", gettext("Its season, or else the whole club")), *tables],
-                required=False,
-            ),
-        }
-        self.initial["seeded_from"] = event.seeding_event_id or event.seeding_season_id
-        usual = [("", gettext("As usual for the season and format")), ("none", gettext("No tie-breaks"))]
-        self.add_tie_breaks(["none"] if event.tie_breaks == [] else event.tie_breaks or [], usual)
-
-    def save(self) -> str:
-        settings = self.settings("format", "season", "round_limit", "leftovers", "legs", "seeded_from")
-        if not any(self.cleaned_data[place] for place in self.places):
-            settings["tie_breaks"] = None
-        if "round_limit" not in formats()[settings["format"]].settings:
-            # The box is hidden then, and a number left in it would stop the bracket short of its final.
-            settings["round_limit"] = None
-        if self.is_new:
-            self.instance = add_event(self.request.caller, self.request.club, id=self.new_id, **settings)[0]
-            return gettext("The event is ready. Now tick off who came.")
-        change_event(self.request.caller, self.instance, **settings)
-        return gettext("Saved.")
+    years = starts_on.year - last.starts_on.year
+    # Such as 2026, or both parts of 2026–27.
+    name = re.sub(r"\b20\d\d\b|(?<=20\d\d[-–/])\d\d\b", lambda year: f"{int(year[0]) + years:02}", last.name)
+    copied = {setting: getattr(last, setting) for setting in COPIED}
+    return Season(club=last.club, **copied | {"name": name}, starts_on=starts_on, ends_on=ends_on)
 
 
-def blank_event(request: ClubRequest) -> Event:
-    """Tonight, in the season under way, in the format that the club last used."""
-    club, today = request.club, request.club.tonight
-    season = seasons_of(club).filter(closed=False, starts_on__lte=today, ends_on__gte=today).first()
-    format = events_of(club).values_list("format", flat=True).first() or Mixer.name
-    name = gettext("Club night, %(date)s") % {"date": today}
-    return Event(club=club, name=name, starts_on=today, season=season, format=format)
+def _a_year_on(day: date) -> date:
+    return day.replace(year=day.year + 1, day=min(day.day, 28) if day.month == 2 else day.day)
 
 
 class AdjustmentForm(Form):

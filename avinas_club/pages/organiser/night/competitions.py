@@ -13,15 +13,16 @@ from django.utils.translation import gettext, ngettext
 
 from avinas_club.pages.addresses import go_back
 from avinas_club.pages.club_pages import ClubRequest, club_page
-from avinas_club.pages.forms import out_of_date, pressed, saved, sent, sent_id, show
+from avinas_club.pages.forms import out_of_date, pressed, removed, saved, sent_id, show
 from avinas_club.pages.organiser.night.competition_forms import (
     AdjustmentForm,
-    EventForm,
     SeasonForm,
-    blank_event,
+    season_after,
 )
-from avinas_club.pages.params import paged
+from avinas_club.pages.organiser.night.event_form import EventForm, blank_event
+from avinas_club.pages.params import identifier, paged
 from games.models import Event, Season
+from leagues.formats.base import progress_of
 from leagues.models import Adjustment
 from leagues.operations.adjustments import remove_adjustment
 from leagues.operations.events import change_event, remove_event
@@ -73,11 +74,6 @@ def _remove_adjustment(request: ClubRequest, competition: Season | Event) -> str
 BUTTONS = {"close": _close, "reopen": _reopen, "remove_adjustment": _remove_adjustment}
 
 
-def _removed(request: ClubRequest, page: str) -> HttpResponse:
-    messages.success(request, gettext("It is removed."))
-    return redirect(page, request.club.slug)
-
-
 @club_page(Ability.ORGANISE)
 def seasons(request: ClubRequest) -> HttpResponse:
     rows = seasons_of(request.club).annotate(event_count=Count("events"))
@@ -86,21 +82,22 @@ def seasons(request: ClubRequest) -> HttpResponse:
 
 @club_page(Ability.ORGANISE)
 def new_season(request: ClubRequest) -> HttpResponse:
-    today = request.club.tonight
-    form = SeasonForm(
-        request, Season(club=request.club, starts_on=today, ends_on=today + timedelta(days=364))
-    )
+    club, like = request.club, identifier(request, "like")
+    last = get_object_or_404(club.seasons.all(), pk=like) if like else None
+    blank = Season(club=club, starts_on=club.tonight, ends_on=club.tonight + timedelta(days=364))
+    form = SeasonForm(request, season_after(last) if last else blank, last)
     if saved(form):
-        return redirect("manage-season", request.club.slug, form.instance.id)
-    return show(request, "organiser/night/new_season.html", form=form)
+        return redirect("manage-season", club.slug, form.instance.id)
+    divisions = last.events.exclude(division=None).order_by("division") if last else ()
+    placed = [(event, progress_of(event).named_placings()) for event in divisions]
+    return show(request, "organiser/night/new_season.html", form=form, divisions=placed)
 
 
 @club_page(Ability.ORGANISE)
 def season_page(request: ClubRequest, id: UUID) -> HttpResponse:
     season = get_object_or_404(request.club.seasons.all(), pk=id)
-    if sent(request, "remove"):
-        remove_season(request.caller, season)
-        return _removed(request, "manage-seasons")
+    if removed(request, remove_season, season):
+        return redirect("manage-seasons", request.club.slug)
     form, adjustment_form = SeasonForm(request, season), AdjustmentForm(request, season)
     if pressed(request, BUTTONS, season) or saved(form, adjustment_form):
         return go_back(request)
@@ -120,27 +117,32 @@ def season_page(request: ClubRequest, id: UUID) -> HttpResponse:
 @club_page(Ability.KEEP_BOOKS)
 def events(request: ClubRequest) -> HttpResponse:
     page = paged(request, events_of(request.club), PAGE)
-    return show(request, "organiser/night/events.html", page=page, today=request.club.tonight)
+    today = request.club.tonight
+    last = (
+        request.club.events.filter(starts_on__lte=today, division=None)
+        .order_by("starts_on", "created_at")
+        .last()
+    )
+    return show(request, "organiser/night/events.html", page=page, today=today, last=last)
 
 
 @club_page(Ability.ORGANISE)
 def new_event(request: ClubRequest) -> HttpResponse:
     event = blank_event(request)
-    for season in seasons_of(request.club).filter(closed=False):
-        if str(season.id) == request.GET.get("season"):
-            event.season = season
-    form = EventForm(request, event)
-    if saved(form):
-        return redirect("attendance", request.club.slug, form.instance.id)
+    if season := identifier(request, "season"):
+        event.season = request.club.seasons.filter(closed=False, pk=season).first()
+    if saved(form := EventForm(request, event)):
+        return redirect(
+            "sign-ups" if form.instance.sign_up else "attendance", request.club.slug, form.instance.id
+        )
     return show(request, "organiser/night/new_event.html", form=form)
 
 
 @club_page(Ability.ORGANISE)
 def event_settings(request: ClubRequest, id: UUID) -> HttpResponse:
     event = find_event(request, id)
-    if sent(request, "remove"):
-        remove_event(request.caller, event)
-        return _removed(request, "manage-events")
+    if removed(request, remove_event, event):
+        return redirect("manage-events", request.club.slug)
     form, adjustment_form = EventForm(request, event), AdjustmentForm(request, event)
     if pressed(request, BUTTONS, event) or saved(form, adjustment_form):
         return go_back(request)

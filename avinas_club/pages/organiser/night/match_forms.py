@@ -10,6 +10,7 @@ from django.utils.translation import gettext, gettext_lazy
 from avinas_club.pages.forms import NOBODY, Choices, Form, id_choice, moment_field
 from avinas_club.pages.lines import Line
 from avinas_club.pages.organiser.choices import season_choices, table_choices
+from avinas_club.pages.organiser.new_names import NewNamesForm
 from avinas_club.pages.organiser.night.board import ruling_choices
 from avinas_club.pages.sheet.words import seat_name, verdict
 from common.limits import MAX_NAME
@@ -21,6 +22,7 @@ from games.models import Match
 from games.operations.changing import holding
 from games.operations.endings import MAX_NOTE, rule
 from games.operations.matches import mend_match
+from leagues.operations.leaving import substitute
 from players.changes import holding_club
 from players.operations.people import add_player
 from scoring.seats import SEATS, SIDES
@@ -103,32 +105,39 @@ class SeatsForm(MatchForm):
             Form.require_unchanged(self, seen)
 
 
-class SubstituteForm(SeatsForm):
+class SubstituteForm(SeatsForm, NewNamesForm):
     action = "substitute"
 
     def prepare(self) -> None:
-        seated = {str(id) for ids in self.match.sides.values() for id in ids}
+        seated, event = {str(id) for id in self.match.seats.values()}, self.match.event
         here = [choice for choice in self.players if choice[0] in seated]
         others = [choice for choice in self.players if choice[0] not in seated]
-        self.fields = {
+        self.fields |= {
             "leaves": id_choice(gettext("Who leaves"), [NOBODY, *here]),
             "enters": id_choice(gettext("Who sits in"), [NOBODY, *others], required=False),
             "name": forms.CharField(
                 label=gettext("Or a new guest’s name"), max_length=MAX_NAME, required=False
             ),
         }
+        if event and not event.boards and self.request.may_organise and not self.match.locked:
+            self.fields["for_the_night"] = forms.BooleanField(
+                label=gettext("For the rest of the night too"),
+                help_text=gettext("Otherwise, whoever leaves is in the next draw again."),
+                initial=True,
+                required=False,
+            )
 
     def save(self) -> str:
-        leaves, enters, name = (self.cleaned_data[key] for key in ("leaves", "enters", "name"))
+        caller, values = self.request.caller, self.cleaned_data
+        enters, name, for_the_night = values["enters"], values["name"], values.get("for_the_night", False)
         if bool(enters) == bool(name):
             raise Invalid(
                 "invalid", gettext("Choose a player or type a guest’s name: one of the two."), "enters"
             )
-        enters = enters or add_player(self.request.caller, self.request.club, name, guest=True)[0].id
-        sides = {
-            side: [enters if id == leaves else id for id in ids] for side, ids in self.match.sides.items()
-        }
-        mend_match(self.request.caller, self.match.id, sides=sides)
+        if name:
+            self.require_new([name], "name")
+            enters = add_player(caller, self.request.club, name, guest=True)[0].id
+        substitute(caller, self.match.id, values["leaves"], enters, for_the_night=for_the_night)
         return gettext("The substitute is seated. Every hand is kept.")
 
 

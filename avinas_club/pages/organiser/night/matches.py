@@ -5,14 +5,15 @@ from typing import Any
 from uuid import UUID
 
 from django.http import HttpResponse
-from django.utils.translation import gettext, gettext_lazy
+from django.utils.translation import gettext, gettext_lazy, ngettext
 
-from avinas_club.pages.addresses import Address, go_back, way_back
+from avinas_club.pages.addresses import go_back, way_back
 from avinas_club.pages.club_pages import ClubRequest, club_page
 from avinas_club.pages.forms import out_of_date, pressed, saved, sent_id, show
 from avinas_club.pages.live import live_page
 from avinas_club.pages.organiser.choices import player_choices
-from avinas_club.pages.organiser.night.board import stamp_of, watched
+from avinas_club.pages.organiser.night.board import scoring_link, stamp_of, watched
+from avinas_club.pages.organiser.night.conflicts import conflicts_in
 from avinas_club.pages.organiser.night.history import history_of
 from avinas_club.pages.organiser.night.match_forms import (
     DetailsForm,
@@ -22,12 +23,12 @@ from avinas_club.pages.organiser.night.match_forms import (
 )
 from avinas_club.pages.organiser.night.paper import ResultForm
 from common.refusals import Conflict, NotFound
-from games.keys import path_of
 from games.models import Match
 from games.models.matches import NEWEST_FIRST
-from games.operations.confirmation import confirm
+from games.operations.confirmation import confirm, confirm_waiting
 from games.operations.endings import end_match, remove_ruling, resume_match, rule, set_result
 from games.operations.matches import mend_match, replace_match_key
+from leagues.formats.base import progress_of
 from players.abilities import Ability
 from scoring.seats import Side
 
@@ -79,6 +80,10 @@ BUTTONS: dict[str, Button] = {
 }
 
 
+def _closed(match: Match) -> bool:
+    return any(each and each.closed for each in (match.event, match.season))
+
+
 @club_page(Ability.KEEP_BOOKS)
 def match_page(request: ClubRequest, id: UUID) -> HttpResponse:
     if not (found := watched(request.club.matches.filter(pk=id))):
@@ -95,11 +100,17 @@ def match_page(request: ClubRequest, id: UUID) -> HttpResponse:
     }
     if saved(*forms.values()):
         return go_back(request)
+    progress = progress_of(match.event) if match.event else None
     context = {
+        "conflicts": conflicts_in(progress) if progress else (),
+        "bracket_went_on": progress
+        and progress.in_bracket(progress.rounds_drawn)
+        and line.round != progress.rounds_drawn,
+        "open": not match.locked or (request.may_organise and match.correctable and not _closed(match)),
         "line": line,
         "match": match,
         "back": way_back(request),
-        "link": request.may_organise and Address.of(request, path_of(match)),
+        "link": request.may_organise and scoring_link(match, request),
         "history": history_of(match),
     }
     return show(request, "organiser/night/match.html", **context, **forms)
@@ -107,6 +118,8 @@ def match_page(request: ClubRequest, id: UUID) -> HttpResponse:
 
 @club_page(Ability.KEEP_BOOKS)
 def open_matches(request: ClubRequest) -> HttpResponse:
+    if pressed(request, {"confirm_all": _confirm_all}):
+        return go_back(request)
     matches = request.club.matches.order_by(*NEWEST_FIRST)
     groups = {
         "waiting": watched(matches.awaiting()[:MOST_WATCHED]),
@@ -115,3 +128,8 @@ def open_matches(request: ClubRequest) -> HttpResponse:
     }
     stamp = [stamp_of(line) for lines in groups.values() for line in lines]
     return live_page(request, "organiser/night/open_matches.html", stamp, lambda: groups)
+
+
+def _confirm_all(request: ClubRequest) -> str:
+    n = confirm_waiting(request.caller, request.club)
+    return ngettext("%(n)d result is confirmed.", "%(n)d results are confirmed.", n) % {"n": n}

@@ -1,12 +1,12 @@
 """Changing a draw by hand, and a league's fixtures."""
 
+from collections import defaultdict
 from datetime import datetime, time, timedelta
-from typing import Any
 from uuid import UUID
 
 from django import forms
 from django.http import HttpResponse
-from django.shortcuts import get_object_or_404
+from django.shortcuts import get_object_or_404, redirect
 from django.urls import reverse
 from django.utils import timezone
 from django.utils.translation import gettext, gettext_lazy, ngettext
@@ -17,20 +17,22 @@ from avinas_club.pages.forms import NOBODY, Choices, Form, id_choice, moment_fie
 from avinas_club.pages.lines import BY_TABLE, Line
 from avinas_club.pages.organiser.night.board import watched
 from avinas_club.pages.organiser.night.competitions import find_event, is_closed
-from avinas_club.pages.organiser.night.live import places_in
+from avinas_club.pages.organiser.night.conflicts import DeciderForm
 from avinas_club.pages.pair_titles import title_of
-from common.refusals import NotFound
+from avinas_club.pages.params import paged
+from avinas_club.pages.rounds import round_name, sections_of
+from common.refusals import Invalid, NotFound
 from common.retries import fingerprint_of
-from games.keys import path_of
 from games.models import Event, Round, Status
 from leagues.formats.base import Format, progress_of
-from leagues.operations.drawing import MAX_DAYS_APART, draw_fixtures
+from leagues.operations.drawing import MAX_DAYS_APART, draw_fixtures, draw_round
 from leagues.operations.rounds import reschedule, swap_tables
 from leagues.operations.swaps import swap_entrants
 from players.abilities import Ability
 from players.names import sort_key
 
 EVENING = time(19)
+FIXTURES_ON_A_PAGE = 150
 
 
 class SwapForm(Form):
@@ -56,7 +58,7 @@ class EntrantSwapForm(SwapForm):
     action = "swap_entrants"
 
     def __init__(self, request: ClubRequest, round: Round, progress: Format, lines: list[Line]) -> None:
-        places = places_in(progress, round)
+        places = {key: at[-1].id if at else None for key, at in progress.places_in(round.number).items()}
         where: dict[UUID | None, str] = {None: gettext("bye")}
         where |= {line.match.id: line.heading for line in lines if line.match.status == Status.SCHEDULED}
         labels = {key: where[place] for key, place in places.items() if place in where}
@@ -107,9 +109,64 @@ def round_page(request: ClubRequest, id: UUID, number: int) -> HttpResponse:
     }
     if saved(*changes.values()):
         return go_back(request)
-    byes = [title_of(progress.entrants[rest.key]) for rest in progress.rests if rest.round == number]
-    context = {"event": event, "closed": is_closed(event), "round": round, "lines": lines, "byes": byes}
+    context = {
+        "event": event,
+        "closed": is_closed(event),
+        "round": round,
+        "round_name": round_name(progress, number),
+        "lines": lines,
+        "byes": [title_of(progress.entrants[rest.key]) for rest in progress.rests if rest.round == number],
+    }
     return show(request, "organiser/night/round.html", **context, **changes)
+
+
+class OwnDrawForm(Form):
+    """Clubs that draw by cards call out a table for each pair, so that is what is typed."""
+
+    number = forms.IntegerField(widget=forms.HiddenInput)
+
+    def __init__(self, request: ClubRequest, progress: Format) -> None:
+        super().__init__(request, initial={"number": progress.next_round})
+        self.event = progress.event
+        names = {key: title_of(progress.entrants[key]) for key in progress.active}
+        self.keys = sorted(names, key=lambda key: sort_key(names[key], request.club.language))
+        for key in self.keys:
+            widget = forms.TextInput({"inputmode": "numeric", "autocomplete": "off", "class": "short"})
+            self.fields[key] = forms.IntegerField(
+                label=names[key], min_value=1, required=False, widget=widget
+            )
+
+    def save(self) -> str:
+        tables, number = defaultdict(list), self.cleaned_data["number"]
+        for key in filter(self.cleaned_data.get, self.keys):
+            tables[self.cleaned_data[key]].append(UUID(key))
+        for table, keys in tables.items():
+            if len(keys) != 2:
+                message = gettext("Number %(table)d is given to %(count)d. Each number must be given to two.")
+                raise Invalid("invalid", message % {"table": table, "count": len(keys)}, str(keys[-1]))
+        if not draw_round(
+            self.request.caller, self.event, number, pairings=[tables[n] for n in sorted(tables)]
+        )[1]:
+            raise Invalid("invalid", gettext("This round has been drawn since you opened the page."))
+        return gettext("Round %(number)d is drawn.") % {"number": number}
+
+
+@club_page(Ability.ORGANISE)
+def own_draw(request: ClubRequest, id: UUID) -> HttpResponse:
+    progress = progress_of(find_event(request, id))
+    return _before_a_draw(request, progress, OwnDrawForm(request, progress), "organiser/night/own_draw.html")
+
+
+@club_page(Ability.ORGANISE)
+def settle_cut(request: ClubRequest, id: UUID) -> HttpResponse:
+    progress = progress_of(find_event(request, id))
+    return _before_a_draw(request, progress, DeciderForm(request, progress), "organiser/night/cut.html")
+
+
+def _before_a_draw(request: ClubRequest, progress: Format, form: Form, template: str) -> HttpResponse:
+    if not form.fields or saved(form):
+        return redirect("manage-event", request.club.slug, progress.event.id)
+    return show(request, template, event=progress.event, form=form, progress=progress)
 
 
 class FixturesForm(Form):
@@ -120,7 +177,7 @@ class FixturesForm(Form):
     )
 
     def __init__(self, request: ClubRequest, event: Event, rounds: list[Round]) -> None:
-        first = datetime.combine(max(event.starts_on, event.club.tonight), EVENING)
+        first = datetime.combine(max(event.starts_on, event.club.tonight), event.start_time or EVENING)
         if rounds and rounds[-1].starts_at:
             first = timezone.localtime(rounds[-1].starts_at) + timedelta(days=7)
         super().__init__(request, initial={"starts_at": first})
@@ -141,20 +198,27 @@ def fixtures(request: ClubRequest, id: UUID) -> HttpResponse:
     if saved(form):
         return go_back(request)
     progress = progress_of(event)
-    listed: dict[int, dict[str, Any]] = {
-        round.number: {"round": round, "matches": [], "byes": []} for round in rounds
-    }
-    for line in watched(event.matches.order_by(*BY_TABLE)):
-        link = line.match.undecided and not line.match.locked and Address.of(request, path_of(line.match))
-        listed[line.sheet["round"]]["matches"].append((line, link))
-    for rest in progress.rests:
-        listed[rest.round]["byes"].append(title_of(progress.entrants[rest.key]))
+    page = paged(request, rounds, max(1, FIXTURES_ON_A_PAGE * len(rounds) // (len(progress.fixtures) or 1)))
+    lines = watched(event.matches.filter(round__in=page).order_by(*BY_TABLE))
+    listed = [
+        {
+            "round": round,
+            "name": round_name(progress, round.number),
+            "sections": sections_of(progress, [line for line in lines if line.round == round.number]),
+            "byes": [
+                title_of(progress.entrants[rest.key]) for rest in progress.rests if rest.round == round.number
+            ],
+        }
+        for round in page
+    ]
     context = {
         "event": event,
         "closed": is_closed(event),
         "form": form,
         "obstacle": progress.obstacle(),
-        "rounds": listed.values(),
+        "drawn_out": progress.next_bracket,
+        "rounds": listed,
+        "page": page,
         "address": Address.of(request, reverse("front")),
     }
     return show(request, "organiser/night/fixtures.html", **context)

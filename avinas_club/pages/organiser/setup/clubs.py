@@ -10,7 +10,7 @@ from django.http import HttpRequest, HttpResponse
 from django.http.response import HttpResponseBase
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.text import slugify
-from django.utils.translation import get_language, gettext, gettext_lazy
+from django.utils.translation import get_language, gettext, gettext_lazy, ngettext
 from django.views.decorators.http import require_POST
 
 from avinas_club.pages.addresses import go_back
@@ -20,6 +20,8 @@ from avinas_club.pages.organiser.house_rules import RULE_NAMES, HouseRulesForm
 from avinas_club.pages.params import paged, searched
 from common.limits import MAX_NAME
 from common.refusals import Refusal
+from games.models import Status
+from games.operations.confirmation import confirm_waiting
 from players.abilities import Ability
 from players.models import Club, User
 from players.names import search_key, sort_key
@@ -78,13 +80,22 @@ class SettingsForm(HouseRulesForm, ClubForm):
         required=False,
     )
     about = (*ClubForm.base_fields, "require_confirmation")
+    confirm_waiting = forms.BooleanField(initial=True, required=False)
 
     def prepare(self) -> None:
         self.initial = HouseRules.from_dict(self.instance.rules).as_dict()
+        self.waiting = self.instance.matches.filter(status=Status.UNCONFIRMED, locked=False).count()
+        self.fields["confirm_waiting"].label = ngettext(
+            "If that is turned off, confirm the %(n)d result that is waiting",
+            "If that is turned off, confirm the %(n)d results that are waiting",
+            self.waiting,
+        ) % {"n": self.waiting}
 
     def save(self) -> str:
         about = {name: self.cleaned_data[name] for name in self.about}
         change_club(self.request.caller, self.instance, rules=self.rules(), **about)
+        if self.cleaned_data["confirm_waiting"] and not about["require_confirmation"]:
+            confirm_waiting(self.request.caller, self.instance)
         return gettext("The settings are saved.")
 
 

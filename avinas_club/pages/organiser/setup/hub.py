@@ -38,6 +38,7 @@ SECTIONS = [
         "manage-players", Ability.KEEP_BOOKS, _("Players"), _("Add, find and rename the people who play.")
     ),
     Section("manage-pairs", Ability.KEEP_BOOKS, _("Pairs"), _("Regular partners, and what they are called.")),
+    Section("manage-teams", Ability.ORGANISE, _("Teams"), _("For a league of villages or clubs.")),
     Section(
         "manage-tables",
         Ability.ORGANISE,

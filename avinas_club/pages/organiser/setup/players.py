@@ -11,19 +11,28 @@ from django.utils.translation import gettext, gettext_lazy, ngettext
 
 from avinas_club.pages.addresses import go_back
 from avinas_club.pages.club_pages import ClubRequest, club_page, own
-from avinas_club.pages.forms import NOBODY, Form, id_choice, saved, saved_as, show
+from avinas_club.pages.forms import NOBODY, Form, id_choice, removed, saved, saved_as, show
 from avinas_club.pages.organiser.choices import player_choices
+from avinas_club.pages.organiser.new_names import NewNamesForm
 from avinas_club.pages.pair_titles import title_of
 from avinas_club.pages.params import paged, searched
 from common.limits import MAX_NAME
 from players.abilities import Ability
 from players.models import Club
-from players.names import search_key
-from players.operations.people import add_pair, add_players, change_player, rename_pair
+from players.names import search_key, tidy
+from players.operations.people import (
+    MOST_AT_ONCE,
+    add_pair,
+    add_players,
+    change_player,
+    remove_pair,
+    remove_player,
+    rename_pair,
+)
 from players.queries import find_pair, find_player, pair_names, pairs_of, player_names, roster
 
 
-class NamesForm(Form):
+class NamesForm(NewNamesForm):
     names = forms.CharField(
         label=gettext_lazy("Names, one on each line"),
         help_text=gettext_lazy("You can paste a column from a spreadsheet."),
@@ -35,6 +44,11 @@ class NamesForm(Form):
 
     def save(self) -> str:
         lines, namesakes = self.cleaned_data["names"].splitlines(), self.cleaned_data["namesakes"]
+        if not namesakes:
+            # The same name again is passed over, with a word of its own.
+            taken = {name.casefold() for name in roster(self.request.club).values_list("name", flat=True)}
+            new = {tidy(line).casefold(): line for line in lines[:MOST_AT_ONCE]}
+            self.require_new((line for key, line in new.items() if key not in taken), "names")
         added, listed = add_players(
             self.request.caller, self.request.club, lines, self.new_id, namesakes=namesakes
         )
@@ -46,12 +60,15 @@ class NamesForm(Form):
         return message % {"count": len(added)} if added else ""
 
 
-class PlayerForm(Form):
+class PlayerForm(NewNamesForm):
     name = forms.CharField(label=gettext_lazy("The player’s name"), max_length=MAX_NAME)
     guest = forms.BooleanField(label=gettext_lazy("A guest, not a regular player"), required=False)
 
     def save(self) -> str:
-        return saved_as(change_player(self.request.caller, self.instance, **self.cleaned_data).name)
+        name, guest = self.cleaned_data["name"], self.cleaned_data["guest"]
+        if search_key(name) != self.instance.search_key:
+            self.require_new([name], "name", but=self.instance.id)
+        return saved_as(change_player(self.request.caller, self.instance, name=name, guest=guest).name)
 
 
 class PairNameForm(Form):
@@ -95,7 +112,8 @@ def players(request: ClubRequest) -> HttpResponse:
 
 @club_page(Ability.ORGANISE)
 def player(request: ClubRequest, id: UUID) -> HttpResponse:
-    if saved(form := PlayerForm(request, own(request, find_player(id)))):
+    form = PlayerForm(request, own(request, find_player(id)))
+    if removed(request, remove_player, form.instance) or saved(form):
         return redirect("manage-players", request.club.slug)
     return show(request, "organiser/setup/player.html", form=form, player=form.instance)
 
@@ -123,6 +141,7 @@ def _pair_ids(club: Club, search: str) -> list[UUID]:
 
 @club_page(Ability.ORGANISE)
 def pair(request: ClubRequest, id: UUID) -> HttpResponse:
-    if saved(form := PairNameForm(request, own(request, find_pair(id)))):
+    form = PairNameForm(request, own(request, find_pair(id)))
+    if removed(request, remove_pair, form.instance) or saved(form):
         return redirect("manage-pairs", request.club.slug)
     return show(request, "organiser/setup/pair.html", form=form, pair=form.instance)

@@ -12,14 +12,20 @@ from django.utils.translation import gettext, gettext_lazy, ngettext
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
-from avinas_club.pages.addresses import Address, go_back
+from avinas_club.pages.addresses import Address, club_url, go_back, way_back
 from avinas_club.pages.club_pages import ClubRequest, club_page
-from avinas_club.pages.forms import Form, saved, saved_as, show
+from avinas_club.pages.forms import Form, removed, saved, saved_as, show
 from common.addresses import address_on_cards, note_cards_printed
 from common.limits import MAX_NAME
 from games import keys
 from games.models import Table
-from games.operations.tables import add_numbered_tables, change_table, open_tables, replace_table_key
+from games.operations.tables import (
+    add_numbered_tables,
+    change_table,
+    open_tables,
+    remove_table,
+    replace_table_key,
+)
 from games.queries import tables_of
 from players.abilities import Ability
 
@@ -77,14 +83,15 @@ def tables(request: ClubRequest) -> HttpResponse:
 def open_all(request: ClubRequest, open: bool) -> HttpResponse:
     open_tables(request.caller, request.club, open)
     messages.success(request, gettext("All tables are open.") if open else gettext("All tables are closed."))
-    return redirect("manage-tables", request.club.slug)
+    return redirect(way_back(request) or club_url(request.club, "manage-tables"))
 
 
 @never_cache
 @club_page(Ability.ORGANISE)
 def table(request: ClubRequest, id: UUID) -> HttpResponse:
     found = get_object_or_404(request.club.tables, pk=id)
-    if saved(form := TableForm(request, found)):
+    form = TableForm(request, found)
+    if removed(request, remove_table, found) or saved(form):
         return redirect("manage-tables", request.club.slug)
     return show(
         request, "organiser/setup/table.html", form=form, card=_card(request, found), **_typing(request)

@@ -26,10 +26,10 @@ def test_a_guest_who_is_on_the_list_is_not_added_again(cast, manage, new_event):
     event = new_event("mixer", 0, drawn=False)
     assert cast.players
     page = manage("events", event.id, "people").press(GO_ON, present=["Ona"], guests="Rūta\nbirute")
-    assert "birute is already on the list" in page.text
+    assert "“birute” is very like “Birutė”" in page.text
     assert not Player.objects.filter(guest=True).exists()
-    page.press(GO_ON, guests="Rūta")
-    assert here(event) == ["Ona", "Rūta"]
+    page.press(GO_ON, different=["different people"])
+    assert here(event) == ["Ona", "Rūta", "birute"]
 
 
 def test_two_people_at_the_door_do_not_undo_each_other(cast, manage, new_event):

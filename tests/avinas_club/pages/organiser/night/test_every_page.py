@@ -23,7 +23,9 @@ FOR_SCORERS = {
     "matches/paper/",
     "matches/<uuid:id>/",
 }
-ROUTES = [str(page.pattern) for page in NIGHT]
+# These only answer a press, or need an event at a point of its own: test_tournaments.py has them.
+SPECIAL = ("event-again", "settle-cut", "manage-tie")
+ROUTES = [str(page.pattern) for page in NIGHT if page.name not in SPECIAL]
 
 
 @pytest.fixture
@@ -95,7 +97,7 @@ def test_nonsense_in_any_form_is_refused_in_words(organiser, addresses):
                 organiser, organiser.get(address, dict.fromkeys(("round", "page", "day", "back"), bad))
             )
             assert page.status == 200
-        for form in page.forms:
+        for form in (form for form in page.forms if "csrfmiddlewaretoken" in form.values):
             kind = (*form.values.get("action", ()), *form.values)
             if kind not in tried and form.values.keys() - {*kept, "back", "stay"}:
                 tried.add(kind)

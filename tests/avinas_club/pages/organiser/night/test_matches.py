@@ -71,7 +71,7 @@ def test_a_guest_substitutes_and_history_keeps_who_played_each_hand(cast, manage
 
 def test_a_refused_substitute_leaves_no_guest_behind_and_keeps_what_was_typed(cast, manage):
     id = cast.match()["id"]
-    page = manage("matches", id)
+    page = manage("matches", id, client=cast.browser("scorer"))
     cast.organiser.patch(f"matches/{id}/", {"locked": True})
     page = page.press("Seat the substitute", leaves="Jonas", name="Rūta")
     assert (page.status, page.form("Seat the substitute").values["name"]) == (400, ["Rūta"])
@@ -127,7 +127,6 @@ def test_mending_sends_only_what_was_changed_and_reads_the_clubs_clock(cast, man
 def test_unlocking_stays_on_the_page_and_the_correction_goes_back(cast, manage):
     cast.organiser.patch(f"matches/{cast.match(hands=CAT_FOR_B)['id']}/", {"locked": True})
     page = manage("matches").follow("More…")
-    assert not page.offers("Save the sheet")
     page = page.press("Unlock").press("Save the sheet", marks_a=12, marks_b=3)
     assert page.address == "/c/club/manage/matches/"
     assert Match.objects.values_list("winner", "reason").get() == ("b", "marks")

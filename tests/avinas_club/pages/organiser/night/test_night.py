@@ -98,7 +98,7 @@ def test_a_late_arrival_takes_the_seat_of_one_who_left(manage, new_event):
     page = manage("events", event.id, "people").press(
         "Save and go on", present=["P01", "P02", "P03"], guests="Rūta"
     )
-    assert "Gone, but still in this draw: P04." in page.text
+    assert "Gone, but still drawn for 1 match: P04" in page.text
     assert "Waiting for the next round: Rūta" in page.text
     page = page.follow("Change the draw").press("Swap their places", one="P04", another="Rūta")
     page = page.follow("Back to the tables")
