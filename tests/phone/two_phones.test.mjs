@@ -200,7 +200,7 @@ test("a hand called new is compared again with an equal one that has arrived sin
   here.sevens("Ona", 2);
   await here.sendsEverything();
   away.regainSignal();
-  await answer(away, QUESTION, "Yes, this sheet is right");
+  await answer(away, "only on the other phone", "Yes, this sheet is right");
   await away.sendsEverything();
   assert.deepEqual(await table.written(), rams(2, 2));
 });
