@@ -137,6 +137,8 @@ class Host:
     def start_caddy(self, variables):
         """For localhost Caddy signs its own certificate. It is kept from adding that to this machine's trust."""
         aside = f"{{\ndebug\ndefault_bind 127.0.0.1\nhttp_port {free_port()}\nskip_install_trust"
+        # HTTP/3 would want the UDP port, which `free_port` holds.
+        aside += "\nservers {\nprotocols h1 h2\n}"
         path = self.folder / "Caddyfile"
         path.write_text(self.here((DEPLOY / "Caddyfile").read_text()).replace("{", aside, 1))
         self.env |= {"XDG_DATA_HOME": str(self.folder), "XDG_CONFIG_HOME": str(self.folder)}
