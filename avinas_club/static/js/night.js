@@ -33,12 +33,6 @@
     });
   }
 
-  function findNames(event) {
-    const plain = (text) => text.normalize("NFD").replace(/[\u0300-\u036f]/g, "").toLowerCase();
-    const words = plain(event.target.value).split(/\s+/);
-    for (const row of all(".ticks label, [data-findable]")) row.hidden = !words.every((word) => plain(row.textContent).includes(word));
-  }
-
   // Enter in the search box ticks the one name left, ready for the next person at the door.
   function tickFound(event) {
     if (event.key !== "Enter") return;
@@ -47,15 +41,12 @@
     if (found.length !== 1) return;
     found[0].checked = true;
     event.target.value = "";
-    findNames(event);
+    event.target.dispatchEvent(new Event("input", { bubbles: true }));
     countTicks();
   }
 
   const search = document.getElementById("find");
-  if (search) {
-    search.addEventListener("input", findNames);
-    search.addEventListener("keydown", tickFound);
-  }
+  if (search) search.addEventListener("keydown", tickFound);
   for (const part of all("[data-needs-script]")) part.hidden = false;
   for (const update of [showFormatsFields, countTicks, nameSides]) {
     document.addEventListener("change", update);
