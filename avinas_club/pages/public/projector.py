@@ -12,7 +12,7 @@ from avinas_club.pages.params import whole
 from avinas_club.pages.public.ranking import Ranking, asked_by
 from avinas_club.pages.public.rounds import ShownRound, drawn_bracket
 from avinas_club.pages.public.scopes import current_season, event_named, tonights_event
-from avinas_club.pages.rounds import rounds_and_current
+from avinas_club.pages.rounds import Section, rounds_and_current
 from players.changes import last_change
 
 SLIDES = ("seating", "tables", "standings")
@@ -36,13 +36,14 @@ def _slides(request: ClubRequest, event_id: UUID | None) -> Context:
     shown = ShownRound(event, round) if event and round else None
     bracket = drawn_bracket(event) if event else None
     if event:
-        lines = shown.lines if shown else []
+        sections = shown.sections if shown else []
     else:
         lines = lines_of(
             club.matches.in_play()
             .filter(changed_at__gte=club.hours_of(club.tonight)[0])
             .order_by(*IN_ORDER_DRAWN)
         )
+        sections = [Section("", None, lines)] if lines else []
     wanted = set(request.GET.get("show", "").split(",")) & set(SLIDES) or set(SLIDES)
     return {
         "event": event,
@@ -52,7 +53,8 @@ def _slides(request: ClubRequest, event_id: UUID | None) -> Context:
         "places": shown.places
         if shown and "seating" in wanted and (shown.undecided or len(wanted) == 1)
         else (),
-        "lines": lines if "tables" in wanted else (),
+        "grouped": any(row.get("group") for row in ranking.results),
+        "sections": sections if "tables" in wanted else (),
         "rows": ranking.rows(0, None if event else ROWS_OUTSIDE_EVENTS) if "standings" in wanted else (),
         "champion": bracket and bracket["champion"],
         "seconds": whole(request, "seconds", 3, 600) or SECONDS,

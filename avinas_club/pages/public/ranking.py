@@ -15,6 +15,7 @@ from avinas_club.pages.lines import Line, lines_of
 from avinas_club.pages.pair_titles import titled
 from avinas_club.pages.params import choice
 from avinas_club.pages.public.scopes import kind_of
+from avinas_club.pages.rounds import group_name
 from games.models import Event
 from games.models.seasons import FORMATS
 from leagues.labels import POINTS_LABELS, TIE_BREAK_LABELS, TIE_BREAK_MEANINGS
@@ -25,7 +26,7 @@ from players.models import Club
 
 Row = Mapping[str, Any]
 AWAITING_LISTED = 12
-SIGNED = ("adjustment", "ram_difference", "mark_difference", "cat_difference")
+SIGNED = ("adjustment", "ram_difference", "mark_difference", "cat_difference", "board_difference")
 COUNTS = {
     "played": pgettext_lazy("standings", "Played"),
     "won": pgettext_lazy("standings", "Won"),
@@ -35,6 +36,8 @@ COUNTS = {
     "adjustment": pgettext_lazy("standings", "Adjusted"),
     "dropped_points": pgettext_lazy("standings", "Not counted"),
 }
+ROW_PAGES = {"pairs": "pair-page", "players": "player-page", "teams": "team-page"}
+ROW_HEADS = {"pairs": gettext_lazy("Pair"), "players": gettext_lazy("Player"), "teams": gettext_lazy("Team")}
 ALWAYS_COUNTED = ("played", "won", "lost")
 FORM = {
     "W": (pgettext_lazy("form letter: won", "W"), gettext_lazy("A win"), "success"),
@@ -63,7 +66,10 @@ def asked_by(request: HttpRequest, scope: Scope) -> str:
     else:
         formats = set(scope.events.values_list("format", flat=True).distinct())
         of_players = any(not FORMATS[format].of_pairs for format in formats)
-    return choice(request, "by", ("players", "pairs") if of_players else ("pairs", "players"))
+    usual = ("players", "pairs") if of_players else ("pairs", "players")
+    if isinstance(scope, Event):
+        return choice(request, "by", ("teams", *usual) if scope.boards else usual)
+    return choice(request, "by", (*usual, "teams"))
 
 
 @dataclass
@@ -104,7 +110,17 @@ class Ranking:
 
     @property
     def row_page(self) -> str:
-        return "pair-page" if self.by == "pairs" else "player-page"
+        return ROW_PAGES[self.by]
+
+    @property
+    def row_head(self) -> str:
+        return str(ROW_HEADS[self.by])
+
+    @property
+    def has_teams(self) -> bool:
+        if isinstance(self.scope, Event):
+            return bool(self.scope.boards)
+        return self.kind == "season" and self.scope.events.filter(boards__gt=0).exists()
 
     @property
     def choice(self) -> str:
@@ -122,6 +138,7 @@ class Ranking:
         names = [
             name for name in scheme_of(self.scope).tie_breaks if self.results and name in self.results[0]
         ]
+        names = ["board_difference", *names] if self.by == "teams" else names
         return [Column(name, str(TIE_BREAK_LABELS[name]), str(TIE_BREAK_MEANINGS[name])) for name in names]
 
     @cached_property
@@ -155,21 +172,23 @@ class Ranking:
     def rows(self, start: int = 0, count: int | None = None) -> list[Row]:
         table = self.results
         shown = table[start : None if count is None else start + count]
-        ranks = Counter(row["rank"] for row in table)
+        ranks = Counter((row.get("group"), row["rank"]) for row in table)
         sides = [side for line in self.awaiting for side in line.sides]
         waiting = Counter(str(id) for side in sides for id in (side.pair_id, *dict(side.seats)))
+        labels = {column.name: column.label for column in self.tie_breaks}
         form = {letter: (str(short), str(word), tone) for letter, (short, word, tone) in FORM.items()}
         return [
             {
                 **row,
                 "points": figure("points", row["points"]),
-                "shared": ranks[row["rank"]] > 1,
+                "shared": ranks[row.get("group"), row["rank"]] > 1,
+                "group_name": group_name(row["group"]) if row.get("group") else "",
                 "cells": [
                     (label, figure(name, row[name]), name == row["ahead_on"], _idle(name, row[name]))
                     for name, label, _meaning in self.columns
                 ],
                 "tie_breaks": [figure(column.name, row[column.name]) for column in self.tie_breaks],
-                "why": _why(row, table[index + 1]) if row["ahead_on"] else "",
+                "why": _why(row, table[index + 1], labels) if row["ahead_on"] in labels else "",
                 "form": [form[letter] for letter in row["form"]],
                 "awaiting": waiting[row["id"]],
             }
@@ -182,10 +201,10 @@ def _idle(name: str, value: float | None) -> bool:
     return value is None or (not value and name in COUNTS and name not in ALWAYS_COUNTED)
 
 
-def _why(row: Row, below: Row) -> str:
+def _why(row: Row, below: Row, labels: Mapping[str, str]) -> str:
     name = row["ahead_on"]
     return gettext("Ahead on %(tie_break)s: %(own)s against %(other)s") % {
-        "tie_break": TIE_BREAK_LABELS[name].lower(),
+        "tie_break": labels[name].lower(),
         "own": figure(name, row[name]),
         "other": figure(name, below[name]),
     }

@@ -8,8 +8,9 @@ from django.utils.translation import gettext
 
 from avinas_club.pages.lines import BY_TABLE, Line, lines_of
 from avinas_club.pages.pair_titles import title_of, titled
+from avinas_club.pages.rounds import Section, round_name, sections_of
 from games.models import Event, Round
-from leagues.formats.base import progress_of
+from leagues.formats.base import Format, progress_of
 from leagues.queries.brackets import bracket_document
 from leagues.queries.events import NAMED
 from players.names import sort_key
@@ -23,6 +24,18 @@ class ShownRound:
     @cached_property
     def lines(self) -> list[Line]:
         return lines_of(self.round.matches.order_by(*BY_TABLE))
+
+    @cached_property
+    def progress(self) -> Format:
+        return progress_of(self.event)
+
+    @property
+    def name(self) -> str:
+        return round_name(self.progress, self.round.number)
+
+    @cached_property
+    def sections(self) -> list[Section]:
+        return sections_of(self.progress, self.lines)
 
     @cached_property
     def byes(self) -> list[str]:

@@ -9,6 +9,7 @@ from avinas_club.pages.public import (
     projector,
     replay,
     standings,
+    teams,
     viewing,
 )
 from avinas_club.pages.public.ratings import careers, club
@@ -37,6 +38,7 @@ _CLUB: list[URLPattern | URLResolver] = [
     path("ratings/forecast/", club.forecast_page, name="forecast"),
     path("players/<uuid:id>/", careers.player_page, name="player-page"),
     path("pairs/<uuid:id>/", careers.pair_page, name="pair-page"),
+    path("teams/<uuid:id>/", teams.team_page, name="team-page"),
     path("print/sheet/", printing.blank_sheets, name="print-blank"),
     path("projector/", projector.projector, name="projector"),
     path("embed/standings/", embedding.embedded_standings, name="embedded-standings"),
