@@ -39,6 +39,7 @@ bench: .venv/installed-dev $(CATALOGUE).mo
 	$(BIN)/python -m benchmarks.scale
 	$(BIN)/python -m benchmarks.draws
 	$(BIN)/python -m benchmarks.referee
+	$(BIN)/python -m benchmarks.chances
 	$(BIN)/python -m benchmarks.limits
 	$(BIN)/python -m benchmarks.table_page
 	$(BIN)/python -m benchmarks.imports

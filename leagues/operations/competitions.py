@@ -71,7 +71,12 @@ def set_closed(caller: Caller, competition: Season | Event, closed: bool) -> Non
     competition.closed, competition.old_figures = closed, False
     if isinstance(competition, Event):
         competition.closed_scheme = None
-        competition.closed_scheme = asdict(scheme_of(competition)) if closed else None
+        if closed:
+            scheme = scheme_of(competition)
+            competition.closed_scheme = {
+                "points": asdict(scheme.points),
+                "tie_breaks": list(scheme.tie_breaks),
+            }
     else:
         competition.events.filter(closed=False).update(old_figures=False)
     matches, cause = competition.matches.all(), f"{competition._meta.model_name}_closed"

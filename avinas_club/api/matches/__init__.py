@@ -1,5 +1,7 @@
 """Matches, their hands, and how they end."""
 
-from avinas_club.api.matches import endings, hands, matches, reconciling
+from avinas_club.api.matches import chances, endings, hands, matches, reconciling
 
-urlpatterns = [*matches.urlpatterns, *hands.urlpatterns, *endings.urlpatterns, *reconciling.urlpatterns]
+urlpatterns = [
+    route for module in (matches, hands, endings, reconciling, chances) for route in module.urlpatterns
+]

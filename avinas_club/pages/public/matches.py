@@ -8,6 +8,7 @@ from django.http import Http404, HttpResponse
 from django.shortcuts import get_object_or_404
 
 from avinas_club.pages.addresses import club_url
+from avinas_club.pages.chances import chance_story
 from avinas_club.pages.club_pages import ClubRequest, club_page, own
 from avinas_club.pages.lines import IN_ORDER_DRAWN, lines_of
 from avinas_club.pages.live import Context, live_page
@@ -73,9 +74,16 @@ def match_page(request: ClubRequest, id: UUID) -> HttpResponse:
         # Taking back a draw can remove the match between the two reads.
         for line in lines_of(request.club.matches.filter(pk=id).select_related("round")):
             match, names = line.match, {id: name for side in line.sides for id, name in side.seats}
-            document = match_document(scored_match(match), inside=request.inside, names=names)
+            scored = scored_match(match)
+            document = match_document(scored, inside=request.inside, names=names)
             stake = match.stake if request.inside and match.status != Status.VOID else None
-            return {"match": document, "line": line, "season": stamp[0][-1], "stake": stake}
+            return {
+                "match": document,
+                "line": line,
+                "season": stamp[0][-1],
+                "stake": stake,
+                "story": chance_story(scored),
+            }
         raise Http404
 
     return live_page(request, "public/match.html", stamp, context)

@@ -5,6 +5,7 @@ from typing import Any
 from django import template
 
 from avinas_club.pages import pair_titles
+from avinas_club.pages.chances import chance_bar
 from avinas_club.pages.sheet import svg as drawing
 from avinas_club.pages.sheet import words
 from avinas_club.pages.sheet.words import MatchData, say
@@ -72,3 +73,6 @@ def cat(size: str = "", label: str = "") -> dict[str, str]:
 @register.filter
 def verdict(match: MatchData) -> str:
     return " ".join(filter(None, words.verdict(match)))
+
+
+register.inclusion_tag("sheet/chance_bar.html")(chance_bar)

@@ -220,6 +220,7 @@ ROUTES = [
     ("PATCH", "matches/{match}/", "o", {"locked": True}),
     ("POST", "matches/{match}/rotate-key/", "o", None),
     ("GET", "matches/{match}/penalties/", "PLmtvso", None),
+    ("GET", "matches/{match}/chances/", "PLmtvso", None),
     ("GET", "matches/{match}/history/", "vso", None),
     ("POST", "matches/{match}/hands/", "mtso", PASSED),
     ("PUT", "matches/{match}/hands/{hand}/", "mtso", PASSED),
