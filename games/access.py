@@ -40,6 +40,19 @@ def require(caller: Caller, subject: Club | Match, ability: Ability = Ability.RE
     return abilities
 
 
+def may_follow(caller: Caller, club: Club, event_id: UUID | None) -> bool:
+    """Whether the caller may read the rounds and standings of this event of the club."""
+    scope = caller.scope
+    return caller.may(Ability.READ, club) or bool(
+        event_id and scope and scope.club_id == club.id and scope.follows(event_id)
+    )
+
+
+def require_following(caller: Caller, club: Club, event_id: UUID | None) -> None:
+    if not may_follow(caller, club, event_id):
+        raise refusal_for(caller, club)
+
+
 def club_named(caller: Caller, slug: str) -> Club:
     """Without a check of access."""
     return existing(caller, _club(slug=slug))

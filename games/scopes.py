@@ -37,8 +37,15 @@ class Scope(ABC):
     def reaches(self, match: Match) -> bool:
         return self.owns(match) and (match.ended_at is None or match.ended_at >= timezone.now() - KEY_LIFE)
 
-    def within_reach(self) -> Matches:
+    def lately(self) -> Matches:
         return self.owned().exclude(ended_at__lt=timezone.now() - KEY_LIFE)
+
+    def within_reach(self) -> Matches:
+        return self.lately()
+
+    def follows(self, event_id: UUID) -> bool:
+        """Whether it may read that event's rounds and standings, though it may not read the club."""
+        return False
 
 
 class ViewingScope(Scope):
@@ -83,6 +90,9 @@ class TableScope(Scope):
 
     def within_reach(self) -> Matches:
         return within_reach(self.table)
+
+    def follows(self, event_id: UUID) -> bool:
+        return self.within_reach().filter(event=event_id).exists()
 
     def reaches(self, match: Match) -> bool:
         return self.owns(match) and (match.undecided or within_reach(self.table).filter(pk=match.pk).exists())

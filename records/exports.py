@@ -34,7 +34,7 @@ TABLE_COLUMNS = {
     ),
     "ratings": ("name", "rating", "low", "high", "matches", "provisional"),
 }
-NOT_FOR_PEOPLE = ("id", "players", "always_with", "ahead_on")
+NOT_FOR_PEOPLE = ("id", "players", "always_with", "ahead_on", "previous_rank")
 # In English a column is called what the API calls it.
 LITHUANIAN = LITHUANIAN_TITLES | {
     "rank": "Vieta",

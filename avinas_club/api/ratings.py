@@ -126,12 +126,19 @@ class Partnership(Meetings):
     pair = serializers.UUIDField(allow_null=True)
 
 
+class InStandings(MatchCounts):
+    forfeits = serializers.IntegerField(help_text="Counted here, and not in `totals`.")
+    with_stand_ins = serializers.IntegerField(help_text="Of a pair: counted here, and not in `totals`.")
+    for_other_pairs = serializers.IntegerField(help_text="Of a pair: counted in `totals`, and not here.")
+
+
 class Statistics(PublishedTable):
     id = serializers.UUIDField()
     name = serializers.CharField()
     rating = RatingRow(allow_null=True)
     rated_on = serializers.DateField(allow_null=True, help_text="The club's last night of play.")
     totals = CareerTotals()
+    in_standings = InStandings(help_text="As the all-time standings count.")
     nights = RatedNight(many=True, help_text="The earliest first.")
     opponents = Meetings(many=True)
 

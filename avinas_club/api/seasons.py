@@ -11,7 +11,7 @@ from rest_framework.response import Response
 
 from avinas_club.api.base.paging import PageQuery, page
 from avinas_club.api.base.schema import Answer, page_of, route
-from avinas_club.api.base.views import ApiView, answer
+from avinas_club.api.base.views import ApiView, SeasonId, answer
 from avinas_club.api.competitions import Closing, Competition, CompetitionSettings, CompetitionView, Copying
 from avinas_club.api.players import PLAYER_IDS
 from common.fields import Day, Id, StrictSerializer, Text, Whole
@@ -62,7 +62,7 @@ class Season(Competition):
 
 
 class AdjustmentQuery(PageQuery):
-    season = Id(required=False, help_text="Its own, and those of its events.")
+    season = SeasonId(required=False, help_text="Its own, and those of its events.")
     event = Id(required=False)
 
 

@@ -2,6 +2,7 @@
 
 from functools import lru_cache
 from typing import Any
+from uuid import UUID
 
 from django.http import HttpRequest, HttpResponse, QueryDict
 from django.urls import path
@@ -12,10 +13,10 @@ from rest_framework.request import Request
 from avinas_club.api.base.formats import OrSpreadsheet, spreadsheet_format
 from avinas_club.api.base.published import PublishedTable, TableQuery, published_answer
 from avinas_club.api.base.schema import Answer, route
-from avinas_club.api.base.views import PolledView, query_in
-from common.fields import Choice, Id, Text
+from avinas_club.api.base.views import PolledView, SeasonId, query_in, with_current_season
+from common.fields import AN_ID, Choice, Id, Text
 from common.refusals import Invalid
-from games.access import find_club, require
+from games.access import club_named, require_following
 from games.callers import Caller
 from leagues.queries.published import read_by_slug, read_published
 from leagues.standings.tie_breaks import BOARDS, TIE_BREAKS
@@ -26,7 +27,7 @@ from records.exports import table_download
 class StandingsQuery(TableQuery):
     by = Choice(["pairs", "players", "teams"], default="pairs")
     group = Text(2, required=False, help_text="One group of an event.")
-    season = Id(required=False)
+    season = SeasonId(required=False)
     event = Id(required=False, help_text="Not together with `season`.")
 
     def validate(self, attrs: dict[str, Any]) -> dict[str, Any]:
@@ -39,6 +40,7 @@ class StandingsRow(Answer):
     """With the value of each tie-break in force, under its name."""
 
     rank = serializers.IntegerField()
+    previous_rank = serializers.IntegerField(allow_null=True, help_text="Before the table's latest night.")
     id = serializers.UUIDField()
     name = serializers.CharField()
     played = serializers.IntegerField()
@@ -81,7 +83,11 @@ class Standings(PublishedTable):
 @lru_cache(maxsize=256)
 def _asked_for(query_string: str) -> dict[str, Any] | None:
     given = QueryDict(query_string)
-    return None if "format" in given else query_in(given, StandingsQuery)
+    return (
+        None
+        if "format" in given or given.get("season") == SeasonId.CURRENT
+        else query_in(given, StandingsQuery)
+    )
 
 
 class StandingsView(PolledView):
@@ -95,7 +101,7 @@ class StandingsView(PolledView):
         )
         if not (query and found):
             return None
-        require(caller, found[0])
+        require_following(caller, found[0], query.get("event"))
         return published_answer(
             request, found[1].of_group(query.get("group")), query["by"], query.get("limit")
         )
@@ -103,7 +109,10 @@ class StandingsView(PolledView):
     @route("get_standings", Standings, query=StandingsQuery, tagged=True, spreadsheet=True)
     def get(self, request: Request, club: str) -> HttpResponse:
         """All-time, unless a season or an event is named."""
-        found, query = find_club(self.caller, club), self.query(StandingsQuery)
+        found = club_named(self.caller, club)
+        event = request.query_params.get("event", "")
+        require_following(self.caller, found, UUID(event) if AN_ID.fullmatch(event) else None)
+        query = with_current_season(self.query(StandingsQuery), found)
         scope = "event" if "event" in query else "season"
         table = read_published(found.id, STANDINGS, query["by"], query.get(scope))
         if table is None:

@@ -20,6 +20,7 @@ MODULES = [
     "accounts",
     "changes",
     "clubs",
+    "dashboards",
     "events",
     "imports",
     "manual",

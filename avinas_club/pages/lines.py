@@ -13,10 +13,10 @@ from django.utils.translation import gettext
 from avinas_club.pages.sheet.words import MatchData, say, side_name
 from games.documents import match_row
 from games.models import Match, Status
+from games.models.matches import BY_TABLE as BY_TABLE
 from games.queries import names_at
 from scoring.seats import SIDES, Side
 
-BY_TABLE = (F("table__created_at").asc(nulls_last=True), "table_id", "slot", "id")
 IN_ORDER_DRAWN = ("played_at", "created_at", *BY_TABLE)
 TONES = {Status.PLAYING: "info", Status.UNCONFIRMED: "warning", Status.DISPUTED: "error"}
 # The sheet does not show why these ended as they did.

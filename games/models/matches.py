@@ -5,7 +5,8 @@ from typing import Any, Self, cast
 from uuid import UUID, uuid4
 
 from django.db import models
-from django.db.models import F, Q
+from django.db.models import Case, ExpressionWrapper, F, Q, When
+from django.db.models.functions import TruncDate
 from django.utils import timezone
 from django.utils.translation import gettext_lazy
 
@@ -15,6 +16,7 @@ from games.models.seasons import Event, Round, Season
 from games.models.tables import Table
 from players.changes import Subject
 from players.models import Club, Pair, Player
+from players.models.clubs import NIGHT_ENDS
 from scoring.hands import Hand
 from scoring.rules import HouseRules
 from scoring.seats import Seat, Seating, Side
@@ -34,6 +36,7 @@ UNDECIDED = (Status.SCHEDULED, Status.PLAYING)
 AWAITING = (Status.UNCONFIRMED, Status.DISPUTED)
 SETTLED = (Status.FINISHED, Status.VOID)
 IN_ORDER_PLAYED = ("played_at", "created_at", "id")
+BY_TABLE = (F("table__created_at").asc(nulls_last=True), "table_id", "slot", "id")
 NEWEST_FIRST = tuple(f"-{field}" for field in IN_ORDER_PLAYED)
 
 
@@ -78,6 +81,17 @@ class Matches(models.QuerySet["Match"]):
             played_at=F("created_at"),
         )
         return self.filter(Q(played_at__range=club.hours_of(evening)) | drawn_ahead)
+
+    def to_come(self, club: Club) -> Self:
+        """Not begun, and for tonight or later. `due_on` is the day of the event, for those drawn ahead of it."""
+        undated = Q(round__starts_at=None, played_at=F("created_at"))
+        since = club.hours_of(club.tonight)[0]
+        ahead = undated & Q(event__starts_on__gte=club.tonight)
+        evening = TruncDate(
+            ExpressionWrapper(F("played_at") - NIGHT_ENDS, models.DateTimeField()), tzinfo=club.zone
+        )
+        due_on = Case(When(ahead, then="event__starts_on"), default=evening)
+        return self.scheduled().filter(Q(played_at__gte=since) | ahead, locked=False).alias(due_on=due_on)
 
     def held(self) -> Self:
         """Locked as they are read."""

@@ -32,6 +32,12 @@ def seasons_of(club: Club) -> QuerySet[Season]:
     return club.seasons.order_by("-starts_on", "-created_at", "-id")
 
 
+def current_season(club: Club) -> Season | None:
+    """The latest to have begun, of those still running if there are any."""
+    begun = seasons_of(club).filter(starts_on__lte=club.tonight)
+    return begun.filter(ends_on__gte=club.tonight).first() or begun.first()
+
+
 def events_of(club: Club) -> QuerySet[Event]:
     """The latest first, each with the number `rounds_drawn`."""
     events = club.events.select_related("season").annotate(rounds_drawn=Count("rounds"))

@@ -1,6 +1,7 @@
 """Reading what the workers have published."""
 
 import json
+import re
 from datetime import datetime
 from functools import lru_cache
 from typing import Any, NamedTuple
@@ -30,13 +31,22 @@ class Published(NamedTuple):
         return f"{self.computed_at.timestamp() if self.computed_at else 0}-{int(self.stale)}"
 
     def of_group(self, group: str | None) -> "Published":
-        if group is None:
-            return self
-        return self._replace(
-            rows="\n".join(
-                row for row in self.rows.split("\n") if row and json.loads(row).get("group") == group
-            )
-        )
+        return self if group is None else self.having("group", group)
+
+    def having(self, name: str, *values: object) -> "Published":
+        """The rows with one of these values, found without parsing any. Quotes within a text are escaped."""
+        texts = "|".join(re.escape(json.dumps(value, ensure_ascii=False)) for value in values) or "(?!)"
+        found, lines = re.finditer(f'"{name}":(?:{texts})[,}}]', self.rows), self.rows + "\n"
+        starts = dict.fromkeys(lines.rfind("\n", 0, each.start()) + 1 for each in found)
+        return self._replace(rows="\n".join(lines[start : lines.index("\n", start)] for start in starts))
+
+    @property
+    def size(self) -> int:
+        return self.rows.count("\n") + 1 if self.rows else 0
+
+    def part(self, start: int, stop: int) -> list[dict[str, Any]]:
+        """Of `results`, at the cost of those rows alone."""
+        return [json.loads(row) for row in self.rows.split("\n", stop)[start:stop] if row]
 
     def as_json(self, limit: int | None = None) -> bytes:
         return _as_json(self, limit)

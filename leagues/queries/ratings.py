@@ -7,13 +7,14 @@ from datetime import date
 from typing import Any
 from uuid import UUID
 
-from django.db.models import Q
+from django.db.models import Count, Q
 
 from games.documents import timestamp
 from games.queries import sat_by
 from leagues.queries.played import played
 from leagues.queries.published import Published, read_together
 from leagues.ratings import stored
+from leagues.standings.records import FORFEITS
 from leagues.statistics.figures import Career, Score, career_of
 from leagues.topics import RATINGS
 from players.models import Club, Pair, Player
@@ -56,14 +57,42 @@ def player_statistics(player: Player) -> Document:
     }
     for partner in statistics["partners"]:
         partner["pair"] = pair_with.get(partner["id"])
-    return {"id": str(player.id), "name": player.name, **statistics}
+    counted = _in_standings(player.club, [player.id], None)
+    return {"id": str(player.id), "name": player.name, **statistics, "in_standings": counted}
 
 
 def pair_statistics(pair: Pair) -> Document:
     """Of the matches in which the two sat together, whichever pair was credited."""
     players = [{"id": str(player.id), "name": player.name} for player in pair.players]
     statistics = _statistics(pair.club, "pairs", pair.id, [pair.first_id, pair.second_id])
-    return {"id": str(pair.id), "name": pair.label, "players": players, **statistics}
+    counted = _in_standings(pair.club, [pair.first_id, pair.second_id], pair)
+    return {"id": str(pair.id), "name": pair.label, "players": players, **statistics, "in_standings": counted}
+
+
+def _in_standings(club: Club, players: list[UUID], pair: Pair | None) -> Document:
+    """The all-time table's counts, and the matches by which they differ from the statistics."""
+    seated = {side: Q(*(Q(**{f"{side}1": id}) | Q(**{f"{side}2": id}) for id in players)) for side in "ab"}
+    own = {side: Q(**{f"pair_{side}": pair}) for side in "ab"} if pair else seated
+    sat, credited, forfeited = seated["a"] | seated["b"], own["a"] | own["b"], Q(reason__in=FORFEITS)
+    counts = {
+        "played": credited,
+        "won": own["a"] & Q(winner="a") | own["b"] & Q(winner="b"),
+        "drawn": credited & Q(winner="") & ~forfeited,
+        "forfeits": credited & forfeited,
+        "both": credited & sat & ~forfeited,
+        "sat": sat & ~forfeited,
+    }
+    found = (
+        club.matches.counted()
+        .filter(sat | credited)
+        .aggregate(**{name: Count("pk", filter=condition) for name, condition in counts.items()})
+    )
+    both, played_out = found.pop("both"), found.pop("sat")
+    return found | {
+        "lost": found["played"] - found["won"] - found["drawn"],
+        "with_stand_ins": found["played"] - found["forfeits"] - both,
+        "for_other_pairs": played_out - both,
+    }
 
 
 def _statistics(club: Club, by: str, id: UUID, players: list[UUID]) -> Document:

@@ -18,7 +18,7 @@ from leagues.queries.ties import boards_of, fixtures_in
 from leagues.standings.records import FORFEITS, tally
 from leagues.standings.results import By, ByeResult, MatchResult, PointsAdjustment, TieResult
 from leagues.standings.scheme import LEAGUE_TIE_BREAKS, STANDARD_SCHEME, Points, Scheme, layered_points
-from leagues.standings.table import Row, compute_table
+from leagues.standings.table import Row, compute_race, compute_table
 from players.models import Club
 
 Scope = Club | Season | Event
@@ -40,6 +40,9 @@ class Facts(NamedTuple):
         return compute_table(
             self.results, by, names, self.scheme, self.byes, self.adjustments, entrants, self.ties, **order
         )
+
+    def race(self, by: By) -> list[Row]:
+        return compute_race(self.results, by, self.scheme, self.byes, self.adjustments, self.ties)
 
     def points(self, by: By, entrants: Sequence[str]) -> dict[str, int]:
         records = tally(self.results, by, self.scheme, self.byes, self.adjustments, entrants, self.ties)
@@ -100,7 +103,7 @@ def facts_of(scope: Scope) -> Facts:
             day, night = calendar.place(starts_at or drawn_at, str(event))
             byes.append(ByeResult(day, night, players, pair, team and str(team), bye_earns(by_id[event])))
     adjusted = Q(event=scope) if isinstance(scope, Event) else Q(season=scope) | Q(event__season=scope)
-    adjustments = Adjustment.objects.filter(adjusted).values_list("points", *_WHO)
+    adjustments = Adjustment.objects.filter(adjusted).values_list("points", "created_at", *_WHO)
     unscored = second_seats(
         matches.filter(event__in=[event for event in events if not event.old_figures]), resting
     )
@@ -108,7 +111,10 @@ def facts_of(scope: Scope) -> Facts:
         scheme_of(scope),
         list(_results(matches, calendar, unscored)),
         byes,
-        [PointsAdjustment(points, *_credited(*who)) for points, *who in adjustments],
+        [
+            PointsAdjustment(points, *_credited(*who), calendar.place(at, None)[0])
+            for points, at, *who in adjustments
+        ],
         [tie for event in events if event.boards for tie in _ties(event, rounds, calendar)],
     )
 

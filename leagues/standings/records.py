@@ -1,7 +1,7 @@
 """One pass over the results, giving each pair or player its record."""
 
 from collections import defaultdict
-from collections.abc import Hashable, Iterable
+from collections.abc import Hashable, Iterable, Mapping
 from dataclasses import dataclass, field
 from datetime import date
 from typing import Literal
@@ -48,8 +48,11 @@ def tally(
     adjustments: Iterable[PointsAdjustment],
     entrants: Iterable[str],
     ties: Iterable[TieResult] = (),
+    so_far: Mapping[str, Record] | None = None,
 ) -> dict[str, Record]:
+    """It carries on with the records `so_far`, which it changes."""
     records: dict[str, Record] = defaultdict(Record, {entrant: Record() for entrant in entrants})
+    records.update(so_far or {})
     for tie in ties if by == "teams" else ():
         _add_tie(records, tie, scheme.points)
     for result in () if by == "teams" else results:

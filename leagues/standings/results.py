@@ -55,3 +55,4 @@ class PointsAdjustment(NamedTuple):
     points: int
     players: tuple[str, ...]
     pair: str | None = None
+    day: date = date.min

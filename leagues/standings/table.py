@@ -1,7 +1,9 @@
 """Results in, ranked rows out."""
 
+from bisect import bisect_right
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from datetime import date
 from itertools import pairwise
 from typing import Any
 
@@ -11,6 +13,7 @@ from leagues.standings.scheme import STANDARD_SCHEME, Scheme
 from leagues.standings.tie_breaks import BOARDS, TIE_BREAKS, Records, TieBreak, Values
 
 FORM_LENGTH = 5
+RACE_NIGHTS = 30
 Row = dict[str, Any]
 
 
@@ -32,15 +35,87 @@ def compute_table(
     `entrants` get a row even before they have a result. With `groups`, each has ranks of its own.
     How far a row has `reached` in a bracket comes before its points.
     """
-    records = tally(results, by, scheme, byes, adjustments, entrants, ties)
+    results, ties = list(results), list(ties)
+    tie_breaks = _tie_breaks(by, scheme)
+    # Where a bracket decides the order, the results alone cannot tell what it was.
+    last = [] if any((reached or {}).values()) else nights_of(results, ties, by)[-1:]
+    tallies = _tallies(last, results, by, scheme, byes, adjustments, entrants, ties)
+    previous = _ranks(next(tallies), tie_breaks, groups) if last else {}
+    records = next(tallies)
     places = {key: place for place, key in enumerate(names)}
     listed = sorted(records, key=lambda key: (places.get(key, len(places)), key))
-    rows = {key: _row(key, names.get(key, ""), records[key]) for key in listed}
-    tie_breaks = (BOARDS if by == "teams" else {}) | {name: TIE_BREAKS[name] for name in scheme.tie_breaks}
+    rows = {key: _row(key, names.get(key, ""), records[key], previous.get(key)) for key in listed}
+    return _in_groups(rows, records, tie_breaks, groups, reached or {})
+
+
+def compute_race(
+    results: Sequence[MatchResult],
+    by: By,
+    scheme: Scheme,
+    byes: Iterable[ByeResult],
+    adjustments: Iterable[PointsAdjustment],
+    ties: Sequence[TieResult],
+) -> list[Row]:
+    """For each of the latest nights, its `date` and the `ranks` after it, by id."""
+    days = nights_of(results, ties, by)[-RACE_NIGHTS:]
+    tallies = _tallies(days[1:], results, by, scheme, byes, adjustments, (), ties)
+    return [
+        {"date": day.isoformat(), "ranks": _ranks(records, _tie_breaks(by, scheme), None)}
+        for day, records in zip(days, tallies, strict=False)
+    ]
+
+
+def nights_of(results: Iterable[MatchResult], ties: Iterable[TieResult], by: By) -> list[date]:
+    return sorted({result.day for result in (ties if by == "teams" else results)})
+
+
+def _tallies(
+    days: Sequence[date],
+    results: Iterable[MatchResult],
+    by: By,
+    scheme: Scheme,
+    byes: Iterable[ByeResult],
+    adjustments: Iterable[PointsAdjustment],
+    entrants: Iterable[str],
+    ties: Iterable[TieResult],
+) -> Iterator[dict[str, Record]]:
+    """The records before each of `days`, and then the final ones, in one pass: each is spoilt by the next."""
+
+    def parted(facts: Iterable[Any]) -> list[list[Any]]:
+        parts: list[list[Any]] = [[] for _ in range(len(days) + 1)]
+        for fact in facts:
+            parts[bisect_right(days, fact.day)].append(fact)
+        return parts
+
+    records: dict[str, Record] = {}
+    parts = zip(parted(results), parted(byes), parted(adjustments), parted(ties), strict=True)
+    for index, (played, rested, adjusted, tied) in enumerate(parts):
+        entered = entrants if index == len(days) else ()
+        yield (records := tally(played, by, scheme, rested, adjusted, entered, tied, records))
+
+
+def _tie_breaks(by: By, scheme: Scheme) -> dict[str, TieBreak]:
+    return (BOARDS if by == "teams" else {}) | {name: TIE_BREAKS[name] for name in scheme.tie_breaks}
+
+
+def _ranks(
+    records: Records, tie_breaks: Mapping[str, TieBreak], groups: Mapping[str, str] | None
+) -> dict[str, int]:
+    rows = {key: {"id": key, "points": record.points} for key, record in records.items()}
+    return {row["id"]: row["rank"] for row in _in_groups(rows, records, tie_breaks, groups, {})}
+
+
+def _in_groups(
+    rows: Mapping[str, Row],
+    records: Records,
+    tie_breaks: Mapping[str, TieBreak],
+    groups: Mapping[str, str] | None,
+    reached: Mapping[str, int],
+) -> list[Row]:
     if groups is None:
-        return _ranked(listed, rows, records, tie_breaks, reached or {})
+        return _ranked(list(rows), rows, records, tie_breaks, reached)
     members = defaultdict(list)
-    for key in listed:
+    for key in rows:
         members[groups.get(key, "")].append(key)
     return [
         row | {"group": group or None}
@@ -85,11 +160,12 @@ def _split(group: Sequence[str], values: Values) -> list[list[str]]:
     return [parts[value] for value in sorted(parts, reverse=True)]
 
 
-def _row(key: str, name: str, record: Record) -> Row:
+def _row(key: str, name: str, record: Record, previous_rank: int | None) -> Row:
     letters = [meeting[0] for meeting in record.meetings]
     counts = Counter(letters)
     return {
         "rank": None,
+        "previous_rank": previous_rank,
         "id": key,
         "name": name,
         "played": len(letters),

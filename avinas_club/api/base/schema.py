@@ -86,7 +86,7 @@ def route(
     more: Mapping[Any, Any] | None = None,
 ) -> Callable[[Method], Method]:
     """`creates`: 201, or 200 for a repeat. `tagged`: has an ETag. `returns` None: 204. `more`: other answers."""
-    responses: dict[Any, Any] = {204: None} if returns is None else {200: returns}
+    responses: dict[Any, Any] = {200: returns} if returns is not None else {} if more else {204: None}
     responses |= more or {}
     if creates:
         responses[201] = returns

@@ -10,26 +10,48 @@ from django.db.models import Model
 from django.http import HttpRequest, HttpResponse, QueryDict
 from django.http.response import HttpResponseBase
 from django.utils.translation import get_language, gettext
+from drf_spectacular.utils import extend_schema_field
 from rest_framework.exceptions import ValidationError
 from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
 from avinas_club.api.base.authentication import caller_in_header
-from common.fields import StrictSerializer
+from common.fields import Id, StrictSerializer
 from common.refusals import Invalid, Refusal
 from games.callers import ANYONE, Caller
 from games.models import Event, Season, Table
+from leagues.models import Team
+from leagues.queries.events import current_season
 from players.models import Club, Pair, Player
 
 FILTERED_BY: dict[str, type[Model]] = {
     "player": Player,
     "pair": Pair,
+    "team": Team,
     "table": Table,
     "season": Season,
     "event": Event,
 }
 PLAIN_ACCEPTS = ("*/*", "application/json", "application/json, text/plain, */*")
+
+
+@extend_schema_field({"type": "string", "description": "A season's id, or `current`."})
+class SeasonId(Id):
+    """In a query."""
+
+    CURRENT = "current"
+
+    def to_internal_value(self, data: Any) -> Any:
+        return data if data == self.CURRENT else super().to_internal_value(data)
+
+
+def with_current_season(query: dict[str, Any], club: Club) -> dict[str, Any]:
+    if query.get("season") != SeasonId.CURRENT:
+        return query
+    if (season := current_season(club)) is None:
+        raise Invalid("does_not_exist", gettext("No season of this club has begun."), "season")
+    return query | {"season": season.id}
 
 
 class ApiView(APIView):
@@ -53,8 +75,8 @@ class ApiView(APIView):
         return read_query(self.request, serializer_class)
 
     def filters(self, serializer_class: type[StrictSerializer], club: Club) -> dict[str, Any]:
-        """The query, once each player, pair, table, season or event that it names is known to be the club's."""
-        asked = self.query(serializer_class)
+        """The query, once each player, pair, team, table, season or event that it names is known to be the club's."""
+        asked = with_current_season(self.query(serializer_class), club)
         for name, model in FILTERED_BY.items():
             if name in asked and not model._default_manager.filter(pk=asked[name], club=club).exists():
                 raise Invalid("does_not_exist", gettext("This club has nothing with this id."), name)

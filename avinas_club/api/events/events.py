@@ -10,7 +10,7 @@ from rest_framework.response import Response
 
 from avinas_club.api.base.paging import PageQuery, page
 from avinas_club.api.base.schema import Answer, Fault, page_of, route
-from avinas_club.api.base.views import answer
+from avinas_club.api.base.views import SeasonId, answer
 from avinas_club.api.competitions import Closing, Competition, CompetitionSettings, CompetitionView, Copying
 from avinas_club.api.sheets import BySide
 from common.fields import Choice, Flag, Hour, Id, Moment, StrictSerializer, Text, Whole
@@ -35,7 +35,7 @@ EVENT = {"name": "Friday night", "format": "swiss", "round_limit": 4, "rules": {
 
 
 class EventQuery(PageQuery):
-    season = Id(required=False)
+    season = SeasonId(required=False)
 
 
 class PlayOff(StrictSerializer):

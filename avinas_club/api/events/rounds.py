@@ -19,7 +19,7 @@ from avinas_club.api.players import PLAYER_IDS
 from avinas_club.api.tables import key_and_url
 from common.fields import Flag, Id, Moment, Several, StrictSerializer, Whole
 from games import models
-from games.access import existing, find
+from games.access import existing, find, require_following
 from games.documents import match_documents, match_rows, timestamp
 from leagues.operations.competitions import MAX_ROUNDS
 from leagues.operations.drawing import MAX_DAYS_APART, draw_fixtures, draw_round
@@ -134,7 +134,8 @@ class RoundBase(CompetitionView):
 class RoundsView(RoundBase):
     @route("list_rounds", page_of(Round), query=PageQuery)
     def get(self, request: Request, id: UUID) -> Response:
-        event = self.event(id)
+        event = existing(self.caller, models.Event.objects.select_related("club").filter(pk=id).first())
+        require_following(self.caller, event.club, event.id)
         return page(
             request,
             event.rounds.order_by("number"),
@@ -165,7 +166,11 @@ class FixturesView(RoundBase):
 class RoundView(RoundBase):
     @route("get_round", Round)
     def get(self, request: Request, id: UUID) -> Response:
-        return self.afresh(self.find(id, Ability.READ))
+        round = existing(
+            self.caller, models.Round.objects.select_related("event__club").filter(pk=id).first()
+        )
+        require_following(self.caller, round.club, round.event_id)
+        return self.afresh(round)
 
     @route("change_round", Round, body=RoundChanges, example={"time_called": True})
     def patch(self, request: Request, id: UUID) -> Response:

@@ -24,6 +24,7 @@ from games.access import find_club, require
 from games.callers import Caller
 from games.documents import match_rows, penalties_document
 from games.models import Match
+from games.models.matches import IN_ORDER_PLAYED
 from games.operations.hands import Entry
 from games.operations.matches import NewMatch, mend_match, replace_match_key, start_match, take_back_match
 from games.queries import filter_matches, find_match, glance_at, scored_match
@@ -39,7 +40,7 @@ class MatchesView(MatchView):
 
     @route("list_matches", page_of(serializers.MatchRow), query=serializers.MatchQuery, spreadsheet=True)
     def get(self, request: Request, club: str) -> HttpResponse:
-        """Newest first, without their hands. A table's key lists the matches that it reaches."""
+        """Newest first by default, without their hands. A table's key lists the matches that it reaches."""
         found = find_club(self.caller, club, Ability.LOOK_UP)
         if file_format := spreadsheet_format(request):
             return matches_download(found, file_format, self.matches(found))
@@ -54,7 +55,9 @@ class MatchesView(MatchView):
                 filters[name] = datetime.combine(filters[name], hour, club.zone)
         table = self.caller.table
         matches = within_reach(table) if table and table.club_id == club.id else club.matches.all()
-        return filter_matches(matches, **filters)
+        oldest_first = filters.pop("order") == "oldest"
+        matches = filter_matches(matches, **filters)
+        return matches.order_by(*IN_ORDER_PLAYED) if oldest_first else matches
 
     @route(
         "start_match",

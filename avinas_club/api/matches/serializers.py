@@ -8,6 +8,7 @@ from rest_framework import serializers
 
 from avinas_club.api.base.paging import PageQuery
 from avinas_club.api.base.schema import Answer
+from avinas_club.api.base.views import SeasonId
 from avinas_club.api.referee import HandReport
 from avinas_club.api.sheets import BySide, HouseRules, SheetLine, Totals
 from avinas_club.api.tables import Keyed
@@ -112,8 +113,9 @@ class MatchQuery(PageQuery):
     player = Id(required=False)
     pair = Id(required=False)
     table = Id(required=False)
-    season = Id(required=False)
+    season = SeasonId(required=False)
     event = Id(required=False)
+    order = Choice(["newest", "oldest"], default="newest")
     status = Choice(Status.values, required=False)
     since = DayOrMoment(required=False, help_text="A time, or a day in the club's time zone. Inclusive.")
     until = DayOrMoment(required=False, help_text="A time, or a day in the club's time zone. Inclusive.")

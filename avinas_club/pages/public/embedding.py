@@ -19,11 +19,11 @@ from avinas_club.pages.live import Context, live_page
 from avinas_club.pages.middleware import POLICY
 from avinas_club.pages.params import choice, identifier, whole
 from avinas_club.pages.public.ranking import Ranking, asked_by
-from avinas_club.pages.public.scopes import current_season, scope_named
+from avinas_club.pages.public.scopes import scope_named
 from common.addresses import public_url
 from games.callers import ANYONE, with_viewing_key
 from games.keys import key_of
-from leagues.queries.events import events_of, seasons_of
+from leagues.queries.events import current_season, events_of, seasons_of
 from leagues.queries.standings import Scope
 from players.abilities import Ability
 from players.changes import last_change

@@ -6,8 +6,9 @@ from avinas_club.pages.club_pages import ClubRequest, club_page
 from avinas_club.pages.lines import BY_TABLE, IN_ORDER_DRAWN, lines_of
 from avinas_club.pages.live import Context, live_page
 from avinas_club.pages.public.ranking import Ranking, asked_by
-from avinas_club.pages.public.scopes import current_season, tonights_event
+from avinas_club.pages.public.scopes import tonights_event
 from games.models.matches import NEWEST_FIRST
+from leagues.queries.events import current_season
 from players.changes import last_change
 
 LEADERS = 5

@@ -11,8 +11,9 @@ from avinas_club.pages.live import Context, live_page
 from avinas_club.pages.params import whole
 from avinas_club.pages.public.ranking import Ranking, asked_by
 from avinas_club.pages.public.rounds import ShownRound, drawn_bracket
-from avinas_club.pages.public.scopes import current_season, event_named, tonights_event
+from avinas_club.pages.public.scopes import event_named, tonights_event
 from avinas_club.pages.rounds import Section, rounds_and_current
+from leagues.queries.events import current_season
 from players.changes import last_change
 
 SLIDES = ("seating", "tables", "standings")

@@ -8,7 +8,6 @@ from django.utils import timezone
 
 from games.models import Event, Season
 from games.models.matches import NEWEST_FIRST
-from leagues.queries.events import seasons_of
 from leagues.queries.standings import Scope
 from players.models import Club
 
@@ -25,11 +24,6 @@ def event_named(club: Club, id: UUID) -> Event:
 
 def kind_of(scope: Scope) -> str:
     return "event" if isinstance(scope, Event) else "season" if isinstance(scope, Season) else "club"
-
-
-def current_season(club: Club) -> Season | None:
-    """The latest to have begun."""
-    return seasons_of(club).filter(starts_on__lte=club.tonight).first()
 
 
 def tonights_event(club: Club) -> Event | None:

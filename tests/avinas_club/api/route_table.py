@@ -315,6 +315,11 @@ ROUTES = [
     ("GET", "clubs/{club}/viewing-links/", "o", None),
     ("POST", "clubs/{club}/viewing-links/", "o", {"name": "Wall screen"}),
     ("DELETE", "viewing-links/{viewing_link}/", "o", None),
+    # Dashboards.
+    ("GET", "clubs/{club}/dashboard/", "PLvso", None),
+    ("GET", "clubs/{club}/calendar.ics", "PLvso", None),
+    ("GET", "players/{player}/next/", "PLmtvso", None),
+    ("GET", "players/{idle_player}/next/", "PLvso", None),
     # The referee.
     ("POST", "referee/", "*", RECORD_EXAMPLE),
     ("GET", "matches/{match}/hands/{recorded_hand}/record/", "PLmtvso", None),
