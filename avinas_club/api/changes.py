@@ -65,7 +65,7 @@ class ClubChange(Answer):
     season = serializers.UUIDField(allow_null=True)
 
 
-class ClubChanges(Answer):
+class ChangeFeed(Answer):
     results = ClubChange(many=True)
     last = serializers.IntegerField(help_text="The next `after`. It moves past what a filter left out.")
     more = serializers.BooleanField()
@@ -113,7 +113,7 @@ class AlwaysJSON(BaseContentNegotiation):
 class ChangesView(ApiView):
     content_negotiation_class = AlwaysJSON
 
-    @route("list_changes", ClubChanges, query=ChangesQuery, more=ALSO)
+    @route("list_changes", ChangeFeed, query=ChangesQuery, more=ALSO)
     def get(self, request: Request, club: str) -> HttpResponse:
         """Oldest first. `Accept: text/event-stream` keeps it open, and then `Last-Event-ID` overrides `after`."""
         streaming, given = EVENT_STREAM in request.headers.get("Accept", ""), request.query_params.copy()
