@@ -37,6 +37,8 @@ bench: .venv/installed-dev $(CATALOGUE).mo
 	$(BIN)/python -m benchmarks.championship --embedded --tables 100 --viewers 200
 	$(BIN)/python -m benchmarks.live
 	$(BIN)/python -m benchmarks.scale
+	$(BIN)/python -m benchmarks.pages
+	$(BIN)/python -m benchmarks.ratings.freshness --size long
 	$(BIN)/python -m benchmarks.draws
 	$(BIN)/python -m benchmarks.referee
 	$(BIN)/python -m benchmarks.chances

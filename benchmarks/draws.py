@@ -13,7 +13,7 @@ from typing import NamedTuple
 from benchmarks.harness import cpu_of, installation, stock_create_cpu
 from tests.services import Postgres
 
-MOST_CREATES = 30
+MOST_CREATES = 14
 MOST_SECONDS = 3
 
 
@@ -24,7 +24,7 @@ class Cost(NamedTuple):
     stock_cpu: float
 
 
-def draw_an_event(postgres: Postgres, pairs: int, rounds: int) -> list[Cost]:
+def draw_an_event(postgres: Postgres, pairs: int, rounds: int, groups: int | None = None) -> list[Cost]:
     """The cost of each round's draw. Results in between are by chance, and are not timed."""
     from django.test import Client
 
@@ -38,8 +38,8 @@ def draw_an_event(postgres: Postgres, pairs: int, rounds: int) -> list[Cost]:
     from scoring.paper import PaperResult
 
     caller, chance = system("benchmark"), random.Random(pairs)
-    club, made = club_of(f"swiss-{pairs}", pairs, 0)
-    event = add_event(caller, club, "Swiss", "swiss")[0]
+    club, made = club_of(f"club-{pairs}-{groups or 0}", pairs, 0)
+    event = add_event(caller, club, "Open", "round_robin" if groups else "swiss", groups=groups)[0]
     set_attendance(caller, event, [pair.id for pair in made])
     client = Client(headers={"Authorization": f"Bearer {issue_club_token(club, Role.ORGANISER)[1]}"})
     costs = []
@@ -63,7 +63,8 @@ def main() -> None:
     rounds = parser.parse_args().rounds
     with installation() as (_, postgres):
         draw_an_event(postgres, 8, 2)  # Warms up imports and caches.
-        by_size = {pairs: draw_an_event(postgres, pairs, rounds) for pairs in (100, 500)}
+        by_size = {pairs: draw_an_event(postgres, pairs, rounds) for pairs in (100, 256, 500)}
+        in_groups = draw_an_event(postgres, 256, min(rounds, 7), groups=32)
     print(f"Swiss draws of rounds 1 to {rounds}: median (and worst)")
     print(f"{'Pairs':>5}  {'× stock create':>16}  {'CPU, ms':>14}  {'PostgreSQL, ms':>14}  {'Waited, s':>14}")
     for pairs, costs in by_size.items():
@@ -75,7 +76,12 @@ def main() -> None:
         ]
         cells = (f"{statistics.median(v):.{d}f} ({max(v):.{d}f})".rjust(width) for width, d, v in columns)
         print(f"{pairs:>5}  {'  '.join(cells)}")
-    ratio = max(cost.cpu / cost.stock_cpu for cost in by_size[100])
+    swiss, grouped = (
+        statistics.median(c.cpu / c.stock_cpu for c in costs) for costs in (by_size[256], in_groups)
+    )
+    verdict = "met" if grouped <= swiss else "MISSED"
+    print(f"256 pairs in 32 groups: {grouped / swiss:.2f}× a Swiss round of as many: {verdict}")
+    ratio = statistics.median(cost.cpu / cost.stock_cpu for cost in by_size[100])
     seconds = max(cost.seconds for cost in by_size[500])
     print(f"100 pairs within {MOST_CREATES}× a stock create: {'met' if ratio <= MOST_CREATES else 'MISSED'}")
     print(f"500 pairs within {MOST_SECONDS} s: {'met' if seconds <= MOST_SECONDS else 'MISSED'}")

@@ -32,11 +32,14 @@ def raise_revisions(notices: Sequence[Notice], **kwargs: Any) -> None:
     if not outdating:
         return
     club_id = outdating[0].change.club_id
-    touched = [club_id, *{scope for notice in outdating for scope in _scopes(notice)}]
+    events = [notice.change.event for notice in outdating if notice.change.event]
+    touched = list(
+        dict.fromkeys([*events, *(scope for notice in outdating for scope in _scopes(notice)), club_id])
+    )
     due_since = Coalesce("due_since", Value(timezone.now()))
     Revision.objects.filter(scope__in=touched).update(number=F("number") + 1, due_since=due_since)
     # The smallest tables first, as they are the quickest and the most watched.
-    transaction.on_commit(lambda: _queue(club_id, touched[::-1]), robust=True)
+    transaction.on_commit(lambda: _queue(club_id, touched), robust=True)
 
 
 def _scopes(notice: Notice) -> set[UUID]:

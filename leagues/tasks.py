@@ -6,16 +6,22 @@ from uuid import UUID
 from celery import shared_task
 
 from common.queueing import enqueue
+from games.models import Match
 from leagues.publishing import due, publish, rest_left
-from leagues.topics import TOPICS
+from leagues.topics import RATINGS, STANDINGS, TOPICS
 
 # After an upgrade everything is due; this keeps the queues short enough for a live club to be served.
 SWEEP_SIZE = 200
+# With more matches, a club's all-time table goes to the ratings' queue, so that no table of tonight waits for it.
+LARGE_CLUB = 3000
 
 
 @shared_task(name="leagues.refresh")
-def refresh(topic: str, scope: str) -> None:
+def refresh(topic: str, scope: str, lane: str = "") -> None:
     id = UUID(scope)
+    if topic == STANDINGS and not lane and Match.objects.filter(club=id).order_by()[LARGE_CLUB:].exists():
+        enqueue(RATINGS, refresh.name, topic, scope, RATINGS)
+        return
     if publish(topic, id) and (rest := rest_left(topic, id)):
         # Tasks do nothing during the rest, so one must follow it.
         timer = threading.Timer(rest.total_seconds(), queue_refresh, [topic, id])

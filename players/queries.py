@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from uuid import UUID
 
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 from django.utils.translation import gettext
 
 from common.refusals import Invalid
@@ -59,11 +59,11 @@ def player_names(club: Club) -> dict[str, str]:
     return {str(id): name for id, name in players.values_list("id", "name")}
 
 
-def pair_names(club: Club, players: Mapping[str, str]) -> dict[str, str]:
+def pair_names(club: Club, players: Mapping[str, str], *only: Q) -> dict[str, str]:
     """Every pair's label by id, in the club's alphabet. `players` is what `player_names` gave."""
     place = {id: index for index, id in enumerate(players)}
     labels = {}
-    for id, name, *members in pairs_of(club).values_list("id", "name", "first_id", "second_id"):
+    for id, name, *members in pairs_of(club).filter(*only).values_list("id", "name", "first_id", "second_id"):
         # A pair newer than the list of players belongs to a later revision.
         if all(str(member) in place for member in members):
             in_order = sorted(map(str, members), key=place.__getitem__)

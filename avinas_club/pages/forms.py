@@ -10,8 +10,11 @@ from django import forms
 from django.contrib import messages
 from django.core.exceptions import NON_FIELD_ERRORS
 from django.forms.renderers import DjangoTemplates
+from django.forms.utils import flatatt
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
+from django.utils.html import format_html, format_html_join
+from django.utils.safestring import SafeString
 from django.utils.translation import gettext
 
 from avinas_club.pages.club_pages import ClubRequest
@@ -163,5 +166,19 @@ def moment_field(label: Any, **options: Any) -> forms.DateTimeField:
     return forms.DateTimeField(label=label, widget=widget, validators=[_check_year], **options)
 
 
+class LongSelect(forms.Select):
+    """For flat lists. Django renders two templates for each option, and a club may have thousands of players."""
+
+    def render(self, name: str, value: Any, attrs: Any = None, renderer: Any = None) -> SafeString:
+        chosen = self.format_value(value) or [""]
+        options = ((key, " selected" if str(key) in chosen else "", label) for key, label in self.choices)
+        start = flatatt({"name": name, **self.build_attrs(self.attrs, attrs)})
+        return format_html(
+            "<select{}>{}</select>", start, format_html_join("", '<option value="{}"{}>{}</option>', options)
+        )
+
+
 def id_choice(label: Any, choices: Any = (), **options: Any) -> forms.TypedChoiceField:
-    return forms.TypedChoiceField(label=label, choices=choices, coerce=UUID, empty_value=None, **options)
+    return forms.TypedChoiceField(
+        label=label, choices=choices, coerce=UUID, empty_value=None, widget=LongSelect, **options
+    )

@@ -8,6 +8,7 @@ import statistics
 import sys
 import time
 from datetime import timedelta
+from functools import partial
 from itertools import islice
 from pathlib import Path
 from random import Random
@@ -19,6 +20,7 @@ from tests.services import Redis, Server, Site, Worker
 
 TOPICS = ("standings", "ratings")
 HALF_A_CAT = {"kind": "auction", "declarer": "b", "won": False, "margin": "no_points"}
+TONIGHT = 0.5
 POLL = 0.025
 PATIENCE = 600
 MOST_MEGABYTES = 500
@@ -100,6 +102,29 @@ def seconds_until_fresh(line: Line, slug: str, token: str, players: list[str]) -
     return [fresh[topic] for topic in TOPICS]
 
 
+def seconds_until_tonight_is_fresh(line: Line, slug: str, token: str, rounds: int) -> list[float]:
+    """Of the event's table and its season's. Each last hand comes while the all-time table of the last is at work."""
+    ask = partial(line.ask, Authorization=f"Bearer {token}")
+    days = {"starts_on": "2026-01-01", "ends_on": "2099-01-01"}
+    season = ask(f"clubs/{slug}/seasons/", {"name": "Now", **days}, 201).json()["id"]
+    event = ask(
+        f"clubs/{slug}/events/", {"name": "Tonight", "format": "mixer", "season": season}, 201
+    ).json()["id"]
+    for player in ask(f"clubs/{slug}/players/?page_size={4 * rounds}").json()["results"]:
+        ask(f"events/{event}/entrants/", {"player": player["id"]}, 201)
+    samples = []
+    for match in ask(f"events/{event}/rounds/", {"number": 1}, 201).json()["matches"]:
+        ask(f"matches/{match['id']}/hands/", HALF_A_CAT, 201)
+        time.sleep(1)
+        started = time.monotonic()
+        ask(f"matches/{match['id']}/hands/", HALF_A_CAT, 201)
+        for scope in (f"event={event}", f"season={season}"):
+            while ask(f"clubs/{slug}/standings/?by=players&limit=1&{scope}").json()["stale"]:
+                time.sleep(POLL)
+        samples.append(time.monotonic() - started)
+    return samples
+
+
 def peak_megabytes(worker: Worker) -> float:
     """Linux's high-water mark of the resident memory of the largest process."""
     statuses = (Path(f"/proc/{member.pid}/status").read_text() for member in worker.family())
@@ -129,7 +154,13 @@ def measure(site: Site, line: Line, name: str, rounds: int) -> bool:
                 f"| {cpu:.2f} s | {memory:.0f} MB | {verdict} |",
                 flush=True,
             )
-    return met
+        tonight = seconds_until_tonight_is_fresh(line, name, token, rounds)
+        within = (median := statistics.median(tonight)) <= TONIGHT
+        verdict = f"{TONIGHT} s: {'met' if within else 'MISSED'}"
+        print(
+            f"| {size.players} | {size.matches} | tonight | {median:.2f} s | {max(tonight):.2f} s | | | {verdict} |"
+        )
+    return met and within
 
 
 def main() -> int:

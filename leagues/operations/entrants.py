@@ -153,7 +153,7 @@ def leaders_of(event: Event, count: int) -> Leaders:
     """The top of the seeding table as it is listed, without those who have left or share a player with one above."""
     require_within(count, 2, MAX_ENTRANTS, "count")
     progress = progress_of(event)
-    rows = table_of(progress.seeding_scope, progress.by, names_in(event.club)[progress.by])
+    rows = table_of(progress.seeding_scope, progress.by, names_in(progress.seeding_scope)[progress.by])
     # With groups, the winners come first.
     rows = sorted((row for row in rows if not row.get("left")), key=lambda row: row["rank"])
     ranks = {row["id"]: row["rank"] for row in rows}

@@ -16,7 +16,7 @@ def compute_standings(revision: Revision) -> Tables:
     if scope is None:
         return {}
     facts = facts_of(scope)
-    tables = {by: table_of(scope, by, names, facts) for by, names in names_in(revision.club).items()}
+    tables = {by: table_of(scope, by, names, facts) for by, names in names_in(scope).items()}
     racing = [
         by for by, rows in tables.items() if isinstance(scope, Season) and 1 < len(rows) <= MOST_IN_A_RACE
     ]

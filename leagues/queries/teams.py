@@ -3,10 +3,10 @@
 from collections import defaultdict
 from collections.abc import Sequence
 
-from django.db.models import Prefetch, QuerySet
+from django.db.models import Prefetch, Q, QuerySet
 
-from games.models import Match, Round
-from leagues.models import Team, TeamMember, TeamTie
+from games.models import Event, Match, Round, Season
+from leagues.models import Adjustment, Entrant, Team, TeamMember, TeamTie
 from leagues.queries.ties import Tie, boards_of, fixtures_in
 from leagues.standings.results import By
 from players.models import Club
@@ -29,10 +29,23 @@ def team_names(club: Club) -> dict[str, str]:
     return {str(id): name for id, name in teams}
 
 
-def names_in(club: Club) -> dict[By, dict[str, str]]:
+def names_in(scope: Club | Season | Event) -> dict[By, dict[str, str]]:
     """What each kind of row is called, by id, in the club's alphabet."""
-    players = player_names(club)
-    return {"pairs": pair_names(club, players), "players": players, "teams": team_names(club)}
+    club = scope if isinstance(scope, Club) else scope.club
+    players, only = player_names(club), [] if isinstance(scope, Club) else [_pairs_in(scope)]
+    return {"pairs": pair_names(club, players, *only), "players": players, "teams": team_names(club)}
+
+
+def _pairs_in(scope: Season | Event) -> Q:
+    """A club whose partners change has tens of thousands, and tonight's table must not wait for their names."""
+    events = [scope] if isinstance(scope, Event) else scope.events.all()
+    others = (
+        Entrant.objects.filter(event__in=events),
+        Adjustment.objects.filter(event__in=events),
+        scope.adjustments,
+    )
+    matches = (scope.matches.values(column).order_by() for column in ("pair_a", "pair_b"))
+    return Q(pk__in=next(matches).union(*matches, *(rows.values("pair") for rows in others), all=True))
 
 
 def ties_in(rounds: Sequence[Round]) -> list[TeamTie]:

@@ -4,7 +4,8 @@ from uuid import UUID
 
 from django import forms
 from django.contrib import messages
-from django.db.models import Q
+from django.db.models import Q, QuerySet
+from django.db.models.functions import Greatest, Least
 from django.http import HttpResponse
 from django.shortcuts import redirect
 from django.utils.translation import gettext, gettext_lazy, ngettext
@@ -18,7 +19,7 @@ from avinas_club.pages.pair_titles import title_of
 from avinas_club.pages.params import paged, searched
 from common.limits import MAX_NAME
 from players.abilities import Ability
-from players.models import Club
+from players.models import Club, Pair
 from players.names import search_key, tidy
 from players.operations.people import (
     MOST_AT_ONCE,
@@ -29,7 +30,7 @@ from players.operations.people import (
     remove_player,
     rename_pair,
 )
-from players.queries import find_pair, find_player, pair_names, pairs_of, player_names, roster
+from players.queries import find_pair, find_player, pairs_of, roster
 
 
 class NamesForm(NewNamesForm):
@@ -123,20 +124,20 @@ def pairs(request: ClubRequest) -> HttpResponse:
     if saved(form := PairForm(request)):
         return go_back(request)
     search = searched(request)
-    page = paged(request, _pair_ids(request.club, search))
-    shown = pairs_of(request.club).in_bulk(list(page))
-    rows = [shown[id] for id in page if id in shown]
-    return show(request, "organiser/setup/pairs.html", form=form, page=page, pairs=rows, search=search)
+    page = paged(request, _pairs(request.club, search))
+    return show(request, "organiser/setup/pairs.html", form=form, page=page, pairs=page, search=search)
 
 
-def _pair_ids(club: Club, search: str) -> list[UUID]:
-    """In the club's alphabet; found by the pair's own name or by either player's."""
-    labels = {UUID(id): label for id, label in pair_names(club, player_names(club)).items()}
+def _pairs(club: Club, search: str) -> QuerySet[Pair]:
+    """Those with a name first, then by their players' alphabet; found by the pair's own name or by either player's."""
+    partners = ("first__sort_key", "second__sort_key")
+    pairs = pairs_of(club).order_by(Q(name=""), "name", Least(*partners), Greatest(*partners), "id")
     if not search:
-        return list(labels)
+        return pairs
     people, words = roster(club, search), search_key(search).split()
-    theirs = set(club.pairs.filter(Q(first__in=people) | Q(second__in=people)).values_list("id", flat=True))
-    return [id for id in labels if id in theirs or all(word in search_key(labels[id]) for word in words)]
+    named = pairs.exclude(name="").values_list("id", "name")
+    called = [id for id, name in named if all(word in search_key(name) for word in words)]
+    return pairs.filter(Q(first__in=people) | Q(second__in=people) | Q(pk__in=called))
 
 
 @club_page(Ability.ORGANISE)

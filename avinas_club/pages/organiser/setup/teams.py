@@ -22,7 +22,7 @@ from players.abilities import Ability
 from players.names import sort_key
 from players.operations.people import add_pair
 
-FEWEST_BOARDS = 4
+FEWEST_BOARDS = 3
 SPARE_RESERVES = 2
 
 

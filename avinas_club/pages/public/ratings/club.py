@@ -10,6 +10,7 @@ from django.shortcuts import render
 from django.utils.translation import gettext_lazy
 
 from avinas_club.pages.club_pages import ClubRequest, club_page
+from avinas_club.pages.forms import LongSelect
 from avinas_club.pages.lines import lines_of
 from avinas_club.pages.live import live_page
 from avinas_club.pages.pair_titles import in_words, titled
@@ -87,10 +88,12 @@ def records(request: ClubRequest) -> HttpResponse:
 
 
 class ForecastForm(forms.Form):
-    a1 = forms.ChoiceField(label=gettext_lazy("Player"))
-    a2 = forms.ChoiceField(label=gettext_lazy("Partner, if any"), required=False)
-    b1 = forms.ChoiceField(label=gettext_lazy("Opponent"))
-    b2 = forms.ChoiceField(label=gettext_lazy("The opponent’s partner, if any"), required=False)
+    a1 = forms.ChoiceField(label=gettext_lazy("Player"), widget=LongSelect)
+    a2 = forms.ChoiceField(label=gettext_lazy("Partner, if any"), widget=LongSelect, required=False)
+    b1 = forms.ChoiceField(label=gettext_lazy("Opponent"), widget=LongSelect)
+    b2 = forms.ChoiceField(
+        label=gettext_lazy("The opponent’s partner, if any"), widget=LongSelect, required=False
+    )
 
 
 @club_page()
