@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from datetime import datetime, time, timedelta
 from typing import Any
-from uuid import UUID
+from uuid import UUID, uuid5
 
 from django.utils import timezone
 
@@ -13,10 +13,12 @@ from games.models import Event, Match
 from games.operations.confirmation import dispute
 from games.operations.endings import rule
 from leagues.operations.adjustments import adjust
+from leagues.operations.brackets import follow_through
 from leagues.operations.drawing import draw_fixtures, draw_round
-from leagues.operations.entrants import enter_leaders, set_attendance
+from leagues.operations.entrants import change_entrant, enter, enter_leaders, set_attendance
 from leagues.operations.events import add_event, change_event
 from leagues.operations.seasons import add_season
+from leagues.operations.teams import add_team
 from players.changes import SYSTEM, Subject, Type, record
 from players.models import Club
 from scoring.seats import Side, other
@@ -24,6 +26,9 @@ from scoring.seats import Side, other
 CALLER = system("demo")
 ROUNDS = 3
 HAND_LIMIT = 20
+SHORT_HAND_LIMIT = 8
+BOARDS = 3
+VILLAGES = ["Ąžuolynė", "Beržai", "Liepalotas", "Šilagalis"]
 PER_ROUND = timedelta(minutes=55)
 
 
@@ -45,6 +50,8 @@ class DemoSeason:
         self.night("Pairs night", "swiss", self.evening(28), chance.sample(self.pairs, 9))
         self.night("Open mixer", "mixer", self.evening(21), self.players[:23])
         self.cup(self.evening(7))
+        self.open(self.evening(12) - timedelta(hours=8))
+        self.teams(self.evening(9))
         self.league(self.evening(17))
         adjust(CALLER, self.season, 1, "Set out the hall all season", pair=self.pairs[3])
         self.tonight()
@@ -94,6 +101,38 @@ class DemoSeason:
         for match in played:
             self.finish(match)
         rule(CALLER, forfeited.id, "forfeit", "b", "Could not come")
+
+    def open(self, starts_at: datetime) -> None:
+        playoff = {"size": 4, "third_place": True, "final_best_of": 3}
+        notice = {"place": "The village hall", "description": "Two groups, then a play-off. Soup at one."}
+        rules = {"hand_limit": SHORT_HAND_LIMIT}
+        event = self.event(
+            "Village open", "round_robin", starts_at, groups=2, playoff=playoff, rules=rules, **notice
+        )
+        for place, pair in enumerate(self.pairs[4:], 1):
+            # Settled beforehand, should any be level across the cut.
+            change_entrant(CALLER, enter(CALLER, event, pair=pair)[0], decider=place)
+        for done in range(ROUNDS + 2):
+            self.draw(event, done + 1, starts_at + PER_ROUND * done)
+            # A series gains its next match when the last one ends.
+            while match := event.matches.scheduled().order_by("slot").first():
+                self.finish(match, self.hall.deal_until(match, "rams"))
+                if done >= ROUNDS:
+                    follow_through(CALLER, event)
+        change_event(CALLER, event, closed=True)
+
+    def teams(self, starts_at: datetime) -> None:
+        rules = {"hand_limit": SHORT_HAND_LIMIT}
+        event = self.event("League of villages", "round_robin", starts_at, boards=BOARDS, rules=rules)
+        for number, name in enumerate(VILLAGES):
+            squad = {"pairs": self.pairs[number :: len(VILLAGES)], "venue": f"{name}, the old school"}
+            team = add_team(CALLER, self.club, name=name, id=uuid5(self.pairs[0], name), **squad)[0]
+            enter(CALLER, event, team=team.id)
+        self.draw(event, 1, starts_at)
+        draw_fixtures(CALLER, event, starts_at + timedelta(days=7))
+        event.matches.update(table=None)
+        for match in event.matches.filter(played_at__lt=self.now).order_by("played_at", "slot"):
+            self.finish(match)
 
     def tonight(self) -> None:
         starts_at = self.now - 3 * PER_ROUND

@@ -43,9 +43,12 @@ def round_name(progress: Format, number: int) -> str:
     """Of a round that is drawn, or is the next."""
     bracket = progress.bracket if progress.in_bracket(number) else None
     bracket = bracket or (progress.next_bracket if number == progress.next_round else None)
+    return bracket_round_name(bracket.width(number) if bracket and bracket.size > 1 else 0, number)
+
+
+def bracket_round_name(ties: int, number: int) -> str:
     last_rounds = {1: gettext("Final"), 2: gettext("Semi-finals"), 4: gettext("Quarter-finals")}
-    named = last_rounds.get(bracket.width(number)) if bracket and bracket.size > 1 else None
-    return named or gettext("Round %(number)s") % {"number": number}
+    return last_rounds.get(ties) or gettext("Round %(number)s") % {"number": number}
 
 
 class Section(NamedTuple):

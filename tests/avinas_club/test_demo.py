@@ -24,6 +24,10 @@ def test_the_demo_has_a_sound_season_and_a_night_in_progress(db):
         "knockout",
     }
     assert bracket_document(progress_of(Event.objects.get(format="knockout")).bracket)["champion"]
+    village_open = progress_of(Event.objects.get(groups=2))
+    assert village_open.finished
+    assert [place for place, _ in village_open.placings()][:5] == [1, 2, 3, 4, 5]
+    assert [row["played"] for row in progress_of(Event.objects.get(boards=3)).table()] == [2] * 4
     tonight = Event.objects.get(format="swiss", closed=False)
     in_play = progress_of(tonight).open_matches
     assert [fixture.status for fixture in in_play] == ["playing"] * 3 + ["disputed"]

@@ -7,9 +7,12 @@ from django.http import HttpResponse
 from avinas_club.pages.club_pages import ClubRequest, club_page
 from avinas_club.pages.live import Context, live_page
 from avinas_club.pages.params import paged, whole
+from avinas_club.pages.public.endings import Ending
 from avinas_club.pages.public.rounds import ShownRound, drawn_bracket
 from avinas_club.pages.public.scopes import event_named, tonights_event
+from avinas_club.pages.public.sign_ups import Notice
 from avinas_club.pages.public.standings import standings_context
+from avinas_club.pages.public.teams import cross_tables
 from avinas_club.pages.rounds import rounds_and_current
 from leagues.formats.base import progress_of
 from leagues.queries.events import events_of
@@ -36,13 +39,18 @@ def event_page(request: ClubRequest, event: UUID) -> HttpResponse:
         rounds, current = rounds_and_current(found)
         asked = whole(request, "round", 1, len(rounds))
         round = rounds[asked - 1] if asked and rounds else current
+        shown = round and ShownRound(found, round)
+        progress = shown.progress if shown else progress_of(found)
         return {
             **standings_context(request, found),
             "event": found,
-            "over": progress_of(found).over,
+            "over": progress.over,
+            "notice": Notice(found),
+            "ending": Ending(progress) if progress.over and rounds else None,
+            "cross_tables": cross_tables(found),
             "rounds": rounds,
-            "shown": round and ShownRound(found, round),
-            "bracket": drawn_bracket(found),
+            "shown": shown,
+            "bracket": drawn_bracket(progress),
         }
 
     return live_page(request, "public/event.html", last_change(request.club.id), context)

@@ -1,4 +1,4 @@
-"""What goes on paper: a round's seating, its sheets, and final tables."""
+"""What goes on paper: a round's seating, its sheets, final tables, the bracket, the protocol and diplomas."""
 
 from collections.abc import Mapping
 from typing import Any
@@ -14,8 +14,10 @@ from avinas_club.pages.club_pages import ClubRequest, club_page
 from avinas_club.pages.forms import show
 from avinas_club.pages.lines import Line, lines_of
 from avinas_club.pages.live import Context, live_page
+from avinas_club.pages.params import whole
+from avinas_club.pages.public.endings import Ending
 from avinas_club.pages.public.ranking import Ranking, asked_by
-from avinas_club.pages.public.rounds import ShownRound, drawn_bracket
+from avinas_club.pages.public.rounds import ShownRound, bracket_sheets, drawn_bracket
 from avinas_club.pages.public.scopes import event_named, scope_named
 from avinas_club.pages.sheet.words import seat_name
 from games.keys import path_of
@@ -23,6 +25,10 @@ from games.models import Event, Season, Status
 from leagues.formats.base import progress_of
 from players.changes import last_change
 from scoring.rules import HouseRules
+
+PRIZE_PLACES = 3
+# The most names for which a protocol has room on its one page, by the number of columns.
+PROTOCOL_COLUMNS = {1: 20, 2: 64, 3: 135}
 
 
 def _round(request: ClubRequest, event: UUID, number: int) -> ShownRound:
@@ -100,6 +106,32 @@ def _table(request: ClubRequest, season: UUID | None, event: UUID | None) -> Con
         "ranking": ranking,
         "rows": ranking.rows(),
         "final": over and not ranking.awaiting and not ranking.published.stale,
-        "bracket": drawn_bracket(scope) if isinstance(scope, Event) else None,
         "now": timezone.now(),
     }
+
+
+@club_page()
+def bracket(request: ClubRequest, event: UUID) -> HttpResponse:
+    found = event_named(request.club, event)
+    drawn = drawn_bracket(progress_of(found))
+    sheets = bracket_sheets(drawn) if drawn else []
+    return show(request, "public/print/bracket.html", event=found, sheets=sheets)
+
+
+@club_page()
+def protocol(request: ClubRequest, event: UUID) -> HttpResponse:
+    ending = Ending(progress_of(event_named(request.club, event)))
+    columns = next((n for n, most in PROTOCOL_COLUMNS.items() if len(ending.places) <= most), 4)
+    return show(
+        request, "public/print/protocol.html", event=ending.progress.event, ending=ending, columns=columns
+    )
+
+
+@club_page()
+def diplomas(request: ClubRequest, event: UUID) -> HttpResponse:
+    ending = Ending(progress_of(event_named(request.club, event)))
+    last = whole(request, "places", 1, max(PRIZE_PLACES, len(ending.places))) or PRIZE_PLACES
+    places = [place for place in ending.places if place.number <= last] if ending.final else []
+    return show(
+        request, "public/print/diplomas.html", event=ending.progress.event, ending=ending, places=places
+    )

@@ -35,7 +35,7 @@ def _slides(request: ClubRequest, event_id: UUID | None) -> Context:
     ranking = Ranking(club, scope, asked_by(request, scope))
     round = rounds_and_current(event)[1] if event else None
     shown = ShownRound(event, round) if event and round else None
-    bracket = drawn_bracket(event) if event else None
+    bracket = drawn_bracket(shown.progress) if shown else None
     if event:
         sections = shown.sections if shown else []
     else:

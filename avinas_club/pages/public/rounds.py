@@ -7,13 +7,17 @@ from typing import Any
 from django.utils.translation import gettext
 
 from avinas_club.pages.lines import BY_TABLE, Line, lines_of
-from avinas_club.pages.pair_titles import title_of, titled
-from avinas_club.pages.rounds import Section, round_name, sections_of
+from avinas_club.pages.pair_titles import title_of
+from avinas_club.pages.rounds import Section, bracket_round_name, round_name, sections_of
 from games.models import Event, Round
 from leagues.formats.base import Format, progress_of
 from leagues.queries.brackets import bracket_document
 from leagues.queries.events import NAMED
 from players.names import sort_key
+from scoring.seats import SIDES
+
+# With the three rounds that follow from them, they fill a page in landscape.
+TIES_ON_A_PAGE = 8
 
 
 @dataclass
@@ -61,22 +65,48 @@ class ShownRound:
         return sorted(places, key=lambda place: sort_key(place[0], self.event.club.language))
 
 
-def drawn_bracket(event: Event) -> dict[str, Any] | None:
-    if (drawn := progress_of(event).bracket) is None:
+def drawn_bracket(progress: Format) -> dict[str, Any] | None:
+    """The API's document, with each round's name, and each tie's `line` and `entrants` in the reader's language."""
+    if not (progress.bracket and progress.bracket.drawn):
         return None
-    bracket = bracket_document(drawn)
-    pairs = [tie[side] for round in bracket["rounds"] for tie in round["ties"] for side in "ab" if tie[side]]
-    named = {pair["id"]: pair for pair in titled(pairs)}
-    bracket["champion"] = bracket["champion"] and named[bracket["champion"]["id"]]
-    lines = {str(line.match.id): line for line in lines_of(event.matches.all())}
-    last_rounds = {1: gettext("Final"), 2: gettext("Semi-finals"), 4: gettext("Quarter-finals")}
+    bracket, event = bracket_document(progress.bracket), progress.event
+    titles = {key: title_of(entrant) for key, entrant in progress.entrants.items()}
+    matches = event.matches.filter(round__number__gte=progress.bracket.first)
+    lines = {str(line.match.id): line for line in lines_of(matches)}
+
+    def describe(tie: dict[str, Any], round: dict[str, Any]) -> None:
+        counted = bool(tie["match"] and (event.boards or tie["best_of"] > 1))
+        tie["round"], tie["drawn"] = round["number"], round["drawn"]
+        tie["line"] = None if counted else lines.get(tie["match"])
+        tie["entrants"] = [
+            tie[side]
+            and tie[side]
+            | {
+                "name": titles[tie[side]["id"]],
+                "won": tie["winner"] == side and not tie["bye"],
+                "wins": tie["wins"][side] if counted else None,
+            }
+            for side in SIDES
+        ]
+
     for round in bracket["rounds"]:
-        numbered = gettext("Round %(number)s") % {"number": round["number"]}
-        round["name"] = last_rounds.get(len(round["ties"]), numbered)
+        round["name"] = bracket_round_name(len(round["ties"]), round["number"])
         for tie in round["ties"]:
-            tie["line"] = lines.get(tie["match"])
-            tie["pairs"] = [pair and named[pair["id"]] for pair in (tie["a"], tie["b"])]
-            tie["seeds"] = {pair["id"]: pair["seed"] for pair in tie["pairs"] if pair}
-            if line := tie["line"]:
-                tie["sides"] = [(side, tie["seeds"].get(str(side.pair_id))) for side in line.sides]
-    return bracket if bracket["rounds"] else None
+            describe(tie, round)
+    if bracket["third_place"]:
+        describe(bracket["third_place"], bracket["rounds"][-1])
+    if bracket["champion"]:
+        bracket["champion"]["name"] = titles[bracket["champion"]["id"]]
+    return bracket | {"conflict": bool(progress.bracket.conflicts)}
+
+
+def bracket_sheets(bracket: dict[str, Any]) -> list[dict[str, Any]]:
+    """A large bracket in parts that each fit a page. The round that ends one part begins the next."""
+    rounds, sheets = bracket["rounds"], []
+    while len(rounds[0]["ties"]) > TIES_ON_A_PAGE:
+        for part in range(len(rounds[0]["ties"]) // TIES_ON_A_PAGE):
+            shares = [(round, TIES_ON_A_PAGE >> depth) for depth, round in enumerate(rounds[:4])]
+            cut = [round | {"ties": round["ties"][part * n : (part + 1) * n]} for round, n in shares]
+            sheets.append({"rounds": cut})
+        rounds = rounds[3:]
+    return [*sheets, bracket | {"rounds": rounds}]

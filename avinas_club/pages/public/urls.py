@@ -8,6 +8,7 @@ from avinas_club.pages.public import (
     printing,
     projector,
     replay,
+    sign_ups,
     standings,
     teams,
     viewing,
@@ -17,6 +18,10 @@ from avinas_club.pages.public.ratings import careers, club
 _EVENT = [
     path("", events.event_page, name="event"),
     path("print/", printing.final_table, name="print-event"),
+    path("print/bracket/", printing.bracket, name="print-bracket"),
+    path("print/protocol/", printing.protocol, name="print-protocol"),
+    path("print/diplomas/", printing.diplomas, name="print-diplomas"),
+    path("sign-up/", sign_ups.sign_up_page, name="sign-up"),
     path("projector/", projector.projector, name="event-projector"),
     path("rounds/<int:number>/seating/", printing.seating, name="print-seating"),
     path("rounds/<int:number>/sheets/", printing.round_sheets, name="print-sheets"),
@@ -47,6 +52,7 @@ _CLUB: list[URLPattern | URLResolver] = [
 
 urlpatterns = [
     path("c/<slug:club>/", include(_CLUB)),
+    path("sign-up/<str:key>/", sign_ups.own_page, name="own-sign-up"),
     path("v/<str:key>/", viewing.open_link, name="viewing-link"),
     path("v/<str:key>/<path:page>", viewing.open_link, name="viewing-link-page"),
 ]

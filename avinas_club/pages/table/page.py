@@ -21,6 +21,7 @@ from games.callers import Caller
 from games.documents import Document, match_document
 from games.models import Match, Status, Table
 from games.queries import offered_match, scored_match
+from leagues.captains import own_side
 from players.abilities import Ability
 from players.models import Club
 from players.queries import player_names, roster
@@ -42,7 +43,7 @@ def scoring_page(
 ) -> HttpResponse:
     """`matches` are those that the page may show, the likeliest first. `at_table` is the table's document."""
     use_language(request, club.language)
-    table = caller.table
+    table, side = caller.table, own_side(caller)
     documents = [match_document(scored_match(match), inside=True) for match in matches]
     opens_with = _opens_with(table, matches)
     wanted = request.POST.get("match") or request.GET.get("match") or opens_with
@@ -60,9 +61,10 @@ def scoring_page(
         "club": club,
         "table": table,
         "refusal": refusal,
-        "back": way_back(request),
+        "back": reverse("tie-page", args=[key]) if side else way_back(request),
+        "own_side": side,
         "scripts": scripts(),
-        "manifest": key and reverse("table-manifest" if table else "match-manifest", args=[key]),
+        "manifest": key and not side and reverse("table-manifest" if table else "match-manifest", args=[key]),
         "occasion": next((each.event for each in matches if str(each.id) == wanted), None),
         "last_result": match and not match["hands"] and at_table and at_table["last_result"],
         "offers_another": opens_with and opens_with != wanted,
@@ -71,6 +73,7 @@ def scoring_page(
             f"table:{table.id}" if table else f"match:{matches[0].id}",
             installable=bool(key),
             key=key,
+            own_side=side,
             csrf_token=None if key else get_token(request),
             club=club.slug,
             require_confirmation=club.require_confirmation,

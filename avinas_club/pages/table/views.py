@@ -24,14 +24,14 @@ from players.abilities import Ability
 private = cache_control(private=True, no_cache=True)
 
 
-def _holder(key: str, prefix: str) -> Caller | None:
+def holder(key: str, prefix: str) -> Caller | None:
     try:
         return bearer_caller(key) if key.startswith(prefix) else None
     except Unidentified:
         return None
 
 
-def _dead_end(request: HttpRequest, heading: str, advice: str) -> HttpResponse:
+def dead_end(request: HttpRequest, heading: str, advice: str) -> HttpResponse:
     return render(request, "table/dead_end.html", {"heading": heading, "advice": advice}, status=404)
 
 
@@ -39,10 +39,10 @@ def _dead_end(request: HttpRequest, heading: str, advice: str) -> HttpResponse:
 @csrf_exempt
 @private
 def table_page(request: HttpRequest, key: str) -> HttpResponse:
-    caller = _holder(key, keys.TABLE_PREFIX)
+    caller = holder(key, keys.TABLE_PREFIX)
     if caller is None or caller.table is None:
         advice = gettext("It may have been replaced. Ask the organiser for this table’s card.")
-        return _dead_end(request, gettext("This card does not work"), advice)
+        return dead_end(request, gettext("This card does not work"), advice)
     club = caller.table.club
     table = tables_of(club).get(pk=caller.table.pk)
     at_table = table_document(table)
@@ -55,14 +55,14 @@ def table_page(request: HttpRequest, key: str) -> HttpResponse:
 @csrf_exempt
 @private
 def match_page(request: HttpRequest, key: str) -> HttpResponse:
-    caller = _holder(key, keys.MATCH_PREFIX)
+    caller = holder(key, keys.MATCH_PREFIX)
     if caller is None or caller.match_id is None:
         advice = gettext("It may have been replaced. Ask the organiser for this match’s link.")
-        return _dead_end(request, gettext("This link does not work"), advice)
+        return dead_end(request, gettext("This link does not work"), advice)
     match = find_match(caller, caller.match_id)
     if not caller.may(Ability.SCORE, match):
         advice = gettext("This match is over, and only a scorer or an organiser can change it now.")
-        return _dead_end(request, gettext("This link has expired"), advice)
+        return dead_end(request, gettext("This link has expired"), advice)
     return scoring_page(request, caller, match.club, [match], key)
 
 

@@ -4,8 +4,8 @@ from django import template
 
 from avinas_club.pages.organiser.night.board import ruling_choices, scoring_link, silence
 from avinas_club.pages.organiser.night.history import ruling_text
-from avinas_club.pages.organiser.night.match_forms import result_seen
 from avinas_club.pages.organiser.setup.hub import sections_for
+from avinas_club.pages.results import result_seen
 from common.addresses import trouble_with_cards
 
 register = template.Library()

@@ -10,6 +10,7 @@
     if (!box) return;
     box.closest(".find").hidden = false;
     const words = plain(box.value).split(/\s+/).filter(Boolean), rows = all(".ticks label, [data-findable]");
+    document.body.classList.toggle("finding", words.length > 0);
     for (const row of rows) {
       const text = plain(row.dataset.findable || row.textContent);
       row.hidden = !words.every((word) => text.includes(word));

@@ -18,6 +18,6 @@ self.addEventListener("activate", (event) => event.waitUntil(self.clients.claim(
 self.addEventListener("fetch", (event) => {
   const { request } = event;
   const { pathname } = new URL(request.url);
-  const ours = request.mode === "navigate" ? /^\/(t|m|score)\//.test(pathname) : pathname.startsWith("/static/");
+  const ours = request.mode === "navigate" ? /^\/(t|m|tie|score)\//.test(pathname) : pathname.startsWith("/static/");
   if (request.method === "GET" && ours) event.respondWith(answer(request));
 });

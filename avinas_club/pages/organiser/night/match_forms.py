@@ -1,29 +1,23 @@
 """The forms on a match's page."""
 
-from collections.abc import Sequence
 from typing import Any
 
 from django import forms
-from django.http import HttpRequest
 from django.utils.translation import gettext, gettext_lazy
 
 from avinas_club.pages.forms import NOBODY, Choices, Form, id_choice, moment_field
-from avinas_club.pages.lines import Line
 from avinas_club.pages.organiser.choices import season_choices, table_choices
 from avinas_club.pages.organiser.new_names import NewNamesForm
 from avinas_club.pages.organiser.night.board import ruling_choices
+from avinas_club.pages.results import MatchForm
 from avinas_club.pages.sheet.words import seat_name, verdict
 from common.limits import MAX_NAME
-from common.refusals import Conflict, Invalid
+from common.refusals import Invalid
 from common.retries import fingerprint_of
-from games.callers import Caller
 from games.documents import match_rows
-from games.models import Match
-from games.operations.changing import holding
 from games.operations.endings import MAX_NOTE, rule
 from games.operations.matches import mend_match
 from leagues.operations.leaving import substitute
-from players.changes import holding_club
 from players.operations.people import add_player
 from scoring.seats import SEATS, SIDES
 
@@ -45,39 +39,6 @@ def seat_fields(choices: Choices) -> dict[str, forms.Field]:
 
 def sides_from(values: dict[str, Any]) -> Any:
     return {side: [id for n in "12" if (id := values[side + n])] for side in SIDES}
-
-
-def result_seen(match: Match) -> str:
-    """Hands that come in while a match is undecided overwrite nothing, so they are no part of it."""
-    if match.undecided:
-        return f"open-{fingerprint_of(match.sides)}"
-    totals = (match.marks_a, match.marks_b, match.rams_a, match.rams_b)
-    return fingerprint_of(match.sides, match.winner, match.result, match.ruling, totals)
-
-
-def require_as_seen(caller: Caller, match: Match, seen: str) -> None:
-    """Call it in the transaction that overwrites the result: the match stays locked until that ends."""
-    with holding_club(match.club_id), holding(caller, match.id) as held:
-        if seen.startswith("open-") and not held.match.undecided:
-            raise Conflict("changed", gettext("This match has finished since you opened the page."))
-        if seen != result_seen(held.match):
-            raise Conflict("changed", gettext("This match has changed since you opened the page."))
-
-
-class MatchForm(Form):
-    """It is refused once the players or the result are no longer those that the page showed."""
-
-    def __init__(
-        self, request: HttpRequest, line: Line, players: Sequence[tuple[str, str]] = (), **options: Any
-    ) -> None:
-        self.line, self.match, self.players = line, line.match, list(players)
-        super().__init__(request, **options)
-
-    def seen(self) -> str:
-        return result_seen(self.match)
-
-    def require_unchanged(self, seen: str) -> None:
-        require_as_seen(self.request.caller, self.match, seen)
 
 
 class RulingForm(MatchForm):

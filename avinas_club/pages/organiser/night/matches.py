@@ -15,13 +15,8 @@ from avinas_club.pages.organiser.choices import player_choices
 from avinas_club.pages.organiser.night.board import scoring_link, stamp_of, watched
 from avinas_club.pages.organiser.night.conflicts import conflicts_in
 from avinas_club.pages.organiser.night.history import history_of
-from avinas_club.pages.organiser.night.match_forms import (
-    DetailsForm,
-    RulingForm,
-    SubstituteForm,
-    require_as_seen,
-)
-from avinas_club.pages.organiser.night.paper import ResultForm
+from avinas_club.pages.organiser.night.match_forms import DetailsForm, RulingForm, SubstituteForm
+from avinas_club.pages.results import ResultForm, require_as_seen
 from common.refusals import Conflict, NotFound
 from games.models import Match
 from games.models.matches import NEWEST_FIRST

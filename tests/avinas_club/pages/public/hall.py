@@ -10,6 +10,7 @@ from django.test import Client
 from games.callers import system
 from games.operations.endings import set_result
 from games.operations.tables import add_table
+from leagues.models import Revision
 from leagues.operations.drawing import draw_round
 from leagues.operations.entrants import set_attendance
 from leagues.operations.events import add_event
@@ -25,6 +26,7 @@ ORGANISER = system("test")
 
 def publish_standings():
     """The ratings are left waiting: they are slow, and none of these pages shows them."""
+    Revision.objects.update(rests_until=None)
     for revision in list(due().filter(topic=STANDINGS)):
         publish(STANDINGS, revision.scope)
 

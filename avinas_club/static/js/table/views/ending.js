@@ -51,12 +51,13 @@ export function endingView(state, match) {
   const open = !isClosed(state, match) && (status === "unconfirmed" || status === "disputed");
   const played = match.hands.filter((hand) => hand.counted).length;
   const rematch = (latest) => startMatch(latest, match, dealerOf(match, played + 1), match.rules);
+  const answering = given.own_side ? [given.own_side] : SIDES;
   const next = offeredMatch(state);
   return panel({ key: `ending ${open}`, title: say("match_over") },
     outcome && stakeText(match) && el("p.stake", null, stakeText(match)),
     dispute && el("p.notice.warning", null,
       say("disputed", { names: sideName(match, dispute.side) }), dispute.note && [" ", el("q", null, dispute.note)]),
-    open && [el("h3", null, say("is_it_right")), el("div.pair", null, SIDES.map((side) => sideAnswer(match, side)))],
+    open && [el("h3", null, say("is_it_right")), el("div.pair", null, answering.map((side) => sideAnswer(match, side)))],
     status === "finished" && match.confirmed.a && match.confirmed.b && el("p", null, `✓ ${say("both_confirmed")}`),
     outcome && outcome.reason === "cat" && el("p.muted.small", null, say("cat_custom")),
     given.mode !== "match" && (given.table || !next) && el("div.pair", null,
