@@ -4,7 +4,7 @@ Only marks end a match, and hands that bring marks leave the rams alone. So the 
 wandering of the rams are each worked out by themselves, and then joined by how many hands of each kind there are.
 """
 
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import lru_cache
@@ -58,7 +58,7 @@ class Chances:
     def __init__(self, seating: Seating, rules: HouseRules, frequencies: Frequencies = USUAL) -> None:
         self.rules = rules
         # By what they add to side a, less what they add to side b.
-        steps: dict[str, dict[int, float]] = {"marks": Counter(), "rams": Counter()}
+        steps: dict[str, dict[int, float]] = {"marks": defaultdict(float), "rams": defaultdict(float)}
         for hand, share in frequencies.hands():
             # A false bid that loses the match is as likely for either side, so it favours neither.
             if penalty := value_of(hand, seating, rules).penalty:

@@ -9,7 +9,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from avinas_club.api.base.paging import PageQuery, page
-from avinas_club.api.base.schema import Answer, page_of, route
+from avinas_club.api.base.schema import DocumentSerializer, StoredSerializer, documented, page_of
 from avinas_club.api.base.views import ApiView
 from common.fields import Choice, StrictSerializer, Text
 from common.refusals import Forbidden
@@ -32,24 +32,25 @@ class NewToken(StrictSerializer):
     name = Text(default="", allow_blank=True, help_text="What history calls its holder.")
 
 
-class Token(Answer):
-    id = serializers.UUIDField()
-    name = serializers.CharField()
+class Token(StoredSerializer):
     role = serializers.CharField(help_text="Empty for a user's token, which has the user's roles.")
-    created_at = serializers.DateTimeField()
+
+    class Meta:
+        model = models.Token
+        fields = ["id", "name", "created_at"]
 
 
 class IssuedToken(Token):
     token = serializers.CharField(help_text="Shown this once.")
 
 
-class ClubRole(Answer):
+class ClubRole(DocumentSerializer):
     slug = serializers.CharField()
     name = serializers.CharField()
     role = serializers.ChoiceField(Role.values)
 
 
-class Bearer(Answer):
+class Bearer(DocumentSerializer):
     kind = serializers.ChoiceField(["user", "token", "table", "match", "tie", "viewing"])
     username = serializers.CharField(allow_null=True)
     clubs = ClubRole(many=True)
@@ -63,14 +64,14 @@ def _issued(token: models.Token, secret: str, status: int) -> Response:
 
 
 class SignInView(ApiView):
-    @route("sign_in", IssuedToken, body=Credentials, example={"username": "organiser", "password": "…"})
+    @documented("sign_in", IssuedToken, body=Credentials, example={"username": "organiser", "password": "…"})
     def post(self, request: Request) -> Response:
         """Gives an app a token that stands for the user."""
         values = self.body(Credentials)
         user = user_with_password(request._request, values["username"], values["password"])
         return _issued(*issue_user_token(user, values["name"]), status=200)
 
-    @route("sign_out", None)
+    @documented("sign_out", None)
     def delete(self, request: Request) -> Response:
         """Revokes the token that this request carries."""
         if self.caller.kind == "anyone":
@@ -82,7 +83,7 @@ class SignInView(ApiView):
 
 
 class MeView(ApiView):
-    @route("get_bearer", Bearer)
+    @documented("get_bearer", Bearer)
     def get(self, request: Request) -> Response:
         """The bearer's clubs and roles, or the key's table or match."""
         caller = self.caller
@@ -102,19 +103,19 @@ class MeView(ApiView):
 
 
 class TokensView(ApiView):
-    @route("list_tokens", page_of(Token), query=PageQuery)
+    @documented("list_tokens", page_of(Token), query=PageQuery)
     def get(self, request: Request, club: str) -> Response:
         tokens = find_club(self.caller, club, Ability.ORGANISE).tokens.order_by("created_at", "id")
         return page(request, tokens, lambda rows: Token(rows, many=True).data)
 
-    @route("create_token", IssuedToken, body=NewToken, example={"role": "viewer"}, creates=True)
+    @documented("create_token", IssuedToken, body=NewToken, example={"role": "viewer"}, creates=True)
     def post(self, request: Request, club: str) -> Response:
         found = find_club(self.caller, club, Ability.ORGANISE)
         return _issued(*issue_club_token(found, **self.body(NewToken)), status=201)
 
 
 class TokenView(ApiView):
-    @route("revoke_token", None)
+    @documented("revoke_token", None)
     def delete(self, request: Request, id: UUID) -> Response:
         """An organiser may revoke the club's tokens, and a user their own."""
         token = existing(self.caller, models.Token.objects.filter(pk=id).first())
@@ -125,8 +126,8 @@ class TokenView(ApiView):
 
 
 urlpatterns = [
-    path("auth/token/", SignInView.as_view()),
-    path("me/", MeView.as_view()),
-    path("clubs/<slug:club>/tokens/", TokensView.as_view()),
-    path("tokens/<uuid:id>/", TokenView.as_view()),
+    path("auth/token/", SignInView.as_view(), name="api-sign-in"),
+    path("me/", MeView.as_view(), name="api-me"),
+    path("clubs/<slug:club>/tokens/", TokensView.as_view(), name="api-tokens"),
+    path("tokens/<uuid:id>/", TokenView.as_view(), name="api-token"),
 ]

@@ -18,7 +18,7 @@ from rest_framework.response import Response
 
 from avinas_club.api.base.authentication import caller_in_header
 from avinas_club.api.base.bodies import to_json
-from avinas_club.api.base.schema import Answer, Refusal, route
+from avinas_club.api.base.schema import DocumentSerializer, Refusal, StoredSerializer, documented
 from avinas_club.api.base.views import ApiView, query_in
 from common.fields import Choice, Id, QueryWhole, StrictSerializer, Text
 from games.access import club_named, refusal_for
@@ -55,17 +55,15 @@ class ChangesQuery(StrictSerializer):
     key = Text(required=False, help_text="A viewing link's key, where no header can be sent.")
 
 
-class ClubChange(Answer):
-    number = serializers.IntegerField()
-    at = serializers.DateTimeField()
+class ClubChange(StoredSerializer):
     type = serializers.CharField(help_text=f"One of {', '.join(Type.values)}. More may come.")
-    match = serializers.UUIDField(allow_null=True)
-    round = serializers.UUIDField(allow_null=True)
-    event = serializers.UUIDField(allow_null=True)
-    season = serializers.UUIDField(allow_null=True)
+
+    class Meta:
+        model = models.Change
+        fields = ["number", "at", "match", "round", "event", "season"]
 
 
-class ChangeFeed(Answer):
+class ChangeFeed(DocumentSerializer):
     results = ClubChange(many=True)
     last = serializers.IntegerField(help_text="The next `after`. It moves past what a filter left out.")
     more = serializers.BooleanField()
@@ -113,7 +111,7 @@ class AlwaysJSON(BaseContentNegotiation):
 class ChangesView(ApiView):
     content_negotiation_class = AlwaysJSON
 
-    @route("list_changes", ChangeFeed, query=ChangesQuery, more=ALSO)
+    @documented("list_changes", ChangeFeed, query=ChangesQuery, more=ALSO)
     def get(self, request: Request, club: str) -> HttpResponse:
         """Oldest first. `Accept: text/event-stream` keeps it open, and then `Last-Event-ID` overrides `after`."""
         streaming, given = EVENT_STREAM in request.headers.get("Accept", ""), request.query_params.copy()

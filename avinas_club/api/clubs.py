@@ -7,7 +7,7 @@ from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from avinas_club.api.base.schema import Answer, route
+from avinas_club.api.base.schema import StoredSerializer, documented
 from avinas_club.api.base.views import ApiView
 from avinas_club.api.sheets import HouseRules
 from common.fields import Choice, Flag, StrictSerializer, Text
@@ -29,22 +29,23 @@ class ClubChanges(StrictSerializer):
     require_confirmation = Flag(required=False)
 
 
-class Club(Answer):
-    slug = serializers.CharField()
-    name = serializers.CharField()
-    public = serializers.BooleanField()
-    time_zone = serializers.CharField()
+class Club(StoredSerializer):
     language = serializers.CharField()
     rules = HouseRules(help_text="Stakes are not shown outside the club.")
-    require_confirmation = serializers.BooleanField()
+
+    class Meta:
+        model = models.Club
+        fields = ["slug", "name", "public", "time_zone", "require_confirmation"]
 
 
 class ClubView(ApiView):
-    @route("get_club", Club)
+    @documented("get_club", Club)
     def get(self, request: Request, club: str) -> Response:
         return Response(self._shown(find_club(self.caller, club, Ability.LOOK_UP)))
 
-    @route("change_club", Club, body=ClubChanges, example={"public": True, "rules": {"stake_fixed": "1.00"}})
+    @documented(
+        "change_club", Club, body=ClubChanges, example={"public": True, "rules": {"stake_fixed": "1.00"}}
+    )
     def patch(self, request: Request, club: str) -> Response:
         found = find_club(self.caller, club, Ability.ORGANISE)
         return Response(self._shown(change_club(self.caller, found, **self.body(ClubChanges))))
@@ -55,4 +56,4 @@ class ClubView(ApiView):
         return {**Club(club).data, "rules": shown_rules(every_rule, inside=inside)}
 
 
-urlpatterns = [path("clubs/<slug:club>/", ClubView.as_view())]
+urlpatterns = [path("clubs/<slug:club>/", ClubView.as_view(), name="api-club")]

@@ -16,7 +16,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from avinas_club.api.base.bodies import to_json
-from avinas_club.api.base.schema import Answer, route
+from avinas_club.api.base.schema import DocumentSerializer, documented
 from avinas_club.api.base.views import ApiView, conditional, etag
 from avinas_club.api.events.events import Event
 from avinas_club.api.matches.serializers import MatchRow
@@ -49,7 +49,7 @@ class DashboardQuery(StrictSerializer):
     limit = QueryWhole(1, 500, default=10, help_text="For every list but `events` and `playing`.")
 
 
-class PairNames(Answer):
+class PairNames(DocumentSerializer):
     a = serializers.CharField(allow_null=True)
     b = serializers.CharField(allow_null=True)
 
@@ -68,7 +68,7 @@ class NamedEvent(Event):
         fields = [*Event.Meta.fields, "season_name"]
 
 
-class Dashboard(Answer):
+class Dashboard(DocumentSerializer):
     season = Season(allow_null=True, help_text="The current one.")
     events = NamedEvent(many=True, help_text="All of tonight's.")
     playing = NamedMatch(many=True)
@@ -81,7 +81,7 @@ class Dashboard(Answer):
 
 
 class DashboardView(ApiView):
-    @route("get_dashboard", Dashboard, query=DashboardQuery, tagged=True)
+    @documented("get_dashboard", Dashboard, query=DashboardQuery, tagged=True)
     def get(self, request: Request, club: str) -> HttpResponse:
         """All that a club's screen shows, in one answer."""
         found, query = find_club(self.caller, club), self.query(DashboardQuery)
@@ -119,7 +119,7 @@ def _named(matches: Matches, limit: int | None, inside: bool) -> list[Document]:
     ]
 
 
-class DueNext(Answer):
+class DueNext(DocumentSerializer):
     match = serializers.UUIDField(allow_null=True)
     table = serializers.CharField(allow_null=True, help_text="Its name.")
     starts_at = serializers.DateTimeField(allow_null=True, help_text="Null unless a time was set.")
@@ -127,7 +127,7 @@ class DueNext(Answer):
 
 
 class DueNextView(ApiView):
-    @route("get_player_next", DueNext)
+    @documented("get_player_next", DueNext)
     def get(self, request: Request, id: UUID) -> Response:
         """The match that they are playing, or else their next. A key may ask about the players of its matches."""
         player, scope = existing(self.caller, find_player(id)), self.caller.scope
@@ -168,7 +168,7 @@ class WhateverIsAccepted(BaseContentNegotiation):
 class CalendarView(ApiView):
     content_negotiation_class = WhateverIsAccepted
 
-    @route("get_calendar", None, query=CalendarQuery, more={(200, "text/calendar"): OpenApiTypes.STR})
+    @documented("get_calendar", None, query=CalendarQuery, more={(200, "text/calendar"): OpenApiTypes.STR})
     def get(self, request: Request, club: str) -> HttpResponse:
         """Events and fixtures, from 60 days ago on. A fixture that is moved keeps its `UID`."""
         key = request.query_params.get("key")
@@ -187,7 +187,7 @@ class CalendarView(ApiView):
 
 
 urlpatterns = [
-    path("clubs/<slug:club>/dashboard/", DashboardView.as_view()),
+    path("clubs/<slug:club>/dashboard/", DashboardView.as_view(), name="api-dashboard"),
     path("clubs/<slug:club>/calendar.ics", CalendarView.as_view(), name="api-calendar"),
-    path("players/<uuid:id>/next/", DueNextView.as_view()),
+    path("players/<uuid:id>/next/", DueNextView.as_view(), name="api-due-next"),
 ]

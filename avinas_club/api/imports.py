@@ -15,7 +15,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from avinas_club.api.base.paging import PageQuery, page
-from avinas_club.api.base.schema import Answer, page_of, route
+from avinas_club.api.base.schema import DocumentSerializer, StoredSerializer, documented, page_of
 from avinas_club.api.base.views import ApiView
 from common.fields import Choice, Flag, Id, StrictSerializer, Text, Whole, Worded
 from common.refusals import Invalid
@@ -91,27 +91,33 @@ class Undoing(StrictSerializer):
     force = Flag(required=False, help_text="Even if some of its matches have been changed since.")
 
 
-class Created(Answer):
+class Created(DocumentSerializer):
     players = serializers.IntegerField()
     matches = serializers.IntegerField()
 
 
-class ImportRow(Answer):
-    id = serializers.UUIDField()
-    status = serializers.ChoiceField(models.Import.Status.values)
-    progress = serializers.IntegerField(help_text="From 0 to 100.")
-    dry_run = serializers.BooleanField()
+class ImportRow(StoredSerializer):
     kind = serializers.ChoiceField(["results", "players", "club"], allow_null=True)
-    file_name = serializers.CharField()
-    season = serializers.UUIDField(allow_null=True)
-    replaces = serializers.UUIDField(allow_null=True)
     created = Created(help_text="In a dry run, what would be.")
-    actor = serializers.CharField()
-    created_at = serializers.DateTimeField()
-    undone_at = serializers.DateTimeField(allow_null=True)
+
+    class Meta:
+        model = models.Import
+        fields = [
+            "id",
+            "status",
+            "progress",
+            "dry_run",
+            "file_name",
+            "season",
+            "replaces",
+            "actor",
+            "created_at",
+            "undone_at",
+        ]
+        notes = {"progress": "From 0 to 100."}
 
 
-class ImportProblem(Answer):
+class ImportProblem(DocumentSerializer):
     row = serializers.IntegerField(allow_null=True, help_text="Counts the file's own rows from 1.")
     column = serializers.CharField(allow_null=True, help_text="As the file heads it.")
     code = serializers.CharField()
@@ -125,7 +131,7 @@ class ImportProblem(Answer):
     match = serializers.UUIDField(required=False, help_text="`changed_copy`: the match already there.")
 
 
-class ImportPreview(Answer):
+class ImportPreview(DocumentSerializer):
     new_players = serializers.IntegerField()
     new_matches = serializers.IntegerField()
     known = serializers.IntegerField(help_text="Rows that the club has already.")
@@ -133,7 +139,7 @@ class ImportPreview(Answer):
     matches = serializers.ListField(child=serializers.DictField(), help_text="The first new matches.")
 
 
-class Replacement(Answer):
+class Replacement(DocumentSerializer):
     file_name = serializers.CharField()
     kept = serializers.IntegerField()
     added = serializers.IntegerField()
@@ -165,7 +171,7 @@ class Import(ImportRow):
 class ImportsView(ApiView):
     parser_classes = [parsers.MultiPartParser]
 
-    @route("list_imports", page_of(ImportRow), query=PageQuery)
+    @documented("list_imports", page_of(ImportRow), query=PageQuery)
     def get(self, request: Request, club: str) -> Response:
         """Newest first."""
         jobs = (
@@ -176,7 +182,7 @@ class ImportsView(ApiView):
         return page(request, jobs, lambda rows: [import_row(job) for job in rows])
 
     @extend_schema(responses={202: Import, 200: Import})
-    @route("start_import", Import, body=NewImport)
+    @documented("start_import", Import, body=NewImport)
     def post(self, request: Request, club: str) -> Response:
         """A worker takes the file in, whole or not at all. Ask for the import until it is done or failed."""
         found = find_club(self.caller, club, Ability.ORGANISE)
@@ -208,11 +214,11 @@ class ImportView(ApiView):
 
 
 class OneImportView(ImportView):
-    @route("get_import", Import)
+    @documented("get_import", Import)
     def get(self, request: Request, id: UUID) -> Response:
         return Response(import_document(self.job(id)))
 
-    @route("move_import", Import, body=ImportMove, example={"season": None})
+    @documented("move_import", Import, body=ImportMove, example={"season": None})
     def patch(self, request: Request, id: UUID) -> Response:
         """Moves the matches that it added into a season, or out of theirs."""
         return Response(import_document(move_import(self.caller, self.job(id), **self.body(ImportMove))))
@@ -220,22 +226,22 @@ class OneImportView(ImportView):
 
 class RunImportView(ImportView):
     @extend_schema(responses={202: Import})
-    @route("run_import", Import, body=ImportAnswers, example={"date_order": "dmy"})
+    @documented("run_import", Import, body=ImportAnswers, example={"date_order": "dmy"})
     def post(self, request: Request, id: UUID) -> Response:
         """Goes on from a dry run, or from a failure with its questions answered. The file is kept 7 days."""
         return Response(import_document(run_again(self.job(id), **self.body(ImportAnswers))), status=202)
 
 
 class UndoImportView(ImportView):
-    @route("undo_import", Import, body=Undoing, example={"force": False})
+    @documented("undo_import", Import, body=Undoing, example={"force": False})
     def post(self, request: Request, id: UUID) -> Response:
         """Takes out the matches that no other import had, and those of its players that nothing else needs."""
         return Response(import_document(undo_import(self.caller, self.job(id), **self.body(Undoing))))
 
 
 urlpatterns = [
-    path("clubs/<slug:club>/imports/", ImportsView.as_view()),
-    path("imports/<uuid:id>/", OneImportView.as_view()),
-    path("imports/<uuid:id>/run/", RunImportView.as_view()),
-    path("imports/<uuid:id>/undo/", UndoImportView.as_view()),
+    path("clubs/<slug:club>/imports/", ImportsView.as_view(), name="api-imports"),
+    path("imports/<uuid:id>/", OneImportView.as_view(), name="api-one-import"),
+    path("imports/<uuid:id>/run/", RunImportView.as_view(), name="api-run-import"),
+    path("imports/<uuid:id>/undo/", UndoImportView.as_view(), name="api-undo-import"),
 ]

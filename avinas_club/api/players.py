@@ -9,7 +9,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from avinas_club.api.base.paging import PageQuery, page
-from avinas_club.api.base.schema import Answer, page_of, route
+from avinas_club.api.base.schema import StoredSerializer, documented, page_of
 from avinas_club.api.base.views import ApiView, answer
 from common.fields import Flag, Id, Several, StrictSerializer, Text
 from games.access import existing, find, find_club, require, require_open
@@ -46,11 +46,11 @@ class NewPlayer(PlayerChanges):
     name = Text()
 
 
-class Player(Answer):
-    id = serializers.UUIDField()
-    name = serializers.CharField()
-    guest = serializers.BooleanField(help_text="Added at a table, or for one night.")
-    erased = serializers.BooleanField()
+class Player(StoredSerializer):
+    class Meta:
+        model = models.Player
+        fields = ["id", "name", "guest", "erased"]
+        notes = {"guest": "Added at a table, or for one night."}
 
 
 class PairChanges(StrictSerializer):
@@ -62,12 +62,17 @@ class NewPair(PairChanges):
     players = Several(child=Id(), min_length=2, max_length=2)
 
 
-class Pair(Answer):
-    id = serializers.UUIDField()
-    name = serializers.CharField(help_text="Empty unless the pair was given one.")
-    label = serializers.CharField(help_text="Its name, or else its players' names.")  # type: ignore[assignment]
+class Pair(StoredSerializer):
     players = serializers.SerializerMethodField()
     names = serializers.SerializerMethodField()
+
+    class Meta:
+        model = models.Pair
+        fields = ["id", "name", "label"]
+        notes = {
+            "name": "Empty unless the pair was given one.",
+            "label": "Its name, or else its players' names.",
+        }
 
     @extend_schema_field(serializers.ListField(child=serializers.UUIDField()))
     def get_players(self, pair: models.Pair) -> list[str]:
@@ -78,7 +83,7 @@ class Pair(Answer):
 
 
 class PlayersView(ApiView):
-    @route("list_players", page_of(Player), query=PlayerQuery)
+    @documented("list_players", page_of(Player), query=PlayerQuery)
     def get(self, request: Request, club: str) -> Response:
         """In the alphabet of the club's language."""
         found = find_club(self.caller, club, Ability.LOOK_UP)
@@ -90,7 +95,7 @@ class PlayersView(ApiView):
             )
         return page(request, players, lambda rows: Player(rows, many=True).data)
 
-    @route("add_player", Player, body=NewPlayer, example={"name": "Ona"}, creates=True)
+    @documented("add_player", Player, body=NewPlayer, example={"name": "Ona"}, creates=True)
     def post(self, request: Request, club: str) -> Response:
         """Two players may share a name. Whoever a table adds is a guest."""
         found = find_club(self.caller, club, Ability.HOST)
@@ -105,19 +110,19 @@ class PlayersView(ApiView):
 
 
 class PlayerView(ApiView):
-    @route("get_player", Player)
+    @documented("get_player", Player)
     def get(self, request: Request, id: UUID) -> Response:
         player = existing(self.caller, find_player(id))
         require(self.caller, player.club, Ability.LOOK_UP)
         return Response(Player(player).data)
 
-    @route("change_player", Player, body=PlayerChanges, example={"name": "Ona"})
+    @documented("change_player", Player, body=PlayerChanges, example={"name": "Ona"})
     def patch(self, request: Request, id: UUID) -> Response:
         player = existing(self.caller, find_player(id))
         require(self.caller, player.club, Ability.ORGANISE)
         return Response(Player(change_player(self.caller, player, **self.body(PlayerChanges))).data)
 
-    @route("remove_player", None)
+    @documented("remove_player", None)
     def delete(self, request: Request, id: UUID) -> Response:
         """Only one to whom nothing refers; else 409 `in_use`."""
         remove_player(self.caller, find(self.caller, models.Player.objects.all(), id, Ability.ORGANISE))
@@ -125,12 +130,12 @@ class PlayerView(ApiView):
 
 
 class PairsView(ApiView):
-    @route("list_pairs", page_of(Pair), query=PageQuery)
+    @documented("list_pairs", page_of(Pair), query=PageQuery)
     def get(self, request: Request, club: str) -> Response:
         pairs = pairs_of(find_club(self.caller, club, Ability.LOOK_UP))
         return page(request, pairs, lambda rows: Pair(rows, many=True).data)
 
-    @route("add_pair", Pair, body=NewPair, example={"players": PLAYER_IDS}, creates=True)
+    @documented("add_pair", Pair, body=NewPair, example={"players": PLAYER_IDS}, creates=True)
     def post(self, request: Request, club: str) -> Response:
         """One pair per two players, in either order: asking again is 200."""
         pair, created = add_pair(
@@ -140,13 +145,13 @@ class PairsView(ApiView):
 
 
 class PairView(ApiView):
-    @route("get_pair", Pair)
+    @documented("get_pair", Pair)
     def get(self, request: Request, id: UUID) -> Response:
         pair = existing(self.caller, find_pair(id))
         require(self.caller, pair.club, Ability.LOOK_UP)
         return Response(Pair(pair).data)
 
-    @route("change_pair", Pair, body=PairChanges, example={"name": "Špicas"})
+    @documented("change_pair", Pair, body=PairChanges, example={"name": "Špicas"})
     def patch(self, request: Request, id: UUID) -> Response:
         pair = existing(self.caller, find_pair(id))
         require(self.caller, pair.club, Ability.ORGANISE)
@@ -154,7 +159,7 @@ class PairView(ApiView):
             Pair(rename_pair(self.caller, pair, self.body(PairChanges).get("name", pair.name))).data
         )
 
-    @route("remove_pair", None)
+    @documented("remove_pair", None)
     def delete(self, request: Request, id: UUID) -> Response:
         """Only one to which nothing refers; else 409 `in_use`."""
         remove_pair(self.caller, find(self.caller, models.Pair.objects.all(), id, Ability.ORGANISE))
@@ -162,8 +167,8 @@ class PairView(ApiView):
 
 
 urlpatterns = [
-    path("clubs/<slug:club>/players/", PlayersView.as_view()),
-    path("players/<uuid:id>/", PlayerView.as_view()),
-    path("clubs/<slug:club>/pairs/", PairsView.as_view()),
-    path("pairs/<uuid:id>/", PairView.as_view()),
+    path("clubs/<slug:club>/players/", PlayersView.as_view(), name="api-players"),
+    path("players/<uuid:id>/", PlayerView.as_view(), name="api-player"),
+    path("clubs/<slug:club>/pairs/", PairsView.as_view(), name="api-pairs"),
+    path("pairs/<uuid:id>/", PairView.as_view(), name="api-pair"),
 ]

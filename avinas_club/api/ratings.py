@@ -12,7 +12,7 @@ from rest_framework.response import Response
 
 from avinas_club.api.base.formats import OrSpreadsheet, spreadsheet_format
 from avinas_club.api.base.published import PublishedTable, TableQuery, published_answer
-from avinas_club.api.base.schema import Answer, route
+from avinas_club.api.base.schema import DocumentSerializer, documented
 from avinas_club.api.base.views import ApiView
 from common.fields import Choice, Id, StrictSerializer, Text
 from games.access import existing, find_club, require
@@ -41,7 +41,7 @@ class ForecastQuery(StrictSerializer):
     b = SideIds()
 
 
-class RatingRow(Answer):
+class RatingRow(DocumentSerializer):
     id = serializers.UUIDField()
     name = serializers.CharField()
     rating = serializers.FloatField(help_text="1500 is the club's mean.")
@@ -64,14 +64,14 @@ class Forecast(PublishedTable):
     b = serializers.FloatField()
 
 
-class RecordHolder(Answer):
+class RecordHolder(DocumentSerializer):
     type = serializers.CharField(help_text="`player`, `pair` or `match`.")
     id = serializers.UUIDField(allow_null=True)
     name = serializers.CharField(allow_blank=True)
     date = serializers.DateField(allow_null=True)
 
 
-class ClubRecord(Answer):
+class ClubRecord(DocumentSerializer):
     kind = serializers.CharField(help_text=", ".join(f"`{kind}`" for kind in KINDS))
     value = serializers.FloatField()
     shared_by = serializers.IntegerField()
@@ -82,7 +82,7 @@ class ClubRecords(PublishedTable):
     results = ClubRecord(many=True)
 
 
-class MatchCounts(Answer):
+class MatchCounts(DocumentSerializer):
     played = serializers.IntegerField()
     won = serializers.IntegerField()
     drawn = serializers.IntegerField()
@@ -147,7 +147,7 @@ class PlayerStatistics(Statistics):
     partners = Partnership(many=True)
 
 
-class PairMember(Answer):
+class PairMember(DocumentSerializer):
     id = serializers.UUIDField()
     name = serializers.CharField()
 
@@ -159,7 +159,7 @@ class PairStatistics(Statistics):
 class RatingsView(ApiView):
     content_negotiation_class = OrSpreadsheet
 
-    @route("get_ratings", Ratings, query=RatingsQuery, tagged=True, spreadsheet=True)
+    @documented("get_ratings", Ratings, query=RatingsQuery, tagged=True, spreadsheet=True)
     def get(self, request: Request, club: str) -> HttpResponse:
         """Everyone with a rated match, the highest first."""
         found, query = find_club(self.caller, club), self.query(RatingsQuery)
@@ -170,21 +170,21 @@ class RatingsView(ApiView):
 
 
 class RecordsView(ApiView):
-    @route("get_records", ClubRecords, tagged=True)
+    @documented("get_records", ClubRecords, tagged=True)
     def get(self, request: Request, club: str) -> HttpResponse:
         """A record that nobody has set is left out."""
         return published_answer(request, read_ratings(find_club(self.caller, club), "records"), "records")
 
 
 class ForecastView(ApiView):
-    @route("get_forecast", Forecast, query=ForecastQuery)
+    @documented("get_forecast", Forecast, query=ForecastQuery)
     def get(self, request: Request, club: str) -> Response:
         """For any sides, whether or not they have played."""
         return Response(forecast(find_club(self.caller, club), **self.query(ForecastQuery)))
 
 
 class PlayerStatisticsView(ApiView):
-    @route("get_player_statistics", PlayerStatistics)
+    @documented("get_player_statistics", PlayerStatistics)
     def get(self, request: Request, id: UUID) -> Response:
         """Forfeits are not counted. `stale` speaks of the rating and the nights; the counts are current."""
         player = existing(self.caller, find_player(id))
@@ -193,7 +193,7 @@ class PlayerStatisticsView(ApiView):
 
 
 class PairStatisticsView(ApiView):
-    @route("get_pair_statistics", PairStatistics)
+    @documented("get_pair_statistics", PairStatistics)
     def get(self, request: Request, id: UUID) -> Response:
         """As for a player, over the matches in which the two sat together."""
         pair = existing(self.caller, find_pair(id))
@@ -202,9 +202,9 @@ class PairStatisticsView(ApiView):
 
 
 urlpatterns = [
-    path("clubs/<slug:club>/ratings/", RatingsView.as_view()),
-    path("clubs/<slug:club>/records/", RecordsView.as_view()),
-    path("clubs/<slug:club>/forecast/", ForecastView.as_view()),
-    path("players/<uuid:id>/statistics/", PlayerStatisticsView.as_view()),
-    path("pairs/<uuid:id>/statistics/", PairStatisticsView.as_view()),
+    path("clubs/<slug:club>/ratings/", RatingsView.as_view(), name="api-ratings"),
+    path("clubs/<slug:club>/records/", RecordsView.as_view(), name="api-records"),
+    path("clubs/<slug:club>/forecast/", ForecastView.as_view(), name="api-forecast"),
+    path("players/<uuid:id>/statistics/", PlayerStatisticsView.as_view(), name="api-player-statistics"),
+    path("pairs/<uuid:id>/statistics/", PairStatisticsView.as_view(), name="api-pair-statistics"),
 ]

@@ -9,7 +9,7 @@ from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from avinas_club.api.base.schema import Answer, route
+from avinas_club.api.base.schema import DocumentSerializer, documented
 from avinas_club.api.base.views import ApiView
 from avinas_club.api.players import PLAYER_IDS, Player
 from common.fields import Choice, Id, Several, StrictSerializer
@@ -29,7 +29,7 @@ class MergeInto(StrictSerializer):
     into = Id(help_text="The record that stays.")
 
 
-class MergePreview(Answer):
+class MergePreview(DocumentSerializer):
     player = Player()
     into = Player()
     matches = serializers.IntegerField()
@@ -52,7 +52,7 @@ class Erasing(StrictSerializer):
     )
 
 
-class Mention(Answer):
+class Mention(DocumentSerializer):
     id = serializers.UUIDField()
     kind = serializers.CharField(help_text="What the text is of, such as `note`, `pair` or `event`.")
     text = serializers.CharField()
@@ -63,7 +63,7 @@ class ErasedPlayer(Player):
 
 
 class ExportView(ApiView):
-    @route("export_club", OpenApiTypes.OBJECT, query=ExportQuery)
+    @documented("export_club", OpenApiTypes.OBJECT, query=ExportQuery)
     def get(self, request: Request, club: str) -> FileResponse:
         """One versioned file without accounts, tokens or keys. An empty club's `imports/` accepts it."""
         return club_download(
@@ -81,7 +81,7 @@ class PersonView(ApiView):
 
 
 class MergeView(PersonView):
-    @route("preview_merge", MergePreview, query=MergeInto)
+    @documented("preview_merge", MergePreview, query=MergeInto)
     def get(self, request: Request, id: UUID) -> Response:
         """What would move."""
         player = self.record(id)
@@ -89,7 +89,7 @@ class MergeView(PersonView):
             MergePreview(plan_merge(player.merged_into or player, self.query(MergeInto)["into"])).data
         )
 
-    @route("merge_player", Player, body=MergeInto, example={"into": PLAYER_IDS[0]})
+    @documented("merge_player", Player, body=MergeInto, example={"into": PLAYER_IDS[0]})
     def post(self, request: Request, id: UUID) -> Response:
         """Moves the player's matches, pairs and entries. The old ids still resolve."""
         return Response(
@@ -98,7 +98,7 @@ class MergeView(PersonView):
 
 
 class EraseView(PersonView):
-    @route("erase_player", ErasedPlayer, body=Erasing, example={"mentions": []})
+    @documented("erase_player", ErasedPlayer, body=Erasing, example={"mentions": []})
     def post(self, request: Request, id: UUID) -> Response:
         """The name goes for good, from every text that surely names the person. The results stay."""
         player, mentions = erase_player(self.caller, self.record(id), **self.body(Erasing))
@@ -106,7 +106,7 @@ class EraseView(PersonView):
 
 
 class OwnDataView(PersonView):
-    @route("export_player", OpenApiTypes.OBJECT)
+    @documented("export_player", OpenApiTypes.OBJECT)
     def get(self, request: Request, id: UUID) -> FileResponse:
         """All that the club keeps about this person."""
         player = self.record(id)
@@ -114,8 +114,8 @@ class OwnDataView(PersonView):
 
 
 urlpatterns = [
-    path("clubs/<slug:club>/export/", ExportView.as_view()),
-    path("players/<uuid:id>/merge/", MergeView.as_view()),
-    path("players/<uuid:id>/erase/", EraseView.as_view()),
-    path("players/<uuid:id>/export/", OwnDataView.as_view()),
+    path("clubs/<slug:club>/export/", ExportView.as_view(), name="api-export"),
+    path("players/<uuid:id>/merge/", MergeView.as_view(), name="api-merge"),
+    path("players/<uuid:id>/erase/", EraseView.as_view(), name="api-erase"),
+    path("players/<uuid:id>/export/", OwnDataView.as_view(), name="api-own-data"),
 ]

@@ -1,4 +1,4 @@
-"""Refereeing the cards, and the shapes of a hand that is reported by them."""
+"""Refereeing the cards, and the serializers of a hand that is reported by them."""
 
 from collections.abc import Mapping
 from typing import Any
@@ -12,7 +12,7 @@ from rest_framework.exceptions import ErrorDetail, ValidationError
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from avinas_club.api.base.schema import Answer, route
+from avinas_club.api.base.schema import DocumentSerializer, documented
 from avinas_club.api.base.views import ApiView
 from avinas_club.api.sheets import HandFacts, TableAndRules, hand_in
 from common.fields import Choice, Several, StrictSerializer, Worded
@@ -103,7 +103,7 @@ def report_in(values: Mapping[str, Any]) -> Report:
     return values.get("record") or hand_in(values)
 
 
-class Trick(Answer):
+class Trick(DocumentSerializer):
     leader = serializers.ChoiceField(SEATS)
     cards = serializers.ListField(child=serializers.CharField(), help_text="Clockwise from the leader's.")
     winner = serializers.ChoiceField(SEATS)
@@ -111,7 +111,7 @@ class Trick(Answer):
     trump = serializers.ChoiceField(SUITS)
 
 
-class RefereedHand(Answer):
+class RefereedHand(DocumentSerializer):
     hand = HandFacts(help_text="Ready to submit.")
     tricks = Trick(many=True, help_text="Those that count.")
     uncounted_tricks = Trick(many=True, help_text="Played on after the house rule `at_61` ended the hand.")
@@ -135,7 +135,7 @@ def _refereed(game: Game) -> dict[str, Any]:
 class RefereeView(ApiView):
     authentication_classes = ()
 
-    @route(
+    @documented(
         "referee_hand",
         RefereedHand,
         body=CardRecord,
@@ -151,7 +151,7 @@ class RefereeView(ApiView):
 
 
 class RecordView(ApiView):
-    @route("get_hand_record", KeptRecord)
+    @documented("get_hand_record", KeptRecord)
     def get(self, request: Request, id: UUID, hand_id: UUID) -> Response:
         """The cards of a hand that was entered as a record; 404 for any other hand."""
         match = find_match(self.caller, id)
@@ -161,6 +161,6 @@ class RecordView(ApiView):
 
 
 urlpatterns = [
-    path("referee/", RefereeView.as_view()),
-    path("matches/<uuid:id>/hands/<uuid:hand_id>/record/", RecordView.as_view()),
+    path("referee/", RefereeView.as_view(), name="api-referee"),
+    path("matches/<uuid:id>/hands/<uuid:hand_id>/record/", RecordView.as_view(), name="api-record"),
 ]

@@ -10,7 +10,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from avinas_club.api.base.paging import PageQuery, page
-from avinas_club.api.base.schema import Answer, page_of, route
+from avinas_club.api.base.schema import StoredSerializer, documented, page_of
 from avinas_club.api.base.views import ApiView, SeasonId, answer
 from avinas_club.api.competitions import Closing, Competition, CompetitionSettings, CompetitionView, Copying
 from avinas_club.api.players import PLAYER_IDS
@@ -19,6 +19,7 @@ from common.refusals import Invalid
 from games import models as games
 from games.access import existing, find_club
 from leagues import models
+from leagues.models import Adjustment as StoredAdjustment
 from leagues.operations.adjustments import MAX_ADJUSTMENT, MAX_REASON, adjust, remove_adjustment
 from leagues.operations.competitions import MAX_ROUNDS
 from leagues.operations.entrants import MAX_ENTRANTS
@@ -78,27 +79,23 @@ class NewAdjustment(StrictSerializer):
     reason = Text(MAX_REASON)
 
 
-class Adjustment(Answer):
-    id = serializers.UUIDField()
-    season = serializers.UUIDField(source="season_id", allow_null=True)
-    event = serializers.UUIDField(source="event_id", allow_null=True)
-    pair = serializers.UUIDField(source="pair_id", allow_null=True)
-    player = serializers.UUIDField(source="player_id", allow_null=True)
-    name = serializers.CharField()
-    points = serializers.IntegerField()
-    created_at = serializers.DateTimeField()
+class Adjustment(StoredSerializer):
     reason = serializers.CharField(required=False, help_text="Not shown outside the club.")
     actor = serializers.CharField(required=False, help_text="Not shown outside the club.")
 
+    class Meta:
+        model = StoredAdjustment
+        fields = ["id", "season", "event", "pair", "player", "name", "points", "created_at"]
+
 
 class SeasonsView(CompetitionView):
-    @route("list_seasons", page_of(Season), query=PageQuery)
+    @documented("list_seasons", page_of(Season), query=PageQuery)
     def get(self, request: Request, club: str) -> Response:
         """The latest first."""
         seasons = seasons_of(find_club(self.caller, club))
         return page(request, seasons, lambda rows: self.show(Season, rows, many=True))
 
-    @route("add_season", Season, body=NewSeason, example=SEASON, creates=True)
+    @documented("add_season", Season, body=NewSeason, example=SEASON, creates=True)
     def post(self, request: Request, club: str) -> Response:
         found = find_club(self.caller, club, Ability.ORGANISE)
         given = self.body(NewSeason)
@@ -107,17 +104,17 @@ class SeasonsView(CompetitionView):
 
 
 class SeasonView(CompetitionView):
-    @route("get_season", Season)
+    @documented("get_season", Season)
     def get(self, request: Request, id: UUID) -> Response:
         return Response(self.show(Season, self.season(id)))
 
-    @route("change_season", Season, body=SeasonChanges, example={"closed": True})
+    @documented("change_season", Season, body=SeasonChanges, example={"closed": True})
     def patch(self, request: Request, id: UUID) -> Response:
         """It cannot be closed while a match is in play or awaits confirmation: 409 `matches_open`."""
         season = change_season(self.caller, self.season(id, Ability.ORGANISE), **self.body(SeasonChanges))
         return Response(self.show(Season, season))
 
-    @route("remove_season", None)
+    @documented("remove_season", None)
     def delete(self, request: Request, id: UUID) -> Response:
         """Only one without matches or events."""
         remove_season(self.caller, self.season(id, Ability.ORGANISE))
@@ -125,7 +122,7 @@ class SeasonView(CompetitionView):
 
 
 class AdjustmentsView(ApiView):
-    @route("list_adjustments", page_of(Adjustment), query=AdjustmentQuery)
+    @documented("list_adjustments", page_of(Adjustment), query=AdjustmentQuery)
     def get(self, request: Request, club: str) -> Response:
         found = find_club(self.caller, club)
         query = self.filters(AdjustmentQuery, found)
@@ -137,7 +134,7 @@ class AdjustmentsView(ApiView):
 
         return page(request, adjustments_of(found, query.get("season"), query.get("event")), show)
 
-    @route("add_adjustment", Adjustment, body=NewAdjustment, example=ADJUSTMENT, creates=True)
+    @documented("add_adjustment", Adjustment, body=NewAdjustment, example=ADJUSTMENT, creates=True)
     def post(self, request: Request, club: str) -> Response:
         """An event's adjustment counts in its season too, and a pair's for both its players."""
         found, values = find_club(self.caller, club, Ability.ORGANISE), self.body(NewAdjustment)
@@ -152,15 +149,15 @@ class AdjustmentsView(ApiView):
 
 
 class AdjustmentView(ApiView):
-    @route("remove_adjustment", None)
+    @documented("remove_adjustment", None)
     def delete(self, request: Request, id: UUID) -> Response:
         remove_adjustment(self.caller, existing(self.caller, models.Adjustment.objects.filter(pk=id).first()))
         return Response(status=204)
 
 
 urlpatterns = [
-    path("clubs/<slug:club>/seasons/", SeasonsView.as_view()),
-    path("seasons/<uuid:id>/", SeasonView.as_view()),
-    path("clubs/<slug:club>/adjustments/", AdjustmentsView.as_view()),
-    path("adjustments/<uuid:id>/", AdjustmentView.as_view()),
+    path("clubs/<slug:club>/seasons/", SeasonsView.as_view(), name="api-seasons"),
+    path("seasons/<uuid:id>/", SeasonView.as_view(), name="api-season"),
+    path("clubs/<slug:club>/adjustments/", AdjustmentsView.as_view(), name="api-adjustments"),
+    path("adjustments/<uuid:id>/", AdjustmentView.as_view(), name="api-adjustment"),
 ]

@@ -1,4 +1,4 @@
-"""Scoring that stores nothing, and the shapes of hands, rules and sheets that other routes share."""
+"""Scoring that stores nothing, and the serializers of hands, rules and sheets that other routes share."""
 
 from collections.abc import Mapping
 from typing import Any
@@ -9,7 +9,7 @@ from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from avinas_club.api.base.schema import Answer, route
+from avinas_club.api.base.schema import DocumentSerializer, documented
 from avinas_club.api.base.views import ApiView
 from common.fields import Choice, Flag, Money, Several, StrictSerializer, Whole
 from common.refusals import rules_apply
@@ -73,25 +73,25 @@ class HandsToScore(TableAndRules):
     dealer = Choice(SEATS, default="a1", help_text="Of the first hand.")
 
 
-class BySide(Answer):
+class BySide(DocumentSerializer):
     a = serializers.IntegerField()
     b = serializers.IntegerField()
 
 
-class Penalty(Answer):
+class Penalty(DocumentSerializer):
     side = serializers.ChoiceField(SIDES)
     rams = serializers.IntegerField()
     marks = serializers.IntegerField()
 
 
-class Factor(Answer):
+class Factor(DocumentSerializer):
     name = serializers.CharField(
         help_text="`sevens`, a margin, `false_bid`, `knock`, `counter`, `lost`, `alone`."
     )
     value = serializers.IntegerField()
 
 
-class SheetLine(Answer):
+class SheetLine(DocumentSerializer):
     number = serializers.IntegerField()
     dealer = serializers.ChoiceField(SEATS)
     counted = serializers.BooleanField()
@@ -104,13 +104,13 @@ class SheetLine(Answer):
         return {**HandFacts().get_fields(), **super().get_fields()}
 
 
-class Outcome(Answer):
+class Outcome(DocumentSerializer):
     winner = serializers.ChoiceField(SIDES, allow_null=True)
     reason = serializers.ChoiceField(REASONS)
     stake = serializers.CharField(required=False, help_text="Not shown outside the club.")
 
 
-class Totals(Answer):
+class Totals(DocumentSerializer):
     rams = BySide(help_text="Those standing.")
     rams_struck = BySide()
     marks = BySide()
@@ -126,14 +126,14 @@ class Sheet(Totals):
     hands = SheetLine(many=True)
 
 
-class HandValue(Answer):
+class HandValue(DocumentSerializer):
     hand = HandFacts()
     penalty = Penalty(allow_null=True)
     loses_match = serializers.ChoiceField(SIDES, allow_null=True)
     explanation = serializers.CharField()
 
 
-class Penalties(Answer):
+class Penalties(DocumentSerializer):
     results = HandValue(many=True)
     points_to_win = serializers.IntegerField()
     margins = serializers.DictField(child=serializers.IntegerField(), help_text="The losers' least points.")
@@ -148,7 +148,7 @@ def _example_sheet() -> dict[str, Any]:
 class ScoreView(ApiView):
     authentication_classes = ()
 
-    @route(
+    @documented(
         "score_hands",
         Sheet,
         body=HandsToScore,
@@ -167,10 +167,13 @@ class ScoreView(ApiView):
 class PenaltiesView(ApiView):
     authentication_classes = ()
 
-    @route("list_penalties", Penalties, body=TableAndRules, example={"players": {"a": 1, "b": 2}})
+    @documented("list_penalties", Penalties, body=TableAndRules, example={"players": {"a": 1, "b": 2}})
     def post(self, request: Request) -> Response:
         """The value of every possible hand at such a table. Stores nothing and needs no token."""
         return Response(penalties_document(*table_and_rules(self.body(TableAndRules))))
 
 
-urlpatterns = [path("score/", ScoreView.as_view()), path("penalties/", PenaltiesView.as_view())]
+urlpatterns = [
+    path("score/", ScoreView.as_view(), name="api-score"),
+    path("penalties/", PenaltiesView.as_view(), name="api-penalties"),
+]

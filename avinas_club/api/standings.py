@@ -12,7 +12,7 @@ from rest_framework.request import Request
 
 from avinas_club.api.base.formats import OrSpreadsheet, spreadsheet_format
 from avinas_club.api.base.published import PublishedTable, TableQuery, published_answer
-from avinas_club.api.base.schema import Answer, route
+from avinas_club.api.base.schema import DocumentSerializer, documented
 from avinas_club.api.base.views import PolledView, SeasonId, query_in, with_current_season
 from common.fields import AN_ID, Choice, Id, Text
 from common.refusals import Invalid
@@ -36,7 +36,7 @@ class StandingsQuery(TableQuery):
         return attrs
 
 
-class StandingsRow(Answer):
+class StandingsRow(DocumentSerializer):
     """With the value of each tie-break in force, under its name."""
 
     rank = serializers.IntegerField()
@@ -106,7 +106,7 @@ class StandingsView(PolledView):
             request, found[1].of_group(query.get("group")), query["by"], query.get("limit")
         )
 
-    @route("get_standings", Standings, query=StandingsQuery, tagged=True, spreadsheet=True)
+    @documented("get_standings", Standings, query=StandingsQuery, tagged=True, spreadsheet=True)
     def get(self, request: Request, club: str) -> HttpResponse:
         """All-time, unless a season or an event is named."""
         found = club_named(self.caller, club)

@@ -10,7 +10,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from avinas_club.api.base.paging import PageQuery, page
-from avinas_club.api.base.schema import Answer, page_of, route
+from avinas_club.api.base.schema import DocumentSerializer, StoredSerializer, documented, page_of
 from avinas_club.api.base.views import ApiView, answer
 from avinas_club.api.sheets import HouseRules
 from common.addresses import public_url
@@ -33,17 +33,14 @@ class NewTable(TableChanges):
     name = Text()
 
 
-class Keyed(Answer):
+class Keyed(DocumentSerializer):
     key = serializers.CharField(required=False, help_text="For organisers only.")
     url = serializers.CharField(
         required=False, help_text="The address behind the QR code. For organisers only."
     )
 
 
-class Table(Keyed):
-    id = serializers.UUIDField()
-    name = serializers.CharField()
-    open = serializers.BooleanField()
+class Table(StoredSerializer, Keyed):
     match = serializers.UUIDField(
         allow_null=True, help_text="What its card opens: the match begun here, else tonight's next."
     )
@@ -52,8 +49,12 @@ class Table(Keyed):
         required=False, help_text="To type in place of scanning. For organisers only."
     )
 
+    class Meta:
+        model = models.Table
+        fields = ["id", "name", "open"]
 
-class RoundClock(Answer):
+
+class RoundClock(DocumentSerializer):
     ends_at = serializers.DateTimeField(allow_null=True)
     seconds_left = serializers.IntegerField(allow_null=True, help_text="While the clock is paused.")
 
@@ -97,12 +98,12 @@ class TableBase(ApiView):
 
 
 class TablesView(TableBase):
-    @route("list_tables", page_of(Table), query=PageQuery)
+    @documented("list_tables", page_of(Table), query=PageQuery)
     def get(self, request: Request, club: str) -> Response:
         tables = tables_of(find_club(self.caller, club, Ability.READ_BOOKS))
         return page(request, tables, lambda rows: [self.row(table) for table in rows])
 
-    @route("add_table", FollowedTable, body=NewTable, example={"name": "By the window"}, creates=True)
+    @documented("add_table", FollowedTable, body=NewTable, example={"name": "By the window"}, creates=True)
     def post(self, request: Request, club: str) -> Response:
         table, created = add_table(
             self.caller, find_club(self.caller, club, Ability.ORGANISE), **self.body(NewTable)
@@ -111,17 +112,17 @@ class TablesView(TableBase):
 
 
 class TableView(TableBase):
-    @route("get_table", FollowedTable)
+    @documented("get_table", FollowedTable)
     def get(self, request: Request, id: UUID) -> Response:
         return Response(self.shown(self.find(id, Ability.READ_BOOKS)))
 
-    @route("change_table", FollowedTable, body=TableChanges, example={"open": False})
+    @documented("change_table", FollowedTable, body=TableChanges, example={"open": False})
     def patch(self, request: Request, id: UUID) -> Response:
         return Response(
             self.shown(change_table(self.caller, self.find(id, Ability.ORGANISE), **self.body(TableChanges)))
         )
 
-    @route("remove_table", None)
+    @documented("remove_table", None)
     def delete(self, request: Request, id: UUID) -> Response:
         """Only one that has had no match; else 409 `in_use`."""
         remove_table(self.caller, self.find(id, Ability.ORGANISE))
@@ -129,14 +130,14 @@ class TableView(TableBase):
 
 
 class TableKeyView(TableBase):
-    @route("rotate_table_key", FollowedTable)
+    @documented("rotate_table_key", FollowedTable)
     def post(self, request: Request, id: UUID) -> Response:
         """The old key, and the old code, are dead at once."""
         return Response(self.shown(replace_table_key(self.caller, self.find(id, Ability.ORGANISE))))
 
 
 urlpatterns = [
-    path("clubs/<slug:club>/tables/", TablesView.as_view()),
-    path("tables/<uuid:id>/", TableView.as_view()),
-    path("tables/<uuid:id>/rotate-key/", TableKeyView.as_view()),
+    path("clubs/<slug:club>/tables/", TablesView.as_view(), name="api-tables"),
+    path("tables/<uuid:id>/", TableView.as_view(), name="api-table"),
+    path("tables/<uuid:id>/rotate-key/", TableKeyView.as_view(), name="api-table-key"),
 ]

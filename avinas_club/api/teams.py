@@ -8,7 +8,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from avinas_club.api.base.paging import PageQuery, page
-from avinas_club.api.base.schema import StoredSerializer, page_of, route
+from avinas_club.api.base.schema import StoredSerializer, documented, page_of
 from avinas_club.api.base.views import ApiView, answer
 from avinas_club.api.players import PLAYER_IDS, Player
 from common.fields import Id, Several, StrictSerializer, Text
@@ -52,11 +52,13 @@ class Team(StoredSerializer):
 
 
 class TeamsView(ApiView):
-    @route("list_teams", page_of(Team), query=PageQuery)
+    @documented("list_teams", page_of(Team), query=PageQuery)
     def get(self, request: Request, club: str) -> Response:
         return page(request, teams_of(find_club(self.caller, club)), lambda rows: Team(rows, many=True).data)
 
-    @route("add_team", Team, body=NewTeam, example={"name": "Smalininkai", "pairs": PLAYER_IDS}, creates=True)
+    @documented(
+        "add_team", Team, body=NewTeam, example={"name": "Smalininkai", "pairs": PLAYER_IDS}, creates=True
+    )
     def post(self, request: Request, club: str) -> Response:
         team, created = add_team(
             self.caller, find_club(self.caller, club, Ability.ORGANISE), **self.body(NewTeam)
@@ -68,16 +70,16 @@ class TeamView(ApiView):
     def find(self, id: UUID, ability: Ability = Ability.ORGANISE) -> models.Team:
         return find(self.caller, with_members(models.Team.objects.select_related("club")), id, ability)
 
-    @route("get_team", Team)
+    @documented("get_team", Team)
     def get(self, request: Request, id: UUID) -> Response:
         return Response(Team(self.find(id, Ability.READ)).data)
 
-    @route("change_team", Team, body=TeamChanges, example={"venue": "The old school"})
+    @documented("change_team", Team, body=TeamChanges, example={"venue": "The old school"})
     def patch(self, request: Request, id: UUID) -> Response:
         """Ties already drawn keep their players."""
         return Response(Team(change_team(self.caller, self.find(id), **self.body(TeamChanges))).data)
 
-    @route("remove_team", None)
+    @documented("remove_team", None)
     def delete(self, request: Request, id: UUID) -> Response:
         """409 `in_use` once it has been entered."""
         remove_team(self.caller, self.find(id))
@@ -85,6 +87,6 @@ class TeamView(ApiView):
 
 
 urlpatterns = [
-    path("clubs/<slug:club>/teams/", TeamsView.as_view()),
-    path("teams/<uuid:id>/", TeamView.as_view()),
+    path("clubs/<slug:club>/teams/", TeamsView.as_view(), name="api-teams"),
+    path("teams/<uuid:id>/", TeamView.as_view(), name="api-team"),
 ]

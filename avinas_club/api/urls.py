@@ -57,5 +57,5 @@ class Nowhere(ApiView):
 
 urlpatterns = [
     *(pattern for module in MODULES for pattern in import_module(f"avinas_club.api.{module}").urlpatterns),
-    re_path("", Nowhere.as_view()),
+    re_path("", Nowhere.as_view(), name="api-nowhere"),
 ]

@@ -9,7 +9,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from avinas_club.api.base.paging import PageQuery, page
-from avinas_club.api.base.schema import Answer, page_of, route
+from avinas_club.api.base.schema import StoredSerializer, documented, page_of
 from avinas_club.api.base.views import ApiView, answer
 from avinas_club.api.tables import key_and_url
 from common.fields import Id, StrictSerializer, Text
@@ -24,12 +24,13 @@ class NewViewingLink(StrictSerializer):
     name = Text(help_text="Who or what it is for.")
 
 
-class ViewingLink(Answer):
-    id = serializers.UUIDField()
-    name = serializers.CharField()
+class ViewingLink(StoredSerializer):
     key = serializers.CharField(help_text="As a bearer, it reads what anyone could if the club were public.")
     url = serializers.CharField(help_text="Opens the club's pages in the same way.")
-    created_at = serializers.DateTimeField()
+
+    class Meta:
+        model = models.ViewingLink
+        fields = ["id", "name", "created_at"]
 
 
 def _shown(request: Request, link: models.ViewingLink) -> dict[str, Any]:
@@ -37,12 +38,12 @@ def _shown(request: Request, link: models.ViewingLink) -> dict[str, Any]:
 
 
 class ViewingLinksView(ApiView):
-    @route("list_viewing_links", page_of(ViewingLink), query=PageQuery)
+    @documented("list_viewing_links", page_of(ViewingLink), query=PageQuery)
     def get(self, request: Request, club: str) -> Response:
         links = find_club(self.caller, club, Ability.ORGANISE).viewing_links.order_by("created_at", "id")
         return page(request, links, lambda rows: [_shown(request, link) for link in rows])
 
-    @route(
+    @documented(
         "add_viewing_link", ViewingLink, body=NewViewingLink, example={"name": "Wall screen"}, creates=True
     )
     def post(self, request: Request, club: str) -> Response:
@@ -52,7 +53,7 @@ class ViewingLinksView(ApiView):
 
 
 class ViewingLinkView(ApiView):
-    @route("revoke_viewing_link", None)
+    @documented("revoke_viewing_link", None)
     def delete(self, request: Request, id: UUID) -> Response:
         find(self.caller, models.ViewingLink.objects.select_related("club"), id, Ability.ORGANISE).delete()
         return Response(status=204)

@@ -8,7 +8,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from avinas_club.api.base.paging import PageQuery, page
-from avinas_club.api.base.schema import Answer, page_of, route
+from avinas_club.api.base.schema import StoredSerializer, documented, page_of
 from avinas_club.api.base.views import ApiView, answer
 from common.fields import Choice, Flag, Id, Several, StrictSerializer, Text
 from games.access import existing, find, find_club, require
@@ -35,37 +35,37 @@ class WebhookChanges(WebhookFields):
     active = Flag(required=False, help_text="What changes while it is paused is never sent.")
 
 
-class Webhook(Answer):
-    id = serializers.UUIDField()
-    url = serializers.CharField()
+class Webhook(StoredSerializer):
     types = serializers.ListField(child=serializers.CharField())
-    active = serializers.BooleanField()
     paused = serializers.CharField(help_text="Why it is not active: `organiser`, `unanswered` or `restored`.")
-    created_at = serializers.DateTimeField()
+
+    class Meta:
+        model = models.Webhook
+        fields = ["id", "url", "active", "created_at"]
 
 
 class AddedWebhook(Webhook):
     secret = serializers.CharField(help_text="Shown this once. It verifies the signature of each delivery.")
 
 
-class Delivery(Answer):
-    id = serializers.UUIDField(help_text="The `webhook-id` of every try.")
+class Delivery(StoredSerializer):
     type = serializers.CharField()
     number = serializers.IntegerField(allow_null=True, help_text="The change's. A test has none.")
-    status = serializers.ChoiceField(models.Delivery.Status.values)
     problem = serializers.CharField(help_text="Of the last try: `not_public`, `not_taken`, or empty.")
-    tries = serializers.IntegerField()
-    due_at = serializers.DateTimeField(allow_null=True, help_text="When it is tried next.")
-    created_at = serializers.DateTimeField()
+
+    class Meta:
+        model = models.Delivery
+        fields = ["id", "status", "tries", "due_at", "created_at"]
+        notes = {"id": "The `webhook-id` of every try.", "due_at": "When it is tried next."}
 
 
 class WebhooksView(ApiView):
-    @route("list_webhooks", page_of(Webhook), query=PageQuery)
+    @documented("list_webhooks", page_of(Webhook), query=PageQuery)
     def get(self, request: Request, club: str) -> Response:
         rows = find_club(self.caller, club, Ability.ORGANISE).webhooks.order_by("created_at", "id")
         return page(request, rows, lambda shown: Webhook(shown, many=True).data)
 
-    @route(
+    @documented(
         "add_webhook",
         AddedWebhook,
         body=NewWebhook,
@@ -86,29 +86,29 @@ class OneWebhook(ApiView):
 
 
 class WebhookView(OneWebhook):
-    @route("get_webhook", Webhook)
+    @documented("get_webhook", Webhook)
     def get(self, request: Request, id: UUID) -> Response:
         return Response(Webhook(self.find(id)).data)
 
-    @route("change_webhook", Webhook, body=WebhookChanges, example={"active": True})
+    @documented("change_webhook", Webhook, body=WebhookChanges, example={"active": True})
     def patch(self, request: Request, id: UUID) -> Response:
         return Response(Webhook(webhooks.change_webhook(self.find(id), **self.body(WebhookChanges))).data)
 
-    @route("delete_webhook", None)
+    @documented("delete_webhook", None)
     def delete(self, request: Request, id: UUID) -> Response:
         webhooks.remove_webhook(self.find(id))
         return Response(status=204)
 
 
 class TestView(OneWebhook):
-    @route("test_webhook", Delivery)
+    @documented("test_webhook", Delivery)
     def post(self, request: Request, id: UUID) -> Response:
         """Sends a message of the type `webhook.test`."""
         return Response(Delivery(webhooks.send_test(self.find(id))).data)
 
 
 class DeliveriesView(OneWebhook):
-    @route("list_deliveries", page_of(Delivery), query=PageQuery)
+    @documented("list_deliveries", page_of(Delivery), query=PageQuery)
     def get(self, request: Request, id: UUID) -> Response:
         """Newest first, for 30 days."""
         rows = self.find(id).deliveries.order_by("-created_at", "-id")
@@ -116,7 +116,7 @@ class DeliveriesView(OneWebhook):
 
 
 class ResendView(ApiView):
-    @route("resend_delivery", Delivery)
+    @documented("resend_delivery", Delivery)
     def post(self, request: Request, id: UUID) -> Response:
         delivery = existing(
             self.caller, models.Delivery.objects.select_related("webhook__club").filter(pk=id).first()

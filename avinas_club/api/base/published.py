@@ -3,7 +3,7 @@
 from django.http import HttpRequest, HttpResponse
 from rest_framework import serializers
 
-from avinas_club.api.base.schema import Answer
+from avinas_club.api.base.schema import DocumentSerializer
 from avinas_club.api.base.views import conditional, etag
 from common.fields import Choice, QueryWhole, StrictSerializer
 from leagues.queries.published import Published
@@ -14,7 +14,7 @@ class TableQuery(StrictSerializer):
     limit = QueryWhole(1, 1_000_000, required=False, help_text="Only the top of the table.")
 
 
-class PublishedTable(Answer):
+class PublishedTable(DocumentSerializer):
     stale = serializers.BooleanField(
         help_text="True from a change that bears on it until new figures are out."
     )

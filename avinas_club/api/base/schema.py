@@ -24,29 +24,34 @@ Method = TypeVar("Method", bound=Callable[..., Any])
 Described = type[serializers.Serializer[Any]]
 
 
-class Answer(serializers.Serializer[Any]):
-    """Describes an answer. Answers may gain fields, so these stay open where a StrictSerializer is closed."""
+class DocumentSerializer(serializers.Serializer[Any]):
+    """Describes what is worked out, not stored. Answers may gain fields, so unlike a StrictSerializer it is open."""
 
 
 class StoredSerializer(serializers.ModelSerializer[Any]):
-    """Shows a row. Every field is in every answer, and a relation is its id."""
+    """Shows a row: the model's `Meta.fields`, with any `Meta.notes` on them, and all that is declared besides.
+
+    Every field is in every answer, and a relation is its id.
+    """
+
+    def get_field_names(self, declared_fields: Any, info: Any) -> list[str]:
+        return list(dict.fromkeys([*self.Meta.fields, *declared_fields]))
 
     def build_field(self, name: str, *args: Any) -> Any:
         kind, options = super().build_field(name, *args)
         if kind is self.serializer_related_field:
             kind, options = serializers.UUIDField, options | {"source": f"{name}_id"}
-        return kind, {
-            key: value for key, value in options.items() if key in ("source", "allow_null", "choices")
-        } | {"read_only": True}
+        kept = {key: value for key, value in options.items() if key in ("source", "allow_null", "choices")}
+        return kind, kept | {"read_only": True, "help_text": getattr(self.Meta, "notes", {}).get(name)}
 
 
-class Fault(Answer):
+class Fault(DocumentSerializer):
     code = serializers.CharField(help_text="Stable.")
     detail = serializers.CharField(help_text="Follows `Accept-Language`.")
     attr = serializers.CharField(allow_null=True, help_text="The field at fault, such as `hands.3.sevens`.")
 
 
-class Refusal(Answer):
+class Refusal(DocumentSerializer):
     type = serializers.ChoiceField(["validation_error", "client_error", "server_error"])
     errors = Fault(many=True)  # type: ignore[assignment]
 
@@ -72,7 +77,7 @@ def page_of(row: Described) -> serializers.Serializer[Any]:
     return inline_serializer(f"{row.__name__}Page", {**links, "results": row(many=True)})
 
 
-def route(
+def documented(
     name: str,
     returns: Any,
     *,
@@ -101,7 +106,7 @@ def route(
         operation_id=name,
         summary=name.replace("_", " ").capitalize(),
         request=body,
-        parameters=[shape for shape in (query, spreadsheet and FormatQuery) if shape],
+        parameters=[each for each in (query, spreadsheet and FormatQuery) if each],
         responses=responses,
         examples=examples,
     )

@@ -110,7 +110,7 @@ class PolledView(ApiView):
 
 
 def read_query(request: Request, serializer_class: type[StrictSerializer]) -> dict[str, Any]:
-    """Parameters that the shape does not name are passed over, and so are empty ones."""
+    """Parameters that the serializer does not name are passed over, and so are empty ones."""
     return query_in(request.query_params, serializer_class)
 
 

@@ -9,7 +9,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from avinas_club.api.base.paging import PageQuery, page
-from avinas_club.api.base.schema import Answer, StoredSerializer, page_of, route
+from avinas_club.api.base.schema import DocumentSerializer, StoredSerializer, documented, page_of
 from avinas_club.api.base.views import ApiView, answer
 from avinas_club.api.competitions import CompetitionView
 from avinas_club.api.players import PLAYER_IDS
@@ -77,7 +77,7 @@ class Entrant(StoredSerializer):
         return entrant.group or None
 
 
-class Entrants(Answer):
+class Entrants(DocumentSerializer):
     results = Entrant(many=True)
     tied = serializers.ListField(
         child=serializers.UUIDField(), help_text="With `leaders`: all who are level across the cut."
@@ -91,11 +91,11 @@ class Leaving(StrictSerializer):
 
 
 class EntrantsView(CompetitionView):
-    @route("list_entrants", page_of(Entrant), query=PageQuery)
+    @documented("list_entrants", page_of(Entrant), query=PageQuery)
     def get(self, request: Request, id: UUID) -> Response:
         return page(request, entrants_of(self.event(id)), lambda rows: Entrant(rows, many=True).data)
 
-    @route("add_entrant", Entrant, body=NewEntrant, example={"player": PLAYER_IDS[0]}, creates=True)
+    @documented("add_entrant", Entrant, body=NewEntrant, example={"player": PLAYER_IDS[0]}, creates=True)
     def post(self, request: Request, id: UUID) -> Response:
         """A late arrival is in the next draw. Entering again is 200, and changes nothing."""
         entrant, created = enter(self.caller, self.event(id, Ability.ORGANISE), **self.body(NewEntrant))
@@ -103,7 +103,7 @@ class EntrantsView(CompetitionView):
 
 
 class AttendanceView(CompetitionView):
-    @route("set_attendance", Entrants, body=Attendance, example={"present": PLAYER_IDS})
+    @documented("set_attendance", Entrants, body=Attendance, example={"present": PLAYER_IDS})
     def put(self, request: Request, id: UUID) -> Response:
         """Exactly these become the active entrants. Of the others, only those already drawn are kept."""
         event, values = self.event(id, Ability.ORGANISE), self.body(Attendance)
@@ -126,7 +126,7 @@ class EntrantBase(ApiView):
 
 
 class LeavingView(EntrantBase):
-    @route("withdraw_entrant", Entrant, body=Leaving, example={"fixtures": "forfeit"})
+    @documented("withdraw_entrant", Entrant, body=Leaving, example={"fixtures": "forfeit"})
     def post(self, request: Request, id: UUID) -> Response:
         """Marks them as having left, and deals with their fixtures in the same step."""
         return Response(
@@ -135,16 +135,16 @@ class LeavingView(EntrantBase):
 
 
 class EntrantView(EntrantBase):
-    @route("get_entrant", Entrant)
+    @documented("get_entrant", Entrant)
     def get(self, request: Request, id: UUID) -> Response:
         return Response(Entrant(self.find(id)).data)
 
-    @route("change_entrant", Entrant, body=EntrantChanges, example={"active": False})
+    @documented("change_entrant", Entrant, body=EntrantChanges, example={"active": False})
     def patch(self, request: Request, id: UUID) -> Response:
         entrant = change_entrant(self.caller, self.find(id, Ability.ORGANISE), **self.body(EntrantChanges))
         return Response(Entrant(entrant).data)
 
-    @route("remove_entrant", None)
+    @documented("remove_entrant", None)
     def delete(self, request: Request, id: UUID) -> Response:
         """Only one who has never been drawn."""
         remove_entrant(self.caller, self.find(id, Ability.ORGANISE))
@@ -152,8 +152,8 @@ class EntrantView(EntrantBase):
 
 
 urlpatterns = [
-    path("events/<uuid:id>/entrants/", EntrantsView.as_view()),
-    path("events/<uuid:id>/attendance/", AttendanceView.as_view()),
-    path("entrants/<uuid:id>/", EntrantView.as_view()),
-    path("entrants/<uuid:id>/withdraw/", LeavingView.as_view()),
+    path("events/<uuid:id>/entrants/", EntrantsView.as_view(), name="api-entrants"),
+    path("events/<uuid:id>/attendance/", AttendanceView.as_view(), name="api-attendance"),
+    path("entrants/<uuid:id>/", EntrantView.as_view(), name="api-entrant"),
+    path("entrants/<uuid:id>/withdraw/", LeavingView.as_view(), name="api-leaving"),
 ]

@@ -9,7 +9,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from avinas_club.api.base.paging import PageQuery, page
-from avinas_club.api.base.schema import Answer, Fault, page_of, route
+from avinas_club.api.base.schema import DocumentSerializer, Fault, documented, page_of
 from avinas_club.api.base.views import SeasonId, answer
 from avinas_club.api.competitions import Closing, Competition, CompetitionSettings, CompetitionView, Copying
 from avinas_club.api.sheets import BySide
@@ -102,7 +102,7 @@ class Event(Competition):
         return event.seeding_event_id or event.seeding_season_id
 
 
-class EventProgress(Answer):
+class EventProgress(DocumentSerializer):
     rounds_drawn = serializers.IntegerField()
     open_matches = serializers.ListField(
         child=serializers.UUIDField(), help_text="Those that still need a result, a confirmation or a ruling."
@@ -111,13 +111,13 @@ class EventProgress(Answer):
     obstacle = Fault(allow_null=True, help_text="What drawing the next round would be refused with.")
 
 
-class BracketLine(Answer):
+class BracketLine(DocumentSerializer):
     id = serializers.UUIDField(help_text="The pair's.")
     name = serializers.CharField()
     seed = serializers.IntegerField(allow_null=True)
 
 
-class BracketTie(Answer):
+class BracketTie(DocumentSerializer):
     a = BracketLine(allow_null=True)
     b = BracketLine(allow_null=True)
     match = serializers.UUIDField(allow_null=True)
@@ -131,20 +131,20 @@ class BracketTie(Answer):
     tie = serializers.UUIDField(allow_null=True)
 
 
-class BracketRound(Answer):
+class BracketRound(DocumentSerializer):
     number = serializers.IntegerField()
     drawn = serializers.BooleanField()
     ties = BracketTie(many=True, help_text="The winners of each two meet in the next round.")
 
 
-class Bracket(Answer):
+class Bracket(DocumentSerializer):
     rounds = BracketRound(many=True)
     third_place = BracketTie(allow_null=True)
     champion = BracketLine(allow_null=True)
 
 
 class EventsView(CompetitionView):
-    @route("list_events", page_of(Event), query=EventQuery)
+    @documented("list_events", page_of(Event), query=EventQuery)
     def get(self, request: Request, club: str) -> Response:
         """The latest first."""
         found = find_club(self.caller, club)
@@ -153,7 +153,7 @@ class EventsView(CompetitionView):
             events = events.filter(season=season)
         return page(request, events, lambda rows: self.show(Event, rows, many=True))
 
-    @route("add_event", Event, body=NewEvent, example=EVENT, creates=True)
+    @documented("add_event", Event, body=NewEvent, example=EVENT, creates=True)
     def post(self, request: Request, club: str) -> Response:
         found = find_club(self.caller, club, Ability.ORGANISE)
         event, created = add_event(self.caller, found, **self.body(NewEvent))
@@ -161,17 +161,17 @@ class EventsView(CompetitionView):
 
 
 class EventView(CompetitionView):
-    @route("get_event", Event)
+    @documented("get_event", Event)
     def get(self, request: Request, id: UUID) -> Response:
         return Response(self.show(Event, self.event(id)))
 
-    @route("change_event", Event, body=EventChanges, example={"round_limit": 5})
+    @documented("change_event", Event, body=EventChanges, example={"round_limit": 5})
     def patch(self, request: Request, id: UUID) -> Response:
         """Matches already drawn keep their house rules, and follow the event to another season."""
         event = change_event(self.caller, self.event(id, Ability.ORGANISE), **self.body(EventChanges))
         return Response(self.show(Event, event))
 
-    @route("remove_event", None)
+    @documented("remove_event", None)
     def delete(self, request: Request, id: UUID) -> Response:
         """Only while nothing has been played in it."""
         remove_event(self.caller, self.event(id, Ability.ORGANISE))
@@ -179,7 +179,7 @@ class EventView(CompetitionView):
 
 
 class ProgressView(CompetitionView):
-    @route("get_event_progress", EventProgress)
+    @documented("get_event_progress", EventProgress)
     def get(self, request: Request, id: UUID) -> Response:
         progress = progress_of(self.event(id))
         obstacle = progress.obstacle()
@@ -194,7 +194,7 @@ class ProgressView(CompetitionView):
 
 
 class BracketView(CompetitionView):
-    @route("get_bracket", Bracket)
+    @documented("get_bracket", Bracket)
     def get(self, request: Request, id: UUID) -> Response:
         """Every round of a knockout to the final, once the first is drawn."""
         return _bracket(self.event(id))
@@ -214,7 +214,7 @@ class ConflictRemedy(StrictSerializer):
 
 
 class ConflictsView(CompetitionView):
-    @route("settle_conflict", Bracket, body=ConflictRemedy, example={"remedy": "replay"})
+    @documented("settle_conflict", Bracket, body=ConflictRemedy, example={"remedy": "replay"})
     def post(self, request: Request, id: UUID) -> Response:
         """Replaying voids what the wrong entrants played and seats the right ones. 409 `no_conflict`."""
         event = self.event(id, Ability.ORGANISE)
@@ -222,19 +222,19 @@ class ConflictsView(CompetitionView):
         return _bracket(event)
 
 
-class Placing(Answer):
+class Placing(DocumentSerializer):
     place = serializers.IntegerField()
     id = serializers.UUIDField(help_text="The pair's, player's or team's.")
     name = serializers.CharField()
 
 
-class Placings(Answer):
+class Placings(DocumentSerializer):
     final = serializers.BooleanField()
     results = Placing(many=True)
 
 
 class PlacingsView(CompetitionView):
-    @route("get_placings", Placings)
+    @documented("get_placings", Placings)
     def get(self, request: Request, id: UUID) -> Response:
         """Every entrant. A bracket comes first; those whom nothing separates share a place."""
         progress = progress_of(self.event(id))
@@ -246,10 +246,10 @@ class PlacingsView(CompetitionView):
 
 
 urlpatterns = [
-    path("clubs/<slug:club>/events/", EventsView.as_view()),
-    path("events/<uuid:id>/", EventView.as_view()),
-    path("events/<uuid:id>/progress/", ProgressView.as_view()),
-    path("events/<uuid:id>/bracket/", BracketView.as_view()),
-    path("events/<uuid:id>/bracket/conflicts/", ConflictsView.as_view()),
-    path("events/<uuid:id>/placings/", PlacingsView.as_view()),
+    path("clubs/<slug:club>/events/", EventsView.as_view(), name="api-events"),
+    path("events/<uuid:id>/", EventView.as_view(), name="api-event"),
+    path("events/<uuid:id>/progress/", ProgressView.as_view(), name="api-progress"),
+    path("events/<uuid:id>/bracket/", BracketView.as_view(), name="api-bracket"),
+    path("events/<uuid:id>/bracket/conflicts/", ConflictsView.as_view(), name="api-conflicts"),
+    path("events/<uuid:id>/placings/", PlacingsView.as_view(), name="api-placings"),
 ]

@@ -5,7 +5,7 @@ from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from avinas_club.api.base.schema import Answer, route
+from avinas_club.api.base.schema import DocumentSerializer, documented
 from avinas_club.api.base.views import ApiView
 from common.fields import QueryWhole, StrictSerializer
 from games.access import find_club
@@ -20,20 +20,20 @@ class PlanQuery(StrictSerializer):
     minutes = QueryWhole(1, MOST_HOURS * 60)
 
 
-class Plan(Answer):
+class Plan(DocumentSerializer):
     event = serializers.DictField(help_text="Settings to make the event with.")
     rounds = serializers.IntegerField()
     minutes = serializers.IntegerField()
     least_matches = serializers.IntegerField(help_text="How many every pair gets.")
 
 
-class Plans(Answer):
+class Plans(DocumentSerializer):
     results = Plan(many=True)
     own_times = serializers.BooleanField(help_text="Whether the lengths come from this club's matches.")
 
 
 class PlansView(ApiView):
-    @route("list_plans", Plans, query=PlanQuery)
+    @documented("list_plans", Plans, query=PlanQuery)
     def get(self, request: Request, club: str) -> Response:
         """Up to three that fit."""
         pace = own_pace(find_club(self.caller, club, Ability.ORGANISE))
@@ -41,4 +41,4 @@ class PlansView(ApiView):
         return Response(Plans({"results": plans, "own_times": bool(pace)}).data)
 
 
-urlpatterns = [path("clubs/<slug:club>/plans/", PlansView.as_view())]
+urlpatterns = [path("clubs/<slug:club>/plans/", PlansView.as_view(), name="api-plans")]

@@ -10,7 +10,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from avinas_club.api.base.paging import PageQuery, page
-from avinas_club.api.base.schema import Answer, page_of, route
+from avinas_club.api.base.schema import DocumentSerializer, StoredSerializer, documented, page_of
 from avinas_club.api.base.views import answer
 from avinas_club.api.competitions import CompetitionView
 from avinas_club.api.events.ties import Tie
@@ -78,21 +78,20 @@ class DrawnMatch(Match):
     hands = MatchHand(many=True, required=False, help_text="Left out in the list of rounds.")
 
 
-class Round(Answer):
-    id = serializers.UUIDField()
-    event = serializers.UUIDField()
-    number = serializers.IntegerField()
-    starts_at = serializers.DateTimeField(allow_null=True)
+class Round(StoredSerializer):
     stage = serializers.ChoiceField(models.Round.Stage.values)
-    ends_at = serializers.DateTimeField(allow_null=True)
-    seconds_left = serializers.IntegerField(allow_null=True, help_text="While the clock is paused.")
     ties = Tie(many=True, help_text="Between teams.")
     locked = serializers.BooleanField(help_text="Whether all its matches are.")
     matches = DrawnMatch(many=True, help_text="In the order of the draw.")
     byes = serializers.ListField(child=serializers.UUIDField(), help_text="Pairs, or in a mixer players.")
 
+    class Meta:
+        model = models.Round
+        fields = ["id", "event", "number", "starts_at", "ends_at", "seconds_left"]
+        notes = {"seconds_left": "While the clock is paused."}
 
-class Rounds(Answer):
+
+class Rounds(DocumentSerializer):
     results = Round(many=True)
 
 
@@ -132,7 +131,7 @@ class RoundBase(CompetitionView):
 
 
 class RoundsView(RoundBase):
-    @route("list_rounds", page_of(Round), query=PageQuery)
+    @documented("list_rounds", page_of(Round), query=PageQuery)
     def get(self, request: Request, id: UUID) -> Response:
         event = existing(self.caller, models.Event.objects.select_related("club").filter(pk=id).first())
         require_following(self.caller, event.club, event.id)
@@ -142,7 +141,7 @@ class RoundsView(RoundBase):
             lambda rows: self.rows(event.club, drawn_rounds(rows), hands=False),
         )
 
-    @route("draw_round", Round, body=NewRound, example={"number": 1}, creates=True)
+    @documented("draw_round", Round, body=NewRound, example={"number": 1}, creates=True)
     def post(self, request: Request, id: UUID) -> Response:
         """Draws the round and locks the one before, or answers 200 with the round if it exists.
 
@@ -155,7 +154,7 @@ class RoundsView(RoundBase):
 
 
 class FixturesView(RoundBase):
-    @route("draw_fixtures", Rounds, body=NewFixtures, example={"starts_at": STARTS_AT}, creates=True)
+    @documented("draw_fixtures", Rounds, body=NewFixtures, example={"starts_at": STARTS_AT}, creates=True)
     def post(self, request: Request, id: UUID) -> Response:
         """Draws and dates all that is left of a round robin. The answer has the new rounds."""
         event = self.event(id, Ability.ORGANISE)
@@ -164,7 +163,7 @@ class FixturesView(RoundBase):
 
 
 class RoundView(RoundBase):
-    @route("get_round", Round)
+    @documented("get_round", Round)
     def get(self, request: Request, id: UUID) -> Response:
         round = existing(
             self.caller, models.Round.objects.select_related("event__club").filter(pk=id).first()
@@ -172,13 +171,13 @@ class RoundView(RoundBase):
         require_following(self.caller, round.club, round.event_id)
         return self.afresh(round)
 
-    @route("change_round", Round, body=RoundChanges, example={"time_called": True})
+    @documented("change_round", Round, body=RoundChanges, example={"time_called": True})
     def patch(self, request: Request, id: UUID) -> Response:
         round = self.find(id)
         change_round(self.caller, round, **self.body(RoundChanges))
         return self.afresh(round)
 
-    @route("take_back_round", None)
+    @documented("take_back_round", None)
     def delete(self, request: Request, id: UUID) -> Response:
         """Only the last round, and only while nothing is entered in it. The round before is unlocked."""
         take_back(self.caller, self.find(id))
@@ -186,7 +185,7 @@ class RoundView(RoundBase):
 
 
 class EntrantSwapView(RoundBase):
-    @route("swap_entrants", Round, body=EntrantSwap, example={"entrants": PLAYER_IDS})
+    @documented("swap_entrants", Round, body=EntrantSwap, example={"entrants": PLAYER_IDS})
     def post(self, request: Request, id: UUID) -> Response:
         """Each takes the other's seat or bye. One may be a late arrival who has neither."""
         round = self.find(id)
@@ -195,7 +194,7 @@ class EntrantSwapView(RoundBase):
 
 
 class TableSwapView(RoundBase):
-    @route("swap_tables", Round, body=TableSwap, example={"matches": MATCH_IDS})
+    @documented("swap_tables", Round, body=TableSwap, example={"matches": MATCH_IDS})
     def post(self, request: Request, id: UUID) -> Response:
         round = self.find(id)
         swap_tables(self.caller, round, **self.body(TableSwap))
@@ -203,9 +202,9 @@ class TableSwapView(RoundBase):
 
 
 urlpatterns = [
-    path("events/<uuid:id>/rounds/", RoundsView.as_view()),
-    path("events/<uuid:id>/fixtures/", FixturesView.as_view()),
-    path("rounds/<uuid:id>/", RoundView.as_view()),
-    path("rounds/<uuid:id>/swap-entrants/", EntrantSwapView.as_view()),
-    path("rounds/<uuid:id>/swap-tables/", TableSwapView.as_view()),
+    path("events/<uuid:id>/rounds/", RoundsView.as_view(), name="api-rounds"),
+    path("events/<uuid:id>/fixtures/", FixturesView.as_view(), name="api-fixtures"),
+    path("rounds/<uuid:id>/", RoundView.as_view(), name="api-round"),
+    path("rounds/<uuid:id>/swap-entrants/", EntrantSwapView.as_view(), name="api-entrant-swap"),
+    path("rounds/<uuid:id>/swap-tables/", TableSwapView.as_view(), name="api-table-swap"),
 ]

@@ -8,7 +8,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from avinas_club.api.base.paging import PageQuery, page
-from avinas_club.api.base.schema import StoredSerializer, page_of, route
+from avinas_club.api.base.schema import StoredSerializer, documented, page_of
 from avinas_club.api.base.views import ApiView, answer
 from avinas_club.api.competitions import CompetitionView
 from avinas_club.api.events.entrants import Entrant
@@ -58,13 +58,13 @@ class ListedSignUp(SignUp):
 
 
 class SignUpsView(CompetitionView):
-    @route("list_sign_ups", page_of(ListedSignUp), query=PageQuery)
+    @documented("list_sign_ups", page_of(ListedSignUp), query=PageQuery)
     def get(self, request: Request, id: UUID) -> Response:
         """In the order in which they came."""
         listed = sign_ups.sign_ups_of(self.event(id, Ability.ORGANISE))
         return page(request, listed, lambda rows: self.show(ListedSignUp, rows, many=True))
 
-    @route("sign_up", SignUp, body=NewSignUp, example={"names": ["Ona", "Jonas"]}, creates=True)
+    @documented("sign_up", SignUp, body=NewSignUp, example={"names": ["Ona", "Jonas"]}, creates=True)
     def post(self, request: Request, id: UUID) -> Response:
         """For whoever may read the event. 409 `sign_up_closed`, or `event_full` once the waiting list is."""
         event = self.event(id)
@@ -80,7 +80,7 @@ class SignUpBase(ApiView):
 
 
 class SignUpView(SignUpBase):
-    @route("remove_sign_up", None)
+    @documented("remove_sign_up", None)
     def delete(self, request: Request, id: UUID) -> Response:
         """The first who waits moves up."""
         sign_ups.remove_sign_up(self.caller, self.find(id))
@@ -88,14 +88,14 @@ class SignUpView(SignUpBase):
 
 
 class CheckInView(SignUpBase):
-    @route("check_in", Entrant, body=CheckIn, example={"players": [None, None]})
+    @documented("check_in", Entrant, body=CheckIn, example={"players": [None, None]})
     def post(self, request: Request, id: UUID) -> Response:
         """Enters them. 409 `ambiguous_name` if several players have a name and `players` does not say."""
         return Response(Entrant(sign_ups.check_in(self.caller, self.find(id), **self.body(CheckIn))).data)
 
 
 urlpatterns = [
-    path("events/<uuid:id>/sign-ups/", SignUpsView.as_view()),
-    path("sign-ups/<uuid:id>/", SignUpView.as_view()),
-    path("sign-ups/<uuid:id>/check-in/", CheckInView.as_view()),
+    path("events/<uuid:id>/sign-ups/", SignUpsView.as_view(), name="api-sign-ups"),
+    path("sign-ups/<uuid:id>/", SignUpView.as_view(), name="api-sign-up"),
+    path("sign-ups/<uuid:id>/check-in/", CheckInView.as_view(), name="api-check-in"),
 ]

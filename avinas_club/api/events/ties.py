@@ -8,7 +8,7 @@ from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from avinas_club.api.base.schema import Answer, route
+from avinas_club.api.base.schema import DocumentSerializer, documented
 from avinas_club.api.base.views import ApiView
 from avinas_club.api.players import PLAYER_IDS
 from avinas_club.api.sheets import BySide
@@ -42,12 +42,12 @@ class KeyToReplace(StrictSerializer):
     side = Choice(SIDES, required=False, help_text="Else both.")
 
 
-class TextBySide(Answer):
+class TextBySide(DocumentSerializer):
     a = serializers.CharField()
     b = serializers.CharField()
 
 
-class Tie(Answer):
+class Tie(DocumentSerializer):
     id = serializers.UUIDField()
     teams = TextBySide(help_text="Their ids. Side a is at home.")
     matches = serializers.ListField(child=serializers.UUIDField(), help_text="In board order.")
@@ -75,7 +75,7 @@ class Tie(Answer):
         return shown
 
 
-class TieSquads(Answer):
+class TieSquads(DocumentSerializer):
     a = Team()
     b = Team()
 
@@ -101,18 +101,18 @@ class TieBase(ApiView):
 
 
 class TieView(TieBase):
-    @route("get_tie", TieWithTeams)
+    @documented("get_tie", TieWithTeams)
     def get(self, request: Request, id: UUID) -> Response:
         return Response(self.show(TieWithTeams, self.find(id, Ability.READ)))
 
-    @route("award_tie", TieWithTeams, body=TieChanges, example={"awarded": "a"})
+    @documented("award_tie", TieWithTeams, body=TieChanges, example={"awarded": "a"})
     def patch(self, request: Request, id: UUID) -> Response:
         award_tie(self.caller, self.find(id, Ability.ORGANISE), self.body(TieChanges)["awarded"])
         return self.afresh(id)
 
 
 class LineupView(TieBase):
-    @route("name_players", TieWithTeams, body=Lineup, example={"side": "a", "boards": [PLAYER_IDS]})
+    @documented("name_players", TieWithTeams, body=Lineup, example={"side": "a", "boards": [PLAYER_IDS]})
     def put(self, request: Request, id: UUID) -> Response:
         """A captain names their own side, from the team's players and reserves."""
         tie = self.find(id, None)
@@ -122,7 +122,7 @@ class LineupView(TieBase):
 
 
 class TieKeyView(TieBase):
-    @route("rotate_tie_keys", TieWithTeams, body=KeyToReplace, example={"side": "a"})
+    @documented("rotate_tie_keys", TieWithTeams, body=KeyToReplace, example={"side": "a"})
     def post(self, request: Request, id: UUID) -> Response:
         """The old keys are dead at once."""
         replace_tie_keys(self.caller, self.find(id, Ability.ORGANISE), **self.body(KeyToReplace))
@@ -130,7 +130,7 @@ class TieKeyView(TieBase):
 
 
 urlpatterns = [
-    path("ties/<uuid:id>/", TieView.as_view()),
-    path("ties/<uuid:id>/lineup/", LineupView.as_view()),
-    path("ties/<uuid:id>/rotate-key/", TieKeyView.as_view()),
+    path("ties/<uuid:id>/", TieView.as_view(), name="api-tie"),
+    path("ties/<uuid:id>/lineup/", LineupView.as_view(), name="api-lineup"),
+    path("ties/<uuid:id>/rotate-key/", TieKeyView.as_view(), name="api-tie-key"),
 ]

@@ -7,7 +7,7 @@ from rest_framework.fields import IntegerField
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from avinas_club.api.base.schema import Answer, route
+from avinas_club.api.base.schema import DocumentSerializer, documented
 from avinas_club.api.matches import serializers
 from avinas_club.api.matches.base import MatchView
 from avinas_club.api.players import PLAYER_IDS
@@ -42,7 +42,7 @@ class NewDispute(Confirmation):
 
 
 class ResultView(MatchView):
-    @route(
+    @documented(
         "set_result",
         serializers.Match,
         body=serializers.PaperResult,
@@ -53,13 +53,13 @@ class ResultView(MatchView):
         result = PaperResult.from_dict(self.body(serializers.PaperResult))
         return self.changed(endings.set_result(self.caller, id, result))
 
-    @route("remove_result", serializers.Match)
+    @documented("remove_result", serializers.Match)
     def delete(self, request: Request, id: UUID) -> Response:
         return self.changed(endings.set_result(self.caller, id, None))
 
 
 class RulingView(MatchView):
-    @route(
+    @documented(
         "set_ruling",
         serializers.Match,
         body=NewRuling,
@@ -69,31 +69,31 @@ class RulingView(MatchView):
         """`time` only sets `time_called`; the others override the sheet. A table may void its own friendly."""
         return self.changed(endings.rule(self.caller, id, **self.body(NewRuling)))
 
-    @route("remove_ruling", serializers.Match)
+    @documented("remove_ruling", serializers.Match)
     def delete(self, request: Request, id: UUID) -> Response:
         """Takes back the ruling, and the call of time."""
         return self.changed(endings.remove_ruling(self.caller, id))
 
 
 class EndView(MatchView):
-    @route("end_match", serializers.Match, body=Ending, example={"after": None})
+    @documented("end_match", serializers.Match, body=Ending, example={"after": None})
     def put(self, request: Request, id: UUID) -> Response:
         """Decides the sheet as it stands. An organiser may at any time, the table once time is called."""
         return self.changed(endings.end_match(self.caller, id, **self.body(Ending)))
 
-    @route("resume_match", serializers.Match)
+    @documented("resume_match", serializers.Match)
     def delete(self, request: Request, id: UUID) -> Response:
         return self.changed(endings.resume_match(self.caller, id))
 
 
 class ConfirmView(MatchView):
-    @route("confirm_result", serializers.Match, body=Confirmation, example={"side": "b", "winner": "a"})
+    @documented("confirm_result", serializers.Match, body=Confirmation, example={"side": "b", "winner": "a"})
     def post(self, request: Request, id: UUID) -> Response:
         return self.changed(confirm(self.caller, id, **self.body(Confirmation)))
 
 
 class DisputeView(MatchView):
-    @route(
+    @documented(
         "dispute_result",
         serializers.Match,
         body=NewDispute,
@@ -103,12 +103,12 @@ class DisputeView(MatchView):
         return self.changed(dispute(self.caller, id, **self.body(NewDispute)))
 
 
-class Confirmed(Answer):
+class Confirmed(DocumentSerializer):
     confirmed = IntegerField(help_text="How many results.")
 
 
 class ConfirmWaitingView(MatchView):
-    @route("confirm_waiting_results", Confirmed)
+    @documented("confirm_waiting_results", Confirmed)
     def post(self, request: Request, club: str) -> Response:
         """Every result that waits for its sides, but none that is disputed or locked."""
         return Response(
@@ -125,7 +125,7 @@ class Substitution(StrictSerializer):
 
 
 class SubstituteView(MatchView):
-    @route(
+    @documented(
         "substitute",
         serializers.Match,
         body=Substitution,
@@ -137,11 +137,11 @@ class SubstituteView(MatchView):
 
 
 urlpatterns = [
-    path("clubs/<slug:club>/confirm-waiting/", ConfirmWaitingView.as_view()),
-    path("matches/<uuid:id>/substitute/", SubstituteView.as_view()),
-    path("matches/<uuid:id>/result/", ResultView.as_view()),
-    path("matches/<uuid:id>/ruling/", RulingView.as_view()),
-    path("matches/<uuid:id>/end/", EndView.as_view()),
-    path("matches/<uuid:id>/confirm/", ConfirmView.as_view()),
-    path("matches/<uuid:id>/dispute/", DisputeView.as_view()),
+    path("clubs/<slug:club>/confirm-waiting/", ConfirmWaitingView.as_view(), name="api-confirm-waiting"),
+    path("matches/<uuid:id>/substitute/", SubstituteView.as_view(), name="api-substitute"),
+    path("matches/<uuid:id>/result/", ResultView.as_view(), name="api-result"),
+    path("matches/<uuid:id>/ruling/", RulingView.as_view(), name="api-ruling"),
+    path("matches/<uuid:id>/end/", EndView.as_view(), name="api-end"),
+    path("matches/<uuid:id>/confirm/", ConfirmView.as_view(), name="api-confirm"),
+    path("matches/<uuid:id>/dispute/", DisputeView.as_view(), name="api-dispute"),
 ]

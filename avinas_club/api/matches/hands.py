@@ -8,7 +8,7 @@ from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from avinas_club.api.base.schema import route
+from avinas_club.api.base.schema import documented
 from avinas_club.api.matches.base import MatchView
 from avinas_club.api.matches.serializers import Match, NamedHand, Sides
 from avinas_club.api.referee import HandReport, report_in
@@ -42,7 +42,9 @@ class MatchAfterEntry(Match):
 
 
 class HandsView(MatchView):
-    @route("enter_hand", MatchAfterEntry, body=NewHand, example={**HAND_EXAMPLE, "after": None}, creates=True)
+    @documented(
+        "enter_hand", MatchAfterEntry, body=NewHand, example={**HAND_EXAMPLE, "after": None}, creates=True
+    )
     def post(self, request: Request, id: UUID) -> Response:
         """With `id` and `after`, no retry or second phone can double a hand. 200 means that nothing changed."""
         values = self.body(NewHand)
@@ -52,7 +54,7 @@ class HandsView(MatchView):
 
 
 class HandView(MatchView):
-    @route("correct_hand", Match, body=CorrectedHand, example={**HAND_EXAMPLE, "version": 1})
+    @documented("correct_hand", Match, body=CorrectedHand, example={**HAND_EXAMPLE, "version": 1})
     def put(self, request: Request, id: UUID, hand_id: UUID) -> Response:
         """Replaces the hand and replays the sheet, which may end the match earlier or reopen it."""
         values = self.body(CorrectedHand)
@@ -62,12 +64,12 @@ class HandView(MatchView):
             )
         return self.changed(correct_hand(self.caller, id, hand_id, report_in(values), values.get("version")))
 
-    @route("remove_hand", Match)
+    @documented("remove_hand", Match)
     def delete(self, request: Request, id: UUID, hand_id: UUID) -> Response:
         return self.changed(remove_hand(self.caller, id, hand_id))
 
 
 urlpatterns = [
-    path("matches/<uuid:id>/hands/", HandsView.as_view()),
-    path("matches/<uuid:id>/hands/<uuid:hand_id>/", HandView.as_view()),
+    path("matches/<uuid:id>/hands/", HandsView.as_view(), name="api-hands"),
+    path("matches/<uuid:id>/hands/<uuid:hand_id>/", HandView.as_view(), name="api-hand"),
 ]

@@ -13,7 +13,7 @@ from rest_framework.response import Response
 from avinas_club.api.base.bodies import to_json
 from avinas_club.api.base.formats import OrSpreadsheet, spreadsheet_format
 from avinas_club.api.base.paging import PageQuery, page
-from avinas_club.api.base.schema import page_of, route
+from avinas_club.api.base.schema import documented, page_of
 from avinas_club.api.base.views import PolledView, conditional, unchanged
 from avinas_club.api.matches import serializers
 from avinas_club.api.matches.base import MatchView, match_tag, shown_match
@@ -38,7 +38,7 @@ from scoring.paper import PaperResult
 class MatchesView(MatchView):
     content_negotiation_class = OrSpreadsheet
 
-    @route("list_matches", page_of(serializers.MatchRow), query=serializers.MatchQuery, spreadsheet=True)
+    @documented("list_matches", page_of(serializers.MatchRow), query=serializers.MatchQuery, spreadsheet=True)
     def get(self, request: Request, club: str) -> HttpResponse:
         """Newest first by default, without their hands. A table's key lists the matches that it reaches."""
         found = find_club(self.caller, club, Ability.LOOK_UP)
@@ -59,7 +59,7 @@ class MatchesView(MatchView):
         matches = filter_matches(matches, **filters)
         return matches.order_by(*IN_ORDER_PLAYED) if oldest_first else matches
 
-    @route(
+    @documented(
         "start_match",
         serializers.Match,
         body=serializers.NewMatch,
@@ -98,16 +98,16 @@ class OneMatchView(MatchView, PolledView):
         )
         return (unchanged(request, tag) if tag else None) or _read(request, caller, id)
 
-    @route("get_match", serializers.Match, tagged=True)
+    @documented("get_match", serializers.Match, tagged=True)
     def get(self, request: Request, id: UUID) -> HttpResponse:
         return _read(request, self.caller, id)
 
-    @route("mend_match", serializers.Match, body=serializers.MatchChanges, example={"dealer": "b1"})
+    @documented("mend_match", serializers.Match, body=serializers.MatchChanges, example={"dealer": "b1"})
     def patch(self, request: Request, id: UUID) -> Response:
         """Every hand is kept. A table may mend the seats and the dealer; only an organiser may lock."""
         return self.changed(mend_match(self.caller, id, **self.body(serializers.MatchChanges)))
 
-    @route("take_back_match", None)
+    @documented("take_back_match", None)
     def delete(self, request: Request, id: UUID) -> Response:
         """A friendly in which nothing has been entered."""
         take_back_match(self.caller, id)
@@ -115,14 +115,14 @@ class OneMatchView(MatchView, PolledView):
 
 
 class MatchKeyView(MatchView):
-    @route("rotate_match_key", serializers.Match)
+    @documented("rotate_match_key", serializers.Match)
     def post(self, request: Request, id: UUID) -> Response:
         """The old key is dead at once."""
         return self.changed(replace_match_key(self.caller, id))
 
 
 class MatchPenaltiesView(MatchView):
-    @route("list_match_penalties", Penalties)
+    @documented("list_match_penalties", Penalties)
     def get(self, request: Request, id: UUID) -> Response:
         """The value of every possible hand at this table, for clients that work offline."""
         match = find_match(self.caller, id)
@@ -131,7 +131,7 @@ class MatchPenaltiesView(MatchView):
 
 
 class HistoryView(MatchView):
-    @route("list_history", page_of(serializers.Change), query=PageQuery)
+    @documented("list_history", page_of(serializers.Change), query=PageQuery)
     def get(self, request: Request, id: UUID) -> Response:
         """Every change, oldest first."""
         match = find_match(self.caller, id)
@@ -143,8 +143,8 @@ class HistoryView(MatchView):
 
 urlpatterns = [
     path("clubs/<slug:club>/matches/", MatchesView.as_view(), name="api-matches"),
-    path("matches/<uuid:id>/", OneMatchView.as_view()),
-    path("matches/<uuid:id>/rotate-key/", MatchKeyView.as_view()),
-    path("matches/<uuid:id>/penalties/", MatchPenaltiesView.as_view()),
-    path("matches/<uuid:id>/history/", HistoryView.as_view()),
+    path("matches/<uuid:id>/", OneMatchView.as_view(), name="api-one-match"),
+    path("matches/<uuid:id>/rotate-key/", MatchKeyView.as_view(), name="api-match-key"),
+    path("matches/<uuid:id>/penalties/", MatchPenaltiesView.as_view(), name="api-match-penalties"),
+    path("matches/<uuid:id>/history/", HistoryView.as_view(), name="api-history"),
 ]

@@ -8,7 +8,7 @@ from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from avinas_club.api.base.schema import Answer, route
+from avinas_club.api.base.schema import DocumentSerializer, documented
 from avinas_club.api.matches.base import MatchView, shown_match
 from avinas_club.api.matches.hands import TimedHand
 from avinas_club.api.matches.serializers import Match
@@ -37,12 +37,12 @@ class Reconciliation(StrictSerializer):
     version = Whole(1, 2**31 - 1, required=False, help_text="The preview's, to carry it out.")
 
 
-class ReconciledLine(Answer):
+class ReconciledLine(DocumentSerializer):
     stored = serializers.UUIDField(allow_null=True)
     sent = serializers.UUIDField(allow_null=True)
 
 
-class ReconciliationPreview(Answer):
+class ReconciliationPreview(DocumentSerializer):
     version = serializers.IntegerField()
     lines = ReconciledLine(many=True, help_text="The hands that would follow `after`.")
     sheet = Sheet(help_text="As it would be. Its last hands are those of `lines`.")
@@ -59,7 +59,7 @@ EITHER = PolymorphicProxySerializer("PreviewOrMatch", [ReconciliationPreview, Ma
 class ReconcileView(MatchView):
     require_access = staticmethod(require_reconciling)
 
-    @route("reconcile_sheets", EITHER, body=Reconciliation, example=EXAMPLE)
+    @documented("reconcile_sheets", EITHER, body=Reconciliation, example=EXAMPLE)
     def post(self, request: Request, id: UUID) -> Response:
         """Without `version` it stores nothing and answers with a preview; with it, with the match."""
         values = self.body(Reconciliation)
@@ -82,4 +82,4 @@ class ReconcileView(MatchView):
         )
 
 
-urlpatterns = [path("matches/<uuid:id>/reconcile/", ReconcileView.as_view())]
+urlpatterns = [path("matches/<uuid:id>/reconcile/", ReconcileView.as_view(), name="api-reconcile")]

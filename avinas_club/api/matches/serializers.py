@@ -7,7 +7,7 @@ from django.utils.translation import gettext_lazy
 from rest_framework import serializers
 
 from avinas_club.api.base.paging import PageQuery
-from avinas_club.api.base.schema import Answer
+from avinas_club.api.base.schema import DocumentSerializer, StoredSerializer
 from avinas_club.api.base.views import SeasonId
 from avinas_club.api.referee import HandReport
 from avinas_club.api.sheets import BySide, HouseRules, SheetLine, Totals
@@ -24,6 +24,7 @@ from common.fields import (
     day_in,
     moment_in,
 )
+from games import models
 from games.hands import MAX_HANDS
 from games.models import Status
 from games.operations.endings import RULING_KINDS
@@ -121,22 +122,22 @@ class MatchQuery(PageQuery):
     until = DayOrMoment(required=False, help_text="A time, or a day in the club's time zone. Inclusive.")
 
 
-class SideNames(Answer):
+class SideNames(DocumentSerializer):
     a = serializers.ListField(child=serializers.CharField())
     b = serializers.ListField(child=serializers.CharField())
 
 
-class CreditedPairs(Answer):
+class CreditedPairs(DocumentSerializer):
     a = serializers.UUIDField(allow_null=True)
     b = serializers.UUIDField(allow_null=True)
 
 
-class Confirmations(Answer):
+class Confirmations(DocumentSerializer):
     a = serializers.BooleanField()
     b = serializers.BooleanField()
 
 
-class Dispute(Answer):
+class Dispute(DocumentSerializer):
     side = serializers.ChoiceField(SIDES)
     note = serializers.CharField(required=False, help_text="Not shown outside the club.")
 
@@ -146,31 +147,41 @@ class Ruling(Dispute):
     side = serializers.ChoiceField(SIDES, allow_null=True)
 
 
-class MatchRow(Totals):
-    id = serializers.UUIDField()
-    status = serializers.ChoiceField(Status.values)
+class MatchRow(StoredSerializer, Totals):
     sides = Sides()
     names = SideNames()
     players = BySide(help_text="How many play on each side.")
     pairs = CreditedPairs()
-    played_at = serializers.DateTimeField()
-    table = serializers.UUIDField(allow_null=True)
-    season = serializers.UUIDField(allow_null=True)
-    event = serializers.UUIDField(allow_null=True)
     round = serializers.IntegerField(allow_null=True)
     rules = HouseRules()
     dealer = serializers.ChoiceField(SEATS, help_text="Of the first hand.")
-    hands_played = serializers.IntegerField()
     result = PaperResult(allow_null=True)
     ruling = Ruling(allow_null=True)
     dispute = Dispute(allow_null=True)
     confirmed = Confirmations()
-    time_called = serializers.BooleanField()
-    cut_short = serializers.BooleanField(help_text="Whether it was ended as it stood.")
-    locked = serializers.BooleanField()
-    version = serializers.IntegerField(help_text="Rises with every change.")
-    changed_at = serializers.DateTimeField()
-    finished_at = serializers.DateTimeField(allow_null=True, help_text="When it began to count.")
+
+    class Meta:
+        model = models.Match
+        fields = [
+            "id",
+            "status",
+            "played_at",
+            "table",
+            "season",
+            "event",
+            "hands_played",
+            "time_called",
+            "cut_short",
+            "locked",
+            "version",
+            "changed_at",
+            "finished_at",
+        ]
+        notes = {
+            "cut_short": "Whether it was ended as it stood.",
+            "version": "Rises with every change.",
+            "finished_at": "When it began to count.",
+        }
 
 
 class MatchHand(SheetLine):
@@ -184,10 +195,11 @@ class Match(MatchRow, Keyed):
     hands = MatchHand(many=True)
 
 
-class Change(Answer):
-    id = serializers.UUIDField()
-    action = serializers.CharField()
-    actor = serializers.CharField(help_text="`user:`, `token:`, `table:`, `match:` or `system:`, and a name.")
-    at = serializers.DateTimeField()
+class Change(StoredSerializer):
     before = serializers.DictField(allow_null=True)
     after = serializers.DictField(allow_null=True)
+
+    class Meta:
+        model = models.HistoryEntry
+        fields = ["id", "action", "actor", "at"]
+        notes = {"actor": "`user:`, `token:`, `table:`, `match:` or `system:`, and a name."}

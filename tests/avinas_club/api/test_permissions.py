@@ -26,6 +26,12 @@ def test_every_route_has_a_row():
     assert listed == set(served(urls.urlpatterns))
 
 
+def test_every_route_has_a_name_of_its_own():
+    names = [pattern.name for pattern in urls.urlpatterns]
+    assert None not in names
+    assert len(set(names)) == len(names)
+
+
 def expected_refusal(letter, may, public):
     if "*" in may or letter in may or ("+" in may and letter != "-") or ("P" in may and public):
         return None

@@ -4,8 +4,9 @@ from uuid import UUID
 
 from django import forms
 from django.contrib import messages
-from django.db.models import Q, QuerySet
+from django.db.models import F, Q, QuerySet
 from django.db.models.functions import Greatest, Least
+from django.db.models.lookups import Exact
 from django.http import HttpResponse
 from django.shortcuts import redirect
 from django.utils.translation import gettext, gettext_lazy, ngettext
@@ -131,7 +132,7 @@ def pairs(request: ClubRequest) -> HttpResponse:
 def _pairs(club: Club, search: str) -> QuerySet[Pair]:
     """Those with a name first, then by their players' alphabet; found by the pair's own name or by either player's."""
     partners = ("first__sort_key", "second__sort_key")
-    pairs = pairs_of(club).order_by(Q(name=""), "name", Least(*partners), Greatest(*partners), "id")
+    pairs = pairs_of(club).order_by(Exact(F("name"), ""), "name", Least(*partners), Greatest(*partners), "id")
     if not search:
         return pairs
     people, words = roster(club, search), search_key(search).split()
