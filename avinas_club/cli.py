@@ -12,29 +12,35 @@ from django.core.management import execute_from_command_line
 NEED_NO_TABLES = {
     *("migrate", "makemigrations", "showmigrations", "sqlmigrate", "squashmigrations"),
     *("help", "version", "check", "spectacular", "makemessages", "compilemessages", "diffsettings"),
-    "restore",
+    *("restore", "hall"),
 }
+# Without settings there are no translations.
+CANNOT_START = (
+    "Avinas Club negali pasileisti. Patikrinkite, ar diske yra vietos.\n"
+    "Avinas Club cannot start. Check that the disk is not full.\n "
+)
 
 
 def main() -> None:
     logging.captureWarnings(True)
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        # Redirected on Windows, it may have neither Lithuanian letters nor the blocks of a QR code.
-        sys.stdout.reconfigure(errors="replace")
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            # Redirected on Windows, it would have neither Lithuanian letters nor the blocks of a QR code.
+            stream.reconfigure(encoding="utf-8" if sys.platform == "win32" else None, errors="replace")
+    command = sys.argv[1] if len(sys.argv) > 1 else "help"
     os.environ.setdefault("DJANGO_SETTINGS_MODULE", "avinas_club.settings")
     try:
         import django
 
         django.setup()
     except ImproperlyConfigured as error:
-        sys.exit(f"avinas: {error}")
+        sys.exit(f"{CANNOT_START if command == 'hall' else 'avinas:'} {error}")
     from django.db import DatabaseError, OperationalError, connection
     from psycopg.errors import UndefinedColumn, UndefinedTable
 
     from avinas_club.server.database import cause_of, migrate
     from avinas_club.server.logs import redact
 
-    command = sys.argv[1] if len(sys.argv) > 1 else "help"
     idle = command in NEED_NO_TABLES or command.startswith("-") or {"-h", "--help"} & set(sys.argv)
     try:
         if connection.vendor == "sqlite" and not idle:

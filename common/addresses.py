@@ -18,6 +18,16 @@ VIRTUAL = (
 WIRELESS = ("wl", "wi-fi", "wifi", "en0")
 # How `serve --lan` tells its web processes which address to keep. It is no setting.
 HALL_ADDRESS = "_AVINAS_HALL_ADDRESS"
+# How `avinas hall` gives its web process the launcher's secret.
+HALL_SECRET = "_AVINAS_HALL_SECRET"
+
+
+def in_a_hall() -> bool:
+    return HALL_SECRET in os.environ
+
+
+def address_may_change() -> bool:
+    return in_a_hall() or HALL_ADDRESS in os.environ
 
 
 def own_addresses() -> list[str]:

@@ -23,6 +23,10 @@ class AvinasCommand(BaseCommand):
                 f"{refusal.attr}: {refusal.detail}" if refusal.attr else refusal.detail
             ) from None
 
+    def say(self, text: str) -> None:
+        self.stdout.write(text)
+        self.stdout.flush()
+
 
 def club_named(slug: str) -> Club:
     if club := Club.objects.filter(slug=slug).first():

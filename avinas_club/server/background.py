@@ -13,6 +13,7 @@ from django.db import connections
 from django.utils import timezone
 
 from avinas_club.server.database import limit_waiting
+from avinas_club.server.lan import start_following
 from avinas_club.server.workers import end_with_parent
 from common.queueing import start_lanes
 from games.operations.table_plan import sweep_waiting_matches
@@ -79,5 +80,6 @@ def start_web_process() -> None:
     # Opened only when a hall's rush came, connections would cost the most just then.
     limit_waiting(keep_open=8)
     start_lanes()
+    start_following()
     if not settings.REDIS_URL:
         start_sweeping()

@@ -8,7 +8,7 @@ import asyncio
 import io
 from collections.abc import Awaitable, Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 from functools import partial
 from time import monotonic
 from typing import Any, TypeVar
@@ -20,8 +20,10 @@ from django.http import FileResponse, HttpResponse
 from django.http.response import HttpResponseBase
 
 from avinas_club.api.changes import EventStream
+from avinas_club.server.hall.phones import phones
 from avinas_club.server.limits import ARRIVED, MAX_REQUEST, READS, overloaded, stated_length
 from avinas_club.server.streams import Stream, Streams
+from common.addresses import in_a_hall
 
 THREADS = {"writes": 4, "reads": 4, "files": 2}
 # A queue of reads this long, whose first has waited for so many seconds, takes no more.
@@ -63,6 +65,7 @@ class Front(BaseHandler):
         self.writes, self.reads, self.files = map(Pool, THREADS)
         self.bodies: dict[io.BytesIO, int] = {}
         self.streams = Streams()
+        self.in_a_hall = in_a_hall()
 
     async def __call__(self, scope: Message, receive: Receive, send: Send) -> None:
         body = io.BytesIO()
@@ -71,6 +74,10 @@ class Front(BaseHandler):
         except UnicodeDecodeError:
             await _send_whole(HttpResponse("The address is not UTF-8.\n", "text/plain", 400), send)
             return
+        with phones.serving(request) if self.in_a_hall else nullcontext():
+            await self.serve(request, body, receive, send)
+
+    async def serve(self, request: ASGIRequest, body: io.BytesIO, receive: Receive, send: Send) -> None:
         try:
             response = await self.answer(request, body, receive)
         finally:

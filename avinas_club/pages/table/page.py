@@ -16,6 +16,7 @@ from avinas_club.pages.sheet.words import seat_name
 from avinas_club.pages.table.forms import HandForm, PlaceForm, SeatsForm
 from avinas_club.pages.table.given import SEATINGS, given, scripts, values
 from avinas_club.pages.table.plain import Submission
+from common.addresses import address_may_change
 from common.refusals import Refusal
 from games.callers import Caller
 from games.documents import Document, match_document
@@ -44,6 +45,9 @@ def scoring_page(
     """`matches` are those that the page may show, the likeliest first. `at_table` is the table's document."""
     use_language(request, club.language)
     table, side = caller.table, own_side(caller)
+    scope = f"table:{table.id}" if table else f"match:{matches[0].id}"
+    if key and "carry" in request.GET:
+        return render(request, "table/carried.html", {"scope": scope})
     documents = [match_document(scored_match(match), inside=True) for match in matches]
     opens_with = _opens_with(table, matches)
     wanted = request.POST.get("match") or request.GET.get("match") or opens_with
@@ -65,12 +69,13 @@ def scoring_page(
         "own_side": side,
         "scripts": scripts(),
         "manifest": key and not side and reverse("table-manifest" if table else "match-manifest", args=[key]),
+        "may_move": key and address_may_change() and request.method != "POST",
         "occasion": next((each.event for each in matches if str(each.id) == wanted), None),
         "last_result": match and not match["hands"] and at_table and at_table["last_result"],
         "offers_another": opens_with and opens_with != wanted,
         "given": given(
             "table" if table else "match",
-            f"table:{table.id}" if table else f"match:{matches[0].id}",
+            scope,
             installable=bool(key),
             key=key,
             own_side=side,

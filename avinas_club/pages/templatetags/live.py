@@ -36,5 +36,5 @@ def live(
     region = {"content": content, "tag": context["live_tag"], "made": made, "every": every, "zone": zone}
     request = context["request"]
     asked = {"about": about, "minor": None if minor else "false", "type": None if ratings else BUT_RATINGS}
-    stream = club_url(request.club, "api-changes", **asked, key=context.get("viewing_key"))
-    return render_to_string("live/region.html", region | {"stream": "" if polled else stream, "ages": ages})
+    stream = "" if polled else club_url(request.club, "api-changes", **asked, key=context.get("viewing_key"))
+    return render_to_string("live/region.html", region | {"stream": stream, "ages": ages})

@@ -7,11 +7,14 @@ import zlib
 from pathlib import Path
 from typing import IO, Any, NamedTuple
 
+from django.utils.translation import gettext, gettext_noop
+
 FORMAT = "avinas-backup"
 VERSION = 1
 MANIFEST = "backup.json"
 KEY = "secret-key"
 DATABASE = "avinas.sqlite3"
+TOO_NEW = gettext_noop("A newer release of Avinas Club wrote this data. Upgrade first.")
 
 
 class BackupError(Exception):
@@ -52,7 +55,8 @@ def read_archive(file: IO[bytes], folder: Path) -> Contents:
             )
     except (zipfile.BadZipFile, zlib.error, EOFError, KeyError, RuntimeError, ValueError) as error:
         raise BackupError(
-            f"This file is cut off, damaged, or not a backup of Avinas Club ({error})."
+            gettext("This file is cut off, damaged, or not a backup of Avinas Club (%(reason)s).")
+            % {"reason": error}
         ) from None
 
 
@@ -65,4 +69,4 @@ def _checked(manifest: Any) -> dict[str, Any]:
 
 
 def too_new() -> BackupError:
-    return BackupError("A newer release of Avinas Club wrote this data. Upgrade first.")
+    return BackupError(gettext(TOO_NEW))

@@ -14,6 +14,7 @@ from django.db import DEFAULT_DB_ALIAS, OperationalError, connections, transacti
 from django.db.backends.base.base import BaseDatabaseWrapper as Database
 from django.db.models import F, Max, Model
 from django.utils import timezone
+from django.utils.translation import gettext
 from psycopg.errors import DeadlockDetected
 
 from avinas_club.server.backups.archive import KEY, BackupError, Contents, read_archive
@@ -22,9 +23,9 @@ from avinas_club.server.backups.saving import (
     backups_folder,
     dated_name,
     holds_data,
+    save_dated,
     scratch_folder,
     summary,
-    write_backup,
     written_whole,
 )
 from avinas_club.server.database import migrate
@@ -41,11 +42,11 @@ def restore_backup(file: IO[bytes], *, replace: bool, say: Say) -> None:
     with scratch_folder() as folder:
         contents = read_archive(file, folder)
         new_key = _key_changes(contents)
-        if _damaged(contents.database):
-            raise BackupError("The database in this backup is damaged. Try an earlier backup.")
+        if damaged(contents.database):
+            raise BackupError(gettext("The database in this backup is damaged. Try an earlier backup."))
         with opened(contents.database) as saved:
             if not applied_migrations(saved):
-                raise BackupError("The database in this backup is not one of Avinas Club.")
+                raise BackupError(gettext("The database in this backup is not one of Avinas Club."))
             models = migrate_file(saved)
             _make_way(replace, say)
             # Written before the data and put in place after it, so that a full disk cannot part the two.
@@ -54,6 +55,7 @@ def restore_backup(file: IO[bytes], *, replace: bool, say: Say) -> None:
                     key_file.write(contents.secret_key.encode())
                     key_file.flush()
                 _load(models, saved)
+    settings.SECRET_KEY = contents.secret_key
     note_cards_printed(contents.address_on_cards)
     say(f"Restored the backup of {contents.made_at} ({summary()}).")
     if new_key:
@@ -70,7 +72,7 @@ def _key_changes(contents: Contents) -> bool:
     return changes
 
 
-def _damaged(path: Path) -> bool:
+def damaged(path: Path) -> bool:
     try:
         with closing(sqlite3.connect(path, timeout=20)) as database:
             return bool(database.execute("PRAGMA integrity_check(1)").fetchone()[0] != "ok")
@@ -83,7 +85,7 @@ def _damaged(path: Path) -> bool:
 def _make_way(replace: bool, say: Say) -> None:
     """Whatever is here is kept, even when it is to be replaced."""
     live = connections[DEFAULT_DB_ALIAS]
-    if live.vendor == "sqlite" and _damaged(path := Path(live.settings_dict["NAME"])):
+    if live.vendor == "sqlite" and damaged(path := Path(live.settings_dict["NAME"])):
         if not replace:
             raise BackupError(f"{path} is damaged. Stop the server, then add --replace to set it aside.")
         aside = backups_folder() / dated_name("damaged").removesuffix(".zip")
@@ -101,10 +103,7 @@ def _make_way(replace: bool, say: Say) -> None:
         raise BackupError(
             f"There is data here already ({summary()}). Add --replace to put the backup in its place."
         )
-    kept = backups_folder() / dated_name("before-restore")
-    with written_whole(kept) as file:
-        write_backup(file)
-    say(f"What was here is saved in {kept}")
+    say(f"What was here is saved in {save_dated('before-restore')}")
 
 
 def _load(models: list[type[Model]], saved: Database) -> None:

@@ -2,6 +2,7 @@
 
 import os
 import re
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -64,15 +65,24 @@ def written_whole(path: Path) -> Iterator[IO[bytes]]:
                 Path(draft.name).unlink(missing_ok=True)
 
 
-def write_backup(file: IO[bytes]) -> str:
-    """Returns what it holds, in words."""
+def write_backup(file: IO[bytes], *, summarise: bool = True) -> str:
+    """Returns what it holds, in words. Before an upgrade, today's models could not read that."""
     made_at = timezone.now().isoformat(timespec="seconds")
     with scratch_folder() as folder:
         _snapshot(folder / DATABASE)
         with opened(folder / DATABASE) as copy:
-            held = summary(copy.alias)
+            held = summary(copy.alias) if summarise else ""
         write_archive(file, Contents(made_at, settings.SECRET_KEY, address_on_cards(), folder / DATABASE))
     return held
+
+
+def save_dated(start: str) -> Path:
+    """Two in one second must not be one file."""
+    while (path := backups_folder() / dated_name(start)).exists():
+        time.sleep(0.2)
+    with written_whole(path) as file:
+        write_backup(file, summarise=False)
+    return path
 
 
 def _snapshot(path: Path) -> None:

@@ -30,7 +30,7 @@ def test_every_page_has_a_name_of_its_own():
 
 
 def test_every_name_that_a_template_uses_exists():
-    names = {pattern.name for pattern in patterns(urls.urlpatterns)} | {"api-manual", "healthz"}
+    names = {pattern.name for pattern in patterns(urls.urlpatterns)} | {"api-manual", "healthz", "hall"}
     text = "".join(path.read_text() for path in TEMPLATES)
     assert set(re.findall(r"""{% (?:club_)?url ["']([\w-]+)["']""", text)) <= names
 

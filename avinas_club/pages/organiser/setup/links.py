@@ -6,6 +6,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.cache import never_cache
 
+from avinas_club.pages.addresses import way_back
 from avinas_club.pages.forms import refusals_on, show
 from avinas_club.pages.language import use_language
 from avinas_club.pages.organiser.setup.account import (
@@ -46,7 +47,8 @@ def _first_account(request: HttpRequest, link: Link) -> HttpResponse:
         with refusals_on(form):
             club = form.club() if isinstance(form, FirstRunForm) else None
             given = form.cleaned_data
-            return signed_in(request, links.become_owner(link, given["username"], given["password"], club))
+            owner = links.become_owner(link, given["username"], given["password"], club)
+            return signed_in(request, owner, way_back(request, "next"))
     return show(request, "organiser/account/first_run.html", form=form)
 
 
@@ -72,5 +74,5 @@ def _new_password(request: HttpRequest, link: Link, user: User) -> HttpResponse:
         with refusals_on(form):
             links.reset_password(link, user, form.cleaned_data["password"])
             messages.success(request, str(PASSWORD_CHANGED))
-            return signed_in(request, user)
+            return signed_in(request, user, way_back(request, "next"))
     return show(request, "organiser/account/new_password.html", form=form, link=link)

@@ -16,6 +16,7 @@ from django.utils import timezone, translation
 from avinas_club.pages.assets import STATIC_FOLDER
 from avinas_club.pages.sheet.words import say
 from avinas_club.pages.table.phrases import PHRASES
+from common.addresses import HALL_ADDRESS
 from games.keys import key_of, path_of
 from games.models import Match
 from tests.cast import CAT_FOR_B, Cast, sevens
@@ -103,12 +104,14 @@ def test_the_log_names_a_failed_page_without_its_key(cast, monkeypatch):
     assert key_of(cast.table)[4:20] not in "".join(lines)
 
 
-def test_a_first_load_is_under_100_kb(cast):
+def test_a_first_load_is_under_100_kb(cast, monkeypatch):
+    # In a hall it has one script more.
+    monkeypatch.setenv(HALL_ADDRESS, "10.0.0.5")
     cast.add_players(*(f"Žaidėjas {uuid4()}" for _ in range(100)))
     cast.match(table=cast.table.id, hands=[sevens("ab"[n % 2], 1 + n % 4) for n in range(40)])
     client = Client(headers={"Accept-Encoding": "gzip"})
     files = given(Client().get(path_of(cast.table)))["offline_files"]
-    responses = [client.get(path) for path in [path_of(cast.table), *files]]
+    responses = [client.get(path) for path in [path_of(cast.table), *files, static("js/moving.js")]]
     assert {response.status_code for response in responses} == {200}
     assert (
         sum(len(b"".join(response)) + len(response.serialize_headers()) for response in responses) < 100_000
