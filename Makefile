@@ -2,23 +2,31 @@ PYTHON ?= python3
 DB ?= sqlite
 BIN := .venv/bin
 CATALOGUE := avinas_club/locale/lt/LC_MESSAGES/django
+SKIPPED := .venv/skipped
+PYTEST = SKIPPED=$(SKIPPED) $(BIN)/pytest -q $(if $(SHUFFLE),--random-order-bucket=module --random-order-seed=$(SHUFFLE))
 
 # The tests start many processes, which would each compile the source anew.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: run test chaos lint messages lock bench bench-ratings screenshot
+.PHONY: run test soak chaos lint messages lock bench bench-ratings screenshot
 
 run: .venv/installed $(CATALOGUE).mo
 	$(BIN)/avinas serve --demo $(ARGS)
 
 test: .venv/installed-dev node_modules/.package-lock.json $(CATALOGUE).mo
+	@rm -f $(SKIPPED)
 ifeq ($(DB),postgres)
-	TEST_DB=postgres $(BIN)/pytest -n 2 $(ARGS)
+	TEST_DB=postgres $(PYTEST) -n 2 $(ARGS)
 else
-	$(BIN)/pytest -q tests/scoring --cov
-	$(BIN)/pytest -q -n 2 --dist loadfile --ignore tests/scoring $(ARGS)
-	TEST_DB=postgres $(BIN)/pytest -q -m postgres
+	$(PYTEST) tests/scoring --cov
+	$(PYTEST) -n 2 --dist loadfile --ignore tests/scoring $(ARGS)
+	TEST_DB=postgres $(PYTEST) -n 2 -m postgres
 endif
+	@if [ -s $(SKIPPED) ]; then echo "Passed, but these had to be skipped:"; sort $(SKIPPED) | uniq -c; \
+		else echo "Passed, and nothing was skipped."; fi
+
+soak: .venv/installed-dev $(CATALOGUE).mo
+	SOAK=20 $(PYTEST) -n 2 tests/leagues/test_untidy_night.py tests/leagues/test_every_field.py
 
 lint: .venv/installed-dev node_modules/.package-lock.json
 	$(BIN)/ruff check .
@@ -73,7 +81,7 @@ lock:
 	touch $@
 
 node_modules/.package-lock.json: package-lock.json
-	npm ci --no-audit --no-fund
+	if command -v npm >/dev/null; then npm ci --no-audit --no-fund; fi
 
 # Installing the project compiles its translations.
 $(CATALOGUE).mo: $(CATALOGUE).po | .venv/installed

@@ -252,7 +252,9 @@ def seat_tables(port: int, slug: str, count: int, event: UUID | None = None) -> 
         last = store([(match, hands)]).get(match.id)
         sides = {str(side): [str(id) for id in ids] for side, ids in match.sides.items()}
         line = Connection(port, f"Authorization: Bearer {key_of(table)}")
-        tables.append(Table(line, slug, str(table.id), sides, str(match.id), last and str(last), chance))
+        tables.append(
+            Table(line, slug, str(table.id), sides, str(match.id), str(last) if last else None, chance)
+        )
     return tables
 
 

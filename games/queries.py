@@ -11,7 +11,7 @@ from common.prepared import Prepared, PreparedRow, Slot, by_id
 from games.access import existing
 from games.callers import Caller
 from games.hands import hand_rows, hands_of, on_the_sheet
-from games.models import Match, Table
+from games.models import Match, Status, Table
 from games.models.matches import NEWEST_FIRST
 from games.totals import ScoredMatch, settle
 from players.models import Club, Player
@@ -43,9 +43,9 @@ def scored_match(match: Match) -> ScoredMatch:
 
 
 def scored_matches(matches: Sequence[Match]) -> list[ScoredMatch]:
-    """`scored_match` for many, in one query."""
-    hands = hands_of([match.id for match in matches])
-    return [ScoredMatch(m, hands[m.id], settle(m, (row.hand for row in hands[m.id]))) for m in matches]
+    """`scored_match` for many, in one query; in none for a round that is just drawn."""
+    hands = hands_of([match.id for match in matches if match.status != Status.SCHEDULED])
+    return [ScoredMatch(m, own := hands.get(m.id, []), settle(m, (row.hand for row in own))) for m in matches]
 
 
 def names_at(matches: Iterable[Match]) -> dict[UUID, str]:

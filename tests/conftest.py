@@ -1,5 +1,6 @@
 import os
 import uuid
+from pathlib import Path
 from random import Random
 from types import SimpleNamespace
 
@@ -48,6 +49,17 @@ def pytest_runtest_makereport():
     if report.skipped and os.environ.get("CI"):
         report.outcome, report.longrepr = "failed", f"No test may be skipped in CI: {report.longrepr}"
     return report
+
+
+def pytest_terminal_summary(terminalreporter):
+    """`make test` runs pytest three times, and ends by naming what any of them skipped."""
+    if path := os.environ.get("SKIPPED"):
+        with Path(path).open("a") as file:
+            for report in terminalreporter.stats.get("skipped", ()):
+                print(
+                    f"{report.nodeid.partition('::')[0]}: {report.longrepr[2].removeprefix('Skipped: ')}",
+                    file=file,
+                )
 
 
 @pytest.fixture(autouse=True)

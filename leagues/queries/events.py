@@ -62,13 +62,12 @@ def adjustments_of(club: Club, season: UUID | None = None, event: UUID | None = 
 def drawn_rounds(
     rounds: Iterable[Round], just_drawn: Mapping[Round, list[Match]] | None = None
 ) -> list[DrawnRound]:
-    """Two queries, however many. Matches come with `round` and `table`, and byes with their named entrant."""
+    """Two queries, however many. Matches come with `round` and `table`, and byes with their entrant."""
     rounds = list(rounds)
     matches, byes = defaultdict(list), defaultdict(list)
     stored = Match.objects.filter(round__in=rounds).select_related("round", "table").order_by("slot", "id")
     for match in stored if just_drawn is None else chain(*just_drawn.values()):
         matches[match.round_id].append(match)
-    named = [f"entrant__{relation}" for relation in (*NAMED, "team")]
-    for bye in Bye.objects.filter(round__in=rounds).select_related(*named).order_by("slot"):
+    for bye in Bye.objects.filter(round__in=rounds).select_related("entrant").order_by("slot"):
         byes[bye.round_id].append(bye)
     return [DrawnRound(round, matches[round.id], byes[round.id]) for round in rounds]

@@ -121,9 +121,9 @@ def facts_of(scope: Scope) -> Facts:
 
 def second_seats(matches: Matches, resting: set[tuple[UUID, str]]) -> dict[str, tuple[str, ...]]:
     """By match, the stand-ins who have a bye or another seat in its round. `resting` is by round and player."""
-    affected = matches.filter(round__in=matches.exclude(stand_ins="").values("round")).exclude(
-        status=Status.VOID
-    )
+    if not (rounds := set(matches.exclude(stand_ins="").values_list("round", flat=True))):
+        return {}
+    affected = matches.filter(round__in=rounds).exclude(status=Status.VOID)
     seats = [
         (seat in match.stand_ins, match.slot, str(player), match)
         for match in affected.select_related("event")

@@ -241,7 +241,7 @@ def test_players_and_pairs_are_renamed_and_found(cast):
     pair(aldona, jonas)
     assert (found("azuol"), found("jonas"), found("ald")) == (
         ["Ąžuolai"],
-        ["Aldona & Jonas", "Ąžuolai"],
+        ["Ąžuolai", "Aldona & Jonas"],
         ["Aldona & Jonas"],
     )
     organiser.post(f"{MANAGE}pairs/{named.id}/", {"name": ""})
