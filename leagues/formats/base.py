@@ -49,6 +49,9 @@ class Format(Drawn):
     # The organiser gives the pairings.
     by_hand: ClassVar[bool] = False
 
+    # An event's `traits` is the class itself, which a template would otherwise try to call.
+    do_not_call_in_templates = True
+
     def __init_subclass__(cls) -> None:
         FORMATS[cls.name] = cast(Any, cls)
 

@@ -61,6 +61,12 @@ def test_every_page_fits_and_can_be_read_and_tapped(league, signed_in):
         check_page(page, dark=path == event)
 
 
+def test_the_first_tables_score_is_on_a_small_phones_first_screen(league, signed_in):
+    page = signed_in(locale="lt", viewport={"width": 360, "height": 640})
+    page.goto(f"/c/club/manage/events/{league.id}/")
+    expect(page.locator("#board .score").first).to_be_in_viewport(ratio=1)
+
+
 def test_a_loose_sheet_is_typed_without_the_mouse(cast, signed_in):
     add_player(SYSTEM, cast.club, "Žilvinas")
     page = signed_in()

@@ -98,6 +98,12 @@ def test_a_league_closed_early_does_not_claim_to_be_played_out(cast, manage):
     assert "All the rounds are played" not in manage("events", league.id).text
 
 
+def test_only_a_round_robin_has_a_tab_of_fixtures(cast, manage):
+    league = Night(cast, "round_robin")
+    assert "/fixtures/" in manage("events", league.id, "people").html
+    assert "/fixtures/" not in manage("events", Night(cast, keys=league.keys).id, "people").html
+
+
 def test_unticking_a_leagues_pair_asks_about_its_fixtures(cast, manage):
     league = Night(cast, "round_robin", 4)
     league.api.post(f"{league.path}fixtures/", {"starts_at": "2027-10-02T19:00:00Z"})
