@@ -93,7 +93,7 @@ def test_a_link_is_copied_a_format_shows_its_own_fields_and_taking_back_asks(lea
     page.goto("/c/club/manage/events/new/")
     page.get_by_role("radio", name="Mixer").check()
     expect(page.get_by_label("Seed it from the table of")).to_be_hidden()
-    page.get_by_label("Knockout").check()
+    page.get_by_role("radio", name="Knockout").check()
     expect(page.get_by_label("Seed it from the table of")).to_be_visible()
 
     page.goto(f"/c/club/manage/events/{league.id}/")

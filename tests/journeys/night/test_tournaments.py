@@ -43,7 +43,9 @@ def test_two_captains_finish_a_tie(cast, transactional_db, new_page):
     assert [match.status for match in Match.objects.all()] == ["finished"] * 2
 
 
-def test_a_phone_shows_one_part_at_a_time_and_a_bracket_prints_on_whole_pages(cast, transactional_db, new_page):
+def test_a_phone_shows_one_part_at_a_time_and_a_bracket_prints_on_whole_pages(
+    cast, transactional_db, new_page
+):
     change_club(SYSTEM, cast.club, public=True)
     cup = Night(cast, "knockout", 17, playoff={"third_place": True})
     playing = cup.numbers(cup.draw()["matches"][0])[0]

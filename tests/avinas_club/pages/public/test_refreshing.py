@@ -64,7 +64,7 @@ def test_no_page_answers_304_to_a_copy_that_has_gone_out_of_date(cast):
         "confirmed": lambda: cast.organiser.post(f"matches/{one.id}/confirm/", {"winner": "a"}, 200),
         "published": publish_standings,
         "void": lambda: cast.organiser.put(f"matches/{two.id}/ruling/", {"kind": "void"}),
-        "corrected": lambda: cast.organiser.put(f"matches/{one.id}/result/", won_by_a(4)),
+        "corrected": lambda: cast.scorer.put(f"matches/{one.id}/result/", won_by_a(4)),
         "confirmed again": lambda: cast.organiser.post(f"matches/{one.id}/confirm/", {"winner": "a"}, 200),
         "finished match moved": lambda: cast.organiser.patch(f"matches/{one.id}/", {"table": None}),
         "pair renamed": lambda: rename_pair(SYSTEM, one.pair_a, "The Oaks"),
