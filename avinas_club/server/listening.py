@@ -4,6 +4,7 @@ import signal
 import socket
 import sys
 import threading
+import time
 from contextlib import suppress
 from typing import Any
 
@@ -21,8 +22,9 @@ class WakefulEvent(threading.Event):
     """Windows cannot interrupt a wait, and Python acts on Ctrl+C only between two."""
 
     def wait(self, timeout: float | None = None) -> bool:
-        while timeout is None and not super().wait(0.25):
-            pass
+        # Without the event's lock, which a signal's handler takes on this same thread.
+        while timeout is None and not self.is_set():
+            time.sleep(0.1)
         return super().wait(timeout)
 
 

@@ -145,7 +145,7 @@ def _backup_named(name: str) -> Path:
 
 def _restore(request: HttpRequest, file: IO[bytes]) -> None:
     """Sessions are replaced with the rest, so the owner is signed in anew if the backup knows them."""
-    owner = request.user.pk
+    owner = str(request.user.pk)
     if not _restoring.acquire(blocking=False):
         raise out_of_date()
     try:
