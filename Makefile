@@ -8,7 +8,7 @@ PYTEST = SKIPPED=$(SKIPPED) $(BIN)/pytest -q $(if $(SHUFFLE),--random-order-buck
 # The tests start many processes, which would each compile the source anew.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: run test soak chaos lint messages lock bench bench-ratings screenshot
+.PHONY: run test soak chaos lint messages lock bench bench-ratings screenshot windows windows-check
 
 run: .venv/installed $(CATALOGUE).mo
 	$(BIN)/avinas serve --demo $(ARGS)
@@ -64,6 +64,13 @@ chaos: .venv/installed-dev $(CATALOGUE).mo
 
 screenshot: .venv/installed-dev $(CATALOGUE).mo
 	$(BIN)/python -m docs.images.screenshot
+	$(BIN)/python -m docs.images.hall
+
+windows:
+	$(PYTHON) deploy/windows/build.py
+
+windows-check: windows .venv/installed-dev
+	$(BIN)/python -m tests.windows.check
 
 lock:
 	uv pip compile -q --universal --python-version 3.11 --no-annotate --no-header pyproject.toml -o requirements.txt

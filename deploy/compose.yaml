@@ -1,4 +1,4 @@
-# One host: see docs/hosting.md. The settings come from .env, of which env.example is the pattern.
+# One host: see docs/deploy.md. The settings come from .env, of which env.example is the pattern.
 name: avinas
 
 x-service: &service
