@@ -27,8 +27,8 @@ from players.changes import last_change
 from scoring.rules import HouseRules
 
 PRIZE_PLACES = 3
-# The most names for which a protocol has room on its one page, by the number of columns.
-PROTOCOL_COLUMNS = {1: 20, 2: 64, 3: 135}
+# The most names for which a protocol's page has room in one column, and in two.
+PROTOCOL_ROOM = (20, 64)
 
 
 def _round(request: ClubRequest, event: UUID, number: int) -> ShownRound:
@@ -121,7 +121,7 @@ def bracket(request: ClubRequest, event: UUID) -> HttpResponse:
 @club_page()
 def protocol(request: ClubRequest, event: UUID) -> HttpResponse:
     ending = Ending(progress_of(event_named(request.club, event)))
-    columns = next((n for n, most in PROTOCOL_COLUMNS.items() if len(ending.places) <= most), 4)
+    columns = 1 + sum(len(ending.places) > most for most in PROTOCOL_ROOM)
     return show(
         request, "public/print/protocol.html", event=ending.progress.event, ending=ending, columns=columns
     )
