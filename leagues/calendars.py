@@ -9,9 +9,9 @@ from django.db.models import Exists, OuterRef, Q
 from django.utils.translation import gettext
 
 from games.models import Match, Status
-from games.queries import filter_matches, names_at
+from games.queries import names_at
 from leagues.models import Team, TeamTie
-from leagues.queries.dashboard import events_for, start_of, time_set
+from leagues.queries.dashboard import events_for, played_by, start_of, time_set
 from players.models import Club, Pair, Player
 from players.names import joined
 
@@ -43,11 +43,7 @@ def _matches(club: Club, who: Who) -> list[Match]:
         ties = TeamTie.objects.filter(Q(a=who) | Q(b=who), round=OuterRef("round"), place=OuterRef("tie"))
         matches = matches.filter(Exists(ties))
     elif who:
-        matches = (
-            filter_matches(matches, pair=who.id)
-            if isinstance(who, Pair)
-            else filter_matches(matches, player=who.id)
-        )
+        matches = matches.filter(played_by(who))
     matches = matches.exclude(status=Status.VOID).select_related("club", "round", "table", "event__club")
     return list(matches.order_by("played_at", "slot", "id")[:MOST_ENTRIES])
 

@@ -1,6 +1,7 @@
 """What people are told about points and tie-breaks."""
 
 from django.utils.translation import gettext_lazy as _
+from django.utils.translation import pgettext_lazy
 
 POINTS_LABELS = {
     "win": _("Points for a win"),
@@ -32,4 +33,16 @@ TIE_BREAK_MEANINGS = {
     "cat_difference": _("Cats given less cats taken."),
     "wins": _("The number of matches won. A bye is not a win."),
     "board_difference": _("Boards won less boards lost."),
+}
+# Over a column, with a key under the table.
+TIE_BREAK_HEADS = {
+    "head_to_head": pgettext_lazy("short for head to head", "H2H"),
+    "buchholz": pgettext_lazy("short for opponents’ points", "Opp"),
+    "buchholz_cut": pgettext_lazy("short for opponents’ points, less the weakest", "Opp−1"),
+    "sonneborn_berger": pgettext_lazy("short for Sonneborn–Berger", "SB"),
+    "ram_difference": pgettext_lazy("short for ram difference", "Rams"),
+    "mark_difference": pgettext_lazy("short for mark difference", "Marks"),
+    "cat_difference": pgettext_lazy("short for cat difference", "Cats"),
+    "wins": pgettext_lazy("short for wins", "Wins"),
+    "board_difference": pgettext_lazy("short for board difference", "Boards"),
 }

@@ -8,6 +8,7 @@ from uuid import UUID
 
 from django.db.models import F, QuerySet
 from django.utils import timezone
+from django.utils.formats import date_format
 from django.utils.translation import gettext
 
 from avinas_club.pages.sheet.words import MatchData, say, side_name
@@ -76,7 +77,7 @@ class Line:
 
     @property
     def heading(self) -> str:
-        return self.place or str(timezone.localdate(self.match.played_at))
+        return self.place or date_format(timezone.localdate(self.match.played_at))
 
     @property
     def place(self) -> str:
@@ -109,6 +110,20 @@ class Line:
             return say(f"reason_{match.reason}")
         loser = next(side for side in self.sides if not side.won)
         return say(f"reason_{match.reason}", names=loser.title) if match.reason in EXPLAINED else ""
+
+    @property
+    def why(self) -> str:
+        """How any result came about, for a list that does not show the sheet."""
+        reasons = {
+            "rams": gettext("Won on rams: standing rams lose, whatever the marks."),
+            "marks": gettext("Won on fewer marks, with no rams standing."),
+            "cat": gettext("Won with a cat: all the marks against none."),
+        }
+        return self.note or ("" if self.match.status == Status.VOID else reasons.get(self.match.reason, ""))
+
+    @property
+    def player_ids(self) -> str:
+        return " ".join(str(id) for side in self.match.sides.values() for id in side)
 
 
 def lines_of(matches: QuerySet[Match]) -> list[Line]:

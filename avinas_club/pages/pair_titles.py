@@ -24,7 +24,10 @@ def title_of(who: Pair | OfPairOrPlayer) -> str:
 
 
 def titled(rows: Sequence[Mapping[str, Any]]) -> list[dict[str, Any]]:
-    """Published rows, whose labels are in no language, with the pairs among them named in the reader's."""
-    pairs = Pair.objects.filter(pk__in=[row["id"] for row in rows], name="").select_related("first", "second")
-    titles = {str(pair.id): title_of(pair) for pair in pairs}
-    return [{**row, "name": titles.get(row["id"], row["name"])} for row in rows]
+    """Published rows, whose labels are in no language, with the pairs among them named in the reader's.
+
+    A pair with a name of its own gains `members`.
+    """
+    pairs = Pair.objects.filter(pk__in=[row["id"] for row in rows]).select_related("first", "second")
+    titles = {str(pair.id): {"members" if pair.name else "name": together(pair.players)} for pair in pairs}
+    return [{**row, **titles.get(row["id"], {})} for row in rows]

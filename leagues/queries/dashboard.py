@@ -50,6 +50,10 @@ def cat_holders(club: Club) -> list[dict[str, Any]]:
     return standings(club, "players").having("holds_cat", True).results
 
 
+def played_by(who: Player | Pair) -> Q:
+    return sat_by(who.id) if isinstance(who, Player) else Q(pair_a=who) | Q(pair_b=who)
+
+
 def entries_of(who: Player | Pair | Team) -> QuerySet[Entrant]:
     """A player is entered alone, in a pair or in a team, and a pair by itself or in a team."""
     if isinstance(who, Team):
@@ -101,8 +105,7 @@ class Due(NamedTuple):
 
 
 def due_next(who: Player | Pair) -> Due:
-    club = who.club
-    own = sat_by(who.id) if isinstance(who, Player) else Q(pair_a=who) | Q(pair_b=who)
+    club, own = who.club, played_by(who)
     related = ("club", "table", "round", "event__club")
     begun = playing(club).filter(own, locked=False).select_related(*related)
     if match := begun.order_by("-changed_at").first():

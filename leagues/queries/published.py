@@ -2,6 +2,7 @@
 
 import json
 import re
+from collections.abc import Iterable
 from datetime import datetime
 from functools import lru_cache
 from typing import Any, NamedTuple
@@ -43,6 +44,15 @@ class Published(NamedTuple):
     @property
     def size(self) -> int:
         return self.rows.count("\n") + 1 if self.rows else 0
+
+    def positions(self, ids: Iterable[str]) -> list[int]:
+        """Of the rows with these ids."""
+        wanted = set(ids)
+        return [place for place, id in enumerate(re.findall('"id":"([^"]*)"', self.rows)) if id in wanted]
+
+    def any(self, name: str) -> bool:
+        """Whether some row has a count other than nought."""
+        return self.rows.count(f'"{name}":0,') < self.size
 
     def part(self, start: int, stop: int) -> list[dict[str, Any]]:
         """Of `results`, at the cost of those rows alone."""

@@ -53,6 +53,11 @@ def _listed(request: ClubRequest) -> Context:
         "subjects": subjects,
         "page": page,
         "lines": lines_of(matches[first : first + PAGE_SIZE]),
+        "calendar": club_url(
+            club,
+            "api-calendar",
+            **({"player": filters["player"]} if "player" in filters else {"pair": filters.get("pair")}),
+        ),
         "download": club_url(club, "api-matches", **filters, status=DOWNLOADED[show], format=""),
     }
 

@@ -29,6 +29,7 @@ from scoring.rules import HouseRules
 PRIZE_PLACES = 3
 # The most names for which a protocol's page has room in one column, and in two.
 PROTOCOL_ROOM = (20, 64)
+MOST_ROWS = 400
 
 
 def _round(request: ClubRequest, event: UUID, number: int) -> ShownRound:
@@ -104,7 +105,7 @@ def _table(request: ClubRequest, season: UUID | None, event: UUID | None) -> Con
     over = progress_of(scope).over if isinstance(scope, Event) else isinstance(scope, Season) and scope.closed
     return {
         "ranking": ranking,
-        "rows": ranking.rows(),
+        "rows": ranking.rows(0, MOST_ROWS),
         "final": over and not ranking.awaiting and not ranking.published.stale,
         "now": timezone.now(),
     }

@@ -13,6 +13,7 @@ from avinas_club.pages.public.ranking import Ranking, asked_by
 from avinas_club.pages.public.rounds import ShownRound, drawn_bracket
 from avinas_club.pages.public.scopes import event_named, tonights_event
 from avinas_club.pages.rounds import Section, rounds_and_current
+from games.models import Status
 from leagues.queries.events import current_season
 from players.changes import last_change
 
@@ -46,15 +47,14 @@ def _slides(request: ClubRequest, event_id: UUID | None) -> Context:
         )
         sections = [Section("", None, lines)] if lines else []
     wanted = set(request.GET.get("show", "").split(",")) & set(SLIDES) or set(SLIDES)
+    to_begin = shown and any(line.match.status == Status.SCHEDULED for line in shown.lines)
     return {
         "event": event,
         "back": club_url(club, "event", event_id) if event_id else club_url(club, "club"),
         "shown": shown,
         "ranking": ranking,
-        "places": shown.places
-        if shown and "seating" in wanted and (shown.undecided or len(wanted) == 1)
-        else (),
-        "grouped": any(row.get("group") for row in ranking.results),
+        "places": shown.places if shown and "seating" in wanted and (to_begin or len(wanted) == 1) else (),
+        "grouped": bool(event and event.groups),
         "sections": sections if "tables" in wanted else (),
         "rows": ranking.rows(0, None if event else ROWS_OUTSIDE_EVENTS) if "standings" in wanted else (),
         "champion": bracket and bracket["champion"],

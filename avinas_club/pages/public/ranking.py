@@ -1,13 +1,17 @@
 """A published table, made ready for people: its columns, and why each row is where it is."""
 
+import json
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
 from typing import Any, NamedTuple
 
+from django.db.models import Q
 from django.http import HttpRequest
 from django.utils.formats import number_format
+from django.utils.html import format_html
+from django.utils.safestring import mark_safe
 from django.utils.translation import gettext, gettext_lazy, pgettext_lazy
 
 from avinas_club.pages.addresses import club_url
@@ -18,23 +22,29 @@ from avinas_club.pages.public.scopes import kind_of
 from avinas_club.pages.rounds import group_name
 from games.models import Event
 from games.models.seasons import FORMATS
-from leagues.labels import POINTS_LABELS, TIE_BREAK_LABELS, TIE_BREAK_MEANINGS
+from leagues.labels import POINTS_LABELS, TIE_BREAK_HEADS, TIE_BREAK_LABELS, TIE_BREAK_MEANINGS
 from leagues.queries.published import Published, read_published
 from leagues.queries.standings import Scope, awaiting_confirmation, scheme_of
 from leagues.topics import STANDINGS
 from players.models import Club
+from players.names import search_key
+from players.queries import roster
 
 Row = Mapping[str, Any]
 AWAITING_LISTED = 12
 SIGNED = ("adjustment", "ram_difference", "mark_difference", "cat_difference", "board_difference")
+PAGE_SIZE = 100
 COUNTS = {
-    "played": pgettext_lazy("standings", "Played"),
-    "won": pgettext_lazy("standings", "Won"),
-    "drawn": pgettext_lazy("standings", "Drawn"),
-    "lost": pgettext_lazy("standings", "Lost"),
-    "byes": pgettext_lazy("standings", "Byes"),
-    "adjustment": pgettext_lazy("standings", "Adjusted"),
-    "dropped_points": pgettext_lazy("standings", "Not counted"),
+    "played": (pgettext_lazy("standings", "Played"), pgettext_lazy("short for played", "P")),
+    "won": (pgettext_lazy("standings", "Won"), pgettext_lazy("short for won", "W")),
+    "drawn": (pgettext_lazy("standings", "Drawn"), pgettext_lazy("short for drawn", "D")),
+    "lost": (pgettext_lazy("standings", "Lost"), pgettext_lazy("short for lost", "L")),
+    "byes": (pgettext_lazy("standings", "Byes"), pgettext_lazy("short for byes", "B")),
+    "adjustment": (pgettext_lazy("standings", "Adjusted"), "±"),
+    "dropped_points": (
+        pgettext_lazy("standings", "Not counted"),
+        pgettext_lazy("short for not counted", "NC"),
+    ),
 }
 ROW_PAGES = {"pairs": "pair-page", "players": "player-page", "teams": "team-page"}
 ROW_HEADS = {"pairs": gettext_lazy("Pair"), "players": gettext_lazy("Player"), "teams": gettext_lazy("Team")}
@@ -49,6 +59,7 @@ FORM = {
 class Column(NamedTuple):
     name: str
     label: str
+    short: str
     meaning: str = ""
 
 
@@ -59,17 +70,32 @@ def figure(name: str, value: float | None) -> str:
     return sign + number_format(int(abs(value)) if value % 1 == 0 else abs(value))
 
 
-def asked_by(request: HttpRequest, scope: Scope) -> str:
+def usual_by(scope: Scope) -> str:
     """Partners change in a mixer, so it is players who are ranked unless pairs are asked for."""
     if isinstance(scope, Event):
-        of_players = not scope.traits.of_pairs
-    else:
-        formats = set(scope.events.values_list("format", flat=True).distinct())
-        of_players = any(not FORMATS[format].of_pairs for format in formats)
-    usual = ("players", "pairs") if of_players else ("pairs", "players")
-    if isinstance(scope, Event):
-        return choice(request, "by", ("teams", *usual) if scope.boards else usual)
-    return choice(request, "by", (*usual, "teams"))
+        return f"{scope.entered_by}s"
+    formats = set(scope.events.values_list("format", flat=True).distinct())
+    return "pairs" if all(FORMATS[format].of_pairs for format in formats) else "players"
+
+
+def asked_by(request: HttpRequest, scope: Scope) -> str:
+    teams = () if isinstance(scope, Event) else ("teams",)
+    return choice(request, "by", (usual_by(scope), "pairs", "players", *teams))
+
+
+def positions_of(club: Club, table: Published, search: str) -> Sequence[int]:
+    """Of the rows that have each word of `search` in their own name or a member's, accents aside."""
+    found: Sequence[int] = range(table.size)
+    for word in search_key(search).split()[:4]:
+        players = roster(club, word).order_by().values_list("id", flat=True)
+        pairs = club.pairs.filter(Q(first__in=players) | Q(second__in=players)).values_list("id", flat=True)
+        named = (
+            *club.pairs.exclude(name="").values_list("id", "name"),
+            *club.teams.values_list("id", "name"),
+        )
+        ids = (*players, *pairs, *(id for id, name in named if word in search_key(name)))
+        found = sorted(set(table.positions(map(str, ids))).intersection(found))
+    return found
 
 
 @dataclass
@@ -105,7 +131,7 @@ class Ranking:
 
     def _address(self, prefix: str) -> str:
         if self.kind == "club":
-            return club_url(self.club, f"{prefix}standings")
+            return club_url(self.club, "print-standings" if prefix else "all-time")
         return club_url(self.club, prefix + self.kind, self.scope.id)
 
     @property
@@ -136,16 +162,23 @@ class Ranking:
     def tie_breaks(self) -> list[Column]:
         # Just after the tie-breaks are changed, the published rows still have the old ones.
         names = [
-            name for name in scheme_of(self.scope).tie_breaks if self.results and name in self.results[0]
+            name
+            for name in scheme_of(self.scope).tie_breaks
+            if any(name in row for row in self.published.part(0, 1))
         ]
         names = ["board_difference", *names] if self.by == "teams" else names
-        return [Column(name, str(TIE_BREAK_LABELS[name]), str(TIE_BREAK_MEANINGS[name])) for name in names]
+        return [
+            Column(
+                name, *(str(words[name]) for words in (TIE_BREAK_LABELS, TIE_BREAK_HEADS, TIE_BREAK_MEANINGS))
+            )
+            for name in names
+        ]
 
     @cached_property
     def columns(self) -> list[Column]:
         """A column of nothing but zeros is left out."""
-        used = (name for name in COUNTS if name in ALWAYS_COUNTED or any(row[name] for row in self.results))
-        return [*(Column(name, str(COUNTS[name])) for name in used), *self.tie_breaks]
+        used = (name for name in COUNTS if name in ALWAYS_COUNTED or self.published.any(name))
+        return [*(Column(name, *map(str, COUNTS[name])) for name in used), *self.tie_breaks]
 
     @property
     def points_rules(self) -> list[tuple[str, int]]:
@@ -155,7 +188,7 @@ class Ranking:
 
     @property
     def has_byes(self) -> bool:
-        return any(row["byes"] for row in self.results)
+        return self.published.any("byes")
 
     @property
     def best_nights(self) -> int | None:
@@ -170,30 +203,52 @@ class Ranking:
         return self.awaiting[-AWAITING_LISTED:]
 
     def rows(self, start: int = 0, count: int | None = None) -> list[Row]:
-        table = self.results
-        shown = table[start : None if count is None else start + count]
-        ranks = Counter((row.get("group"), row["rank"]) for row in table)
-        sides = [side for line in self.awaiting for side in line.sides]
+        return self.rows_at(range(self.published.size)[start : None if count is None else start + count])
+
+    def rows_at(self, positions: Sequence[int]) -> list[Row]:
+        """Only these and their neighbours are parsed: a table of pairs can have tens of thousands."""
+        lines = self.published.rows.split("\n", max(positions, default=0) + 2) if self.published.rows else []
+        at = cache(lambda place: json.loads(lines[place]) if 0 <= place < len(lines) else {})
+        shown = [at(place) for place in positions]
+        sides = [side for line in self.awaiting for side in line.sides] if shown else []
         waiting = Counter(str(id) for side in sides for id in (side.pair_id, *dict(side.seats)))
         labels = {column.name: column.label for column in self.tie_breaks}
-        form = {letter: (str(short), str(word), tone) for letter, (short, word, tone) in FORM.items()}
-        return [
-            {
-                **row,
-                "points": figure("points", row["points"]),
-                "shared": ranks[row.get("group"), row["rank"]] > 1,
-                "group_name": group_name(row["group"]) if row.get("group") else "",
-                "cells": [
-                    (label, figure(name, row[name]), name == row["ahead_on"], _idle(name, row[name]))
-                    for name, label, _meaning in self.columns
-                ],
-                "tie_breaks": [figure(column.name, row[column.name]) for column in self.tie_breaks],
-                "why": _why(row, table[index + 1], labels) if row["ahead_on"] in labels else "",
-                "form": [form[letter] for letter in row["form"]],
-                "awaiting": waiting[row["id"]],
-            }
-            for index, row in enumerate(titled(shown) if self.by == "pairs" else shown, start)
-        ]
+        badge = '<span class="badge {2}" role="img" aria-label="{1}">{0}</span>'
+        form = {letter: format_html(badge, *words) for letter, words in FORM.items()}
+        rows: list[Row] = []
+        for place, row in zip(positions, titled(shown) if self.by == "pairs" else shown, strict=True):
+            figures = {column.name: figure(column.name, row[column.name]) for column in self.columns}
+            rows.append(
+                {
+                    **row,
+                    "points": figure("points", row["points"]),
+                    "shared": _rank(row) in (_rank(at(place - 1)), _rank(at(place + 1))),
+                    "moved": _moved(row),
+                    "page": f"&page={place // PAGE_SIZE + 1}" if place >= PAGE_SIZE else "",
+                    "group_name": group_name(row["group"]) if row.get("group") else "",
+                    "cells": [(value, name == row["ahead_on"]) for name, value in figures.items()],
+                    "details": " · ".join(
+                        f"{label}\N{NO-BREAK SPACE}{figures[name]}"
+                        for name, label, *_ in self.columns
+                        if not _idle(name, row[name])
+                    ),
+                    "tie_breaks": [figures[name] for name in labels],
+                    "why": _why(row, at(place + 1), labels) if row["ahead_on"] in labels else "",
+                    "form": mark_safe(" ".join(form[letter] for letter in row["form"])),
+                    "awaiting": waiting[row["id"]],
+                }
+            )
+        return rows
+
+
+def _rank(row: Row) -> tuple[object, object]:
+    return row.get("group"), row.get("rank")
+
+
+def _moved(row: Row) -> tuple[str, str] | None:
+    """A table published before an upgrade has no `previous_rank`."""
+    climb = (row.get("previous_rank") or row["rank"]) - row["rank"]
+    return ("up", f"▲{climb}") if climb > 0 else ("down", f"▼{-climb}") if climb else None
 
 
 def _idle(name: str, value: float | None) -> bool:

@@ -56,12 +56,16 @@ class ShownRound:
 
     @cached_property
     def places(self) -> list[tuple[str, str]]:
-        """Where each entrant goes, in the club's alphabet: people look for their own name."""
-        places = [(name, gettext("Sits out")) for name in self.byes]
-        for line in self.lines:
-            for side in line.sides:
-                names = [side.title] if self.event.of_pairs else [name for _id, name in side.seats]
-                places += [(name, line.place) for name in names]
+        """Where each person goes, in the club's alphabet: people look for their own name."""
+        byes = self.round.byes.select_related(*(f"entrant__{relation}" for relation in (*NAMED, "team")))
+        seated = {
+            id: (name, line.place) for line in self.lines for side in line.sides for id, name in side.seats
+        }
+        # Someone with a bye may be standing in at a table.
+        resting = {
+            player.id: (player.name, gettext("Sits out")) for bye in byes for player in bye.entrant.players
+        }
+        places = (resting | seated).values()
         return sorted(places, key=lambda place: sort_key(place[0], self.event.club.language))
 
 

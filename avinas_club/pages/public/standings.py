@@ -6,41 +6,52 @@ from django.http import HttpResponse
 
 from avinas_club.pages.club_pages import ClubRequest, club_page
 from avinas_club.pages.live import Context, live_page
-from avinas_club.pages.params import paged
-from avinas_club.pages.public.ranking import Ranking, asked_by
+from avinas_club.pages.params import paged, searched
+from avinas_club.pages.public.race import race_of
+from avinas_club.pages.public.ranking import PAGE_SIZE, Ranking, asked_by, positions_of
 from avinas_club.pages.public.scopes import kind_of, scope_named
-from leagues.queries.events import adjustments_of, events_of, seasons_of
+from leagues.queries.events import adjustments_of, current_season, events_of, seasons_of
 from leagues.queries.standings import Scope
 from players.changes import last_change
 
-PAGE_SIZE = 100
+
+def current_ranking(request: ClubRequest) -> Ranking:
+    """The current season's, once it has a row, and else the all-time one."""
+    club, season = request.club, current_season(request.club)
+    if season and (ranking := Ranking(club, season, asked_by(request, season))).published.rows:
+        return ranking
+    return Ranking(club, club, asked_by(request, club))
 
 
 def standings_context(request: ClubRequest, scope: Scope) -> Context:
     """For `public/parts/standings.html`."""
     ranking = Ranking(request.club, scope, asked_by(request, scope))
-    page = paged(request, ranking.results, PAGE_SIZE)
+    search = searched(request)
+    page = paged(request, positions_of(request.club, ranking.published, search), PAGE_SIZE)
     # A reason is the organiser's note, so it stays inside the club.
     with_reasons = request.inside and ranking.kind != "club"
     return {
         "ranking": ranking,
         "page": page,
-        "rows": ranking.rows((page.number - 1) * PAGE_SIZE, PAGE_SIZE),
+        "rows": ranking.rows_at(list(page)),
+        "search": search,
         "adjustments": adjustments_of(request.club, **{kind_of(scope): scope.id}) if with_reasons else (),
     }
 
 
 @club_page()
-def standings(request: ClubRequest, season: UUID | None = None) -> HttpResponse:
+def standings(request: ClubRequest, season: UUID | None = None, current: bool = False) -> HttpResponse:
     club = request.club
 
     def context() -> Context:
-        scope = scope_named(club, season)
+        scope = current_ranking(request).scope if current else scope_named(club, season)
+        shown = standings_context(request, scope)
         return {
-            **standings_context(request, scope),
-            "season": scope if season else None,
+            **shown,
+            "season": None if scope == club else scope,
             "seasons": list(seasons_of(club)),
-            "events": events_of(club).filter(season=season) if season else (),
+            "race": race_of(shown["ranking"]),
+            "events": () if scope == club else events_of(club).filter(season=scope.id),
         }
 
     return live_page(request, "public/standings.html", last_change(club.id, minor=False), context)

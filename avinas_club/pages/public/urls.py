@@ -5,6 +5,7 @@ from avinas_club.pages.public import (
     events,
     home,
     matches,
+    now,
     printing,
     projector,
     replay,
@@ -28,7 +29,8 @@ _EVENT = [
 ]
 _CLUB: list[URLPattern | URLResolver] = [
     path("", home.home, name="club"),
-    path("standings/", standings.standings, name="standings"),
+    path("standings/", standings.standings, {"current": True}, name="standings"),
+    path("standings/all/", standings.standings, name="all-time"),
     path("standings/print/", printing.final_table, name="print-standings"),
     path("seasons/<uuid:season>/", standings.standings, name="season"),
     path("seasons/<uuid:season>/print/", printing.final_table, name="print-season"),
@@ -41,6 +43,10 @@ _CLUB: list[URLPattern | URLResolver] = [
     path("ratings/", club.rating_list, name="ratings"),
     path("ratings/records/", club.records, name="club-records"),
     path("ratings/forecast/", club.forecast_page, name="forecast"),
+    path("players/", now.player_list, name="player-list"),
+    path("players/nobody/", now.choose, name="forget-me"),
+    path("players/<uuid:id>/me/", now.choose, name="choose-me"),
+    path("players/<uuid:id>/now/", now.card, name="me-card"),
     path("players/<uuid:id>/", careers.player_page, name="player-page"),
     path("pairs/<uuid:id>/", careers.pair_page, name="pair-page"),
     path("teams/<uuid:id>/", teams.team_page, name="team-page"),

@@ -7,7 +7,7 @@ from django.conf import settings
 from django.forms.utils import flatatt
 from django.http import QueryDict
 from django.utils.html import format_html, format_html_join
-from django.utils.safestring import SafeString
+from django.utils.safestring import SafeString, mark_safe
 from django.utils.translation import get_language, get_language_info
 
 from avinas_club.pages import addresses
@@ -88,3 +88,21 @@ def language_switch(context: template.Context) -> SafeString:
             query["lang"] = code
             links.append((query.urlencode(), code, get_language_info(code)["name_local"].capitalize()))
     return format_html_join("", '<a href="?{0}" lang="{1}" hreflang="{1}" rel="nofollow">{2}</a>', links)
+
+
+def _on_one_line(rendered: str) -> SafeString:
+    """It is escaped already, but for the quotes of its own words."""
+    return mark_safe(" ".join(rendered.split()).replace('"', "&quot;"))
+
+
+@register.simple_block_tag(takes_context=True)
+def titled(context: template.Context, content: str) -> SafeString:
+    """A club's page has its title for chat programs too."""
+    shared = '<meta property="og:title" content="{0}">' if hasattr(context.get("request"), "club") else ""
+    return format_html("<title>{0} · Avinas Club</title>" + shared, _on_one_line(content))
+
+
+@register.simple_block_tag
+def summarised(content: str) -> str:
+    tag = '<meta name="description" property="og:description" content="{}">'
+    return format_html(tag, _on_one_line(content)) if content else ""

@@ -14,6 +14,7 @@
     for (const row of rows) {
       const text = plain(row.dataset.findable || row.textContent);
       row.hidden = !words.every((word) => text.includes(word));
+      if (words.length && !row.hidden && row.closest("details")) row.closest("details").open = true;
     }
     for (const group of all("[data-find-group]")) {
       group.hidden = words.length > 0 && !group.querySelector("[data-findable]:not([hidden])");

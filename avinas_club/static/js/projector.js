@@ -6,8 +6,11 @@
   const byId = (id) => document.getElementById(id);
   const sections = () => Array.from(stage.querySelectorAll(".slide"));
   const listOf = (section) => section.querySelector(".flow");
-  const SIZES = [1.4, 1.25, 1.12, 1, 0.9];
-  let place = { id: "", page: 0 }, firstId = "", held = false, timer;
+  const SIZES = [1.4, 1.25, 1.12, 1, 0.9, 0.8, 0.72, 0.64, 0.56, 0.5];
+  const MOST_SCREENS = 4;
+  // Where the score is kept on paper, no table is ever seen to begin.
+  const LONGEST_SEATING = 10 * 60 * 1000;
+  let place = { id: "", page: 0 }, firstId = "", seatingUntil = 0, held = false, timer;
 
   function pagesOf(section) {
     const list = listOf(section);
@@ -20,15 +23,26 @@
     return list.getBoundingClientRect().width + parseFloat(getComputedStyle(list).columnGap);
   }
 
-  // The largest size at which the whole list fits one screen. A list too long for that is paged at the usual size.
+  const overflows = (section) => Array.from(section.querySelectorAll(".seat-line, .rank-line, .table-line p"))
+    .some((line) => line.scrollWidth > line.clientWidth + 1);
+
+  // The largest size at which the whole list fits one screen, or else a few, with every word whole.
   function fit(section) {
     const body = section.querySelector(".fill, .window");
     if (!body) return;
     for (const size of SIZES) {
       body.style.fontSize = `${size}em`;
-      if (pagesOf(section) === 1) return;
+      if (pagesOf(section) <= (size > 0.9 ? 1 : MOST_SCREENS) && !overflows(section)) return;
     }
-    body.style.fontSize = "";
+  }
+
+  // Which names are on this screen, so that nobody need read it to know.
+  function lettersOn(section) {
+    const { left, right } = section.getBoundingClientRect();
+    const letters = Array.from(section.querySelectorAll(".seat-line"))
+      .filter((line) => line.getBoundingClientRect().left > left - 2 && line.getBoundingClientRect().left < right)
+      .map((line) => line.textContent.trim()[0]);
+    return letters.length ? `${letters[0]}–${letters[letters.length - 1]} · ` : "";
   }
 
   function draw() {
@@ -39,7 +53,7 @@
     const pages = pagesOf(current), list = listOf(current);
     place = { id: current.id, page: current.id === place.id ? Math.min(place.page, pages - 1) : 0 };
     if (list) list.style.transform = `translateX(${-place.page * stepOf(list)}px)`;
-    byId("page-count").textContent = pages > 1 ? `${place.page + 1} / ${pages}` : "";
+    byId("page-count").textContent = pages > 1 ? `${lettersOn(current)}${place.page + 1} / ${pages}` : "";
   }
 
   function turn(by) {
@@ -53,7 +67,16 @@
 
   function wind() {
     clearTimeout(timer);
-    if (!held) timer = setTimeout(() => turn(1), stage.dataset.seconds * 1000);
+    if (!held) timer = setTimeout(turnByItself, stage.dataset.seconds * 1000);
+  }
+
+  // The page has a seating until every table has begun.
+  function turnByItself() {
+    const current = byId(place.id);
+    if (!current.classList.contains("seating") || Date.now() > seatingUntil) return turn(1);
+    place.page = (place.page + 1) % pagesOf(current);
+    draw();
+    wind();
   }
 
   function hold() {
@@ -67,6 +90,7 @@
     const first = sections()[0];
     if (first.id !== firstId && first.classList.contains("seating")) {
       place = { id: first.id, page: 0 };
+      seatingUntil = Date.now() + LONGEST_SEATING;
       wind();
     }
     firstId = first.id;

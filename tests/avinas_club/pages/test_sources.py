@@ -30,7 +30,12 @@ def test_every_page_has_a_name_of_its_own():
 
 
 def test_every_name_that_a_template_uses_exists():
-    names = {pattern.name for pattern in patterns(urls.urlpatterns)} | {"api-manual", "healthz", "hall"}
+    names = {pattern.name for pattern in patterns(urls.urlpatterns)} | {
+        "api-calendar",
+        "api-manual",
+        "healthz",
+        "hall",
+    }
     text = "".join(path.read_text() for path in TEMPLATES)
     assert set(re.findall(r"""{% (?:club_)?url ["']([\w-]+)["']""", text)) <= names
 
@@ -42,6 +47,10 @@ def test_every_name_that_a_template_uses_exists():
             r"""(href|src|<form.* action| to)=["'](?![{?#"'])""", id="a literal or relative address"
         ),
         pytest.param(r"""(href|src)="{[^"]*[}]}[\w./]*/""", id="an address that is added to"),
+        pytest.param(
+            r"""(?<!id="day-{{ day.list.0.match.played_at)\|date:["'][^"']*[Yy]-m""",
+            id="a date in a form of its own",
+        ),
         pytest.param(r".{121}", id="a line that is too long"),
     ],
 )

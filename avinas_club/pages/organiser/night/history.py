@@ -173,7 +173,9 @@ class _Teller:
             yield gettext("Season: %(name)s.") % {"name": self._name(after["season"])}
         if "played_at" in after:
             moment = timezone.localtime(datetime.fromisoformat(after["played_at"]))
-            yield gettext("Date and time: %(when)s.") % {"when": formats.date_format(moment, "Y-m-d H:i")}
+            yield gettext("Date and time: %(when)s.") % {
+                "when": formats.date_format(moment, "DATETIME_FORMAT")
+            }
 
     def _reseating(self, old: Facts, new: Facts) -> str:
         was, now = {*old["a"], *old["b"]}, {*new["a"], *new["b"]}

@@ -10,13 +10,17 @@ from django.shortcuts import redirect, render
 
 from avinas_club.pages.club_pages import ClubRequest, club_page, own
 from avinas_club.pages.pair_titles import title_of
-from avinas_club.pages.params import paged
+from avinas_club.pages.params import paged, searched
+from avinas_club.pages.public.now import COOKIE, now_of
 from avinas_club.pages.public.ratings.charts import over_time
 from leagues.queries.ratings import pair_statistics, player_statistics
+from players.names import search_key
 from players.queries import find_pair, find_player
 
 NIGHTS_A_PAGE = 10
 FIRST_ROWS = 8
+# Of partners and of opponents; a search finds the rest.
+MOST_ROWS = 40
 
 
 @club_page()
@@ -27,7 +31,14 @@ def player_page(request: ClubRequest, id: UUID) -> HttpResponse:
     career = player_statistics(player)
     always_with = career["rating"] and career["rating"]["always_with"]
     inseparable = next((row for row in career["partners"] if always_with and row["id"] == always_with), None)
-    return _career_page(request, "player", career, inseparable=inseparable)
+    return _career_page(
+        request,
+        "player",
+        career,
+        inseparable=inseparable,
+        **now_of(player),
+        is_me=request.COOKIES.get(COOKIE) == str(id),
+    )
 
 
 @club_page()
@@ -35,7 +46,7 @@ def pair_page(request: ClubRequest, id: UUID) -> HttpResponse:
     pair = own(request, find_pair(id))
     if pair.id != id:
         return redirect("pair-page", request.club.slug, pair.id)
-    return _career_page(request, "pair", pair_statistics(pair), name=title_of(pair))
+    return _career_page(request, "pair", pair_statistics(pair), name=title_of(pair), **now_of(pair))
 
 
 def _career_page(request: ClubRequest, kind: str, career: dict[str, Any], **more: Any) -> HttpResponse:
@@ -43,14 +54,27 @@ def _career_page(request: ClubRequest, kind: str, career: dict[str, Any], **more
     # Others' results move a rating too, so the line runs on to the club's last night.
     points = [*nights, rating | {"date": career["rated_on"]}] if rating and nights else []
     page = paged(request, nights[::-1], NIGHTS_A_PAGE)
+    search = searched(request)
+    words = search_key(search).split()
+    met = {
+        name: [
+            row
+            for row in career.get(name, [])
+            if all(word in search_key(row["name"] or "") for word in words)
+        ]
+        for name in ("partners", "opponents")
+    }
     context = {
         **career,
         "kind": kind,
         "chart": points and over_time(points),
         "page": page,
         "nights": [_night_row(night) for night in page],
-        "partners": _folded(career.get("partners", [])),
-        "opponents": _folded(career["opponents"]),
+        "partners": _folded(met["partners"]),
+        "opponents": _folded(met["opponents"]),
+        "search": search,
+        "met": sum(map(len, met.values())),
+        "beyond": max(map(len, met.values())) > MOST_ROWS,
     }
     return render(request, "public/ratings/career.html", context | more)
 
@@ -63,4 +87,4 @@ def _night_row(night: dict[str, Any]) -> dict[str, Any]:
 
 
 def _folded(rows: list[Any]) -> tuple[list[Any], list[Any]]:
-    return rows[:FIRST_ROWS], rows[FIRST_ROWS:]
+    return rows[:FIRST_ROWS], rows[FIRST_ROWS:MOST_ROWS]

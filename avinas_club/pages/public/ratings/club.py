@@ -1,5 +1,6 @@
 """The club's rating list, its records, and the forecast."""
 
+import json
 from datetime import date
 from typing import Any
 from uuid import UUID
@@ -14,10 +15,12 @@ from avinas_club.pages.forms import LongSelect
 from avinas_club.pages.lines import lines_of
 from avinas_club.pages.live import live_page
 from avinas_club.pages.pair_titles import in_words, titled
-from avinas_club.pages.params import paged
+from avinas_club.pages.params import paged, searched
+from avinas_club.pages.public.ranking import positions_of
 from avinas_club.pages.public.ratings.charts import Axis, bar
 from common.refusals import Invalid
 from leagues.queries.ratings import forecast, matches_left_out, read_ratings
+from leagues.ratings.scale import CLUB_MEAN
 from leagues.statistics.records import LEAST_HANDS_DECLARED
 from players.changes import last_change
 from players.queries import player_names
@@ -48,10 +51,14 @@ def rating_list(request: ClubRequest) -> HttpResponse:
 
     def context() -> dict[str, Any]:
         table = read_ratings(request.club, by)
-        everyone = table.results
-        names = {row["id"]: row["name"] for row in everyone}
-        rows = [row for row in everyone if not (settled_only and row["provisional"])]
-        page, axis = paged(request, rows, PAGE_SIZE), Axis.over(rows)
+        settled = table.having("provisional", False)
+        listed, search = settled if settled_only else table, searched(request)
+        page = paged(request, positions_of(request.club, listed, search), PAGE_SIZE)
+        lines = listed.rows.split("\n")
+        rows = [json.loads(lines[place]) | {"rank": place + 1} for place in page]
+        axis = Axis.over(rows)
+        partners = request.club.players.filter(pk__in={row.get("always_with") for row in rows} - {None})
+        names = {str(id): name for id, name in partners.values_list("id", "name")}
         return {
             "tab": by,
             "row_page": PAGES[by[:-1]],
@@ -59,11 +66,18 @@ def rating_list(request: ClubRequest) -> HttpResponse:
             "page": page,
             "ticks": axis.ticks,
             "rows": [
-                row | {"bar": bar(row, axis), "partner": names.get(row.get("always_with"))}
-                for row in titled(list(page))
+                row
+                | {
+                    "bar": bar(row, axis),
+                    "partner": names.get(row.get("always_with")),
+                    "strong": row["low"] > CLUB_MEAN,
+                }
+                for row in titled(rows)
             ],
             "settled_only": settled_only,
-            "may_filter": settled_only or len({row["provisional"] for row in everyone}) == 2,
+            "may_filter": settled_only or 0 < settled.size < table.size,
+            "mostly_provisional": not settled_only and 2 * settled.size < table.size,
+            "search": search,
             "left_out": matches_left_out(request.club),
         }
 

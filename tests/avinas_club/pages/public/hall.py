@@ -119,4 +119,6 @@ def part(path, id, client=None):
 
 
 def rows(path):
-    return [words(row) for row in re.findall(r'<tr id="row-.*?</tr>', source(path), re.S)]
+    """As a wide screen shows them: the details that a phone folds away are left out."""
+    page = re.sub(r"<details><summary aria.*?</details>", "", source(path), flags=re.S)
+    return [words(row) for row in re.findall(r'<tr id="row-.*?</tr>', page, re.S)]

@@ -39,15 +39,15 @@ def test_a_list_says_who_won_and_why_where_the_score_does_not(cast):
 
 
 def test_pages_show_the_clubs_time_across_midnight_and_a_clock_change(cast):
-    moments = {"2026-10-24T20:30:00Z": "Oct. 24, 2026, 23:30", "2026-10-24T21:30:00Z": "Oct. 25, 2026, 00:30"}
-    moments["2026-10-25T01:30:00Z"] = "Oct. 25, 2026, 03:30"
+    moments = {"2026-10-24T20:30:00Z": "24 Oct 2026, 23:30", "2026-10-24T21:30:00Z": "25 Oct 2026, 00:30"}
+    moments["2026-10-25T01:30:00Z"] = "25 Oct 2026, 03:30"
     for moment, shown in moments.items():
         match = cast.match(hands=CAT_FOR_B, played_at=moment)
         assert shown in text(f"/c/club/matches/{match['id']}/")
-    pattern = r"Oct\. \d+|\d\d:\d\d(?! *\.)"
-    assert re.findall(pattern, text("/c/club/matches/")) == ["Oct. 25", "03:30", "00:30", "Oct. 24", "23:30"]
+    pattern = r"\d+ Oct|\d\d:\d\d(?! *\.)"
+    assert re.findall(pattern, text("/c/club/matches/")) == ["25 Oct", "03:30", "00:30", "24 Oct", "23:30"]
     change_club(SYSTEM, cast.club, time_zone="America/Chicago")
-    assert re.findall(pattern, text("/c/club/matches/")) == ["Oct. 24", "20:30", "16:30", "15:30"]
+    assert re.findall(pattern, text("/c/club/matches/")) == ["24 Oct", "20:30", "16:30", "15:30"]
 
 
 def test_results_and_fixtures_are_filtered_and_paged(hall, monkeypatch):
@@ -105,10 +105,12 @@ def test_the_projector_follows_tonights_event(cast):
     hall.hand(match, sevens("a", 3))
     add_event(ORGANISER, cast.club, "Later tonight", "mixer")
     seating = part(projector, "seating")
-    assert re.findall(r"Pair \d+", seating) == [f"Pair 0{number}" for number in range(1, 6)]
-    assert f"{match.pair_b.name} Table 1" in seating
-    assert seating.count("Sits out") == 1
-    assert f"Table 1 Marks Rams {match.pair_a.name} 0 – {match.pair_b.name} 0 3" in part(projector, "tables")
+    assert re.findall(r"Name \d+", seating) == [f"Name {number:02}" for number in range(1, 11)]
+    assert f"{match.b2.name} Table 1" in seating
+    assert seating.count("Sits out") == 2
+    assert f"Table 1 Marks Rams {match.pair_a.name} 0 – ↑ 61% 39% ↓ {match.pair_b.name} 0 3" in part(
+        projector, "tables"
+    )
     assert re.findall(r'class="slide[^"]*" id="(\w+)', source(f"{projector}?show=standings")) == ["standings"]
 
     hall.play(hall.matches)
@@ -119,14 +121,16 @@ def test_the_projector_follows_tonights_event(cast):
 def test_without_an_event_the_projector_shows_friendly_matches(cast):
     assert "as soon as the organiser draws a round" in text("/c/club/projector/")
     cast.match(hands=[auction("a")], table=cast.table.id)
-    assert part("/c/club/projector/", "tables").endswith("Ona and Jonas 0 – Aldona and Petras 1 –")
+    assert part("/c/club/projector/", "tables").endswith(
+        "Ona and Jonas 0 – ↑ 51% 49% ↓ Aldona and Petras 1 –"
+    )
 
 
 def test_a_paper_sheet_is_filled_in_with_the_match_and_its_rules(cast):
     hall = Hall(cast, 3, "mixer", rules={"target_marks": 7, "hand_limit": 20})
     match = hall.draw(datetime(2027, 1, 8, 22, 30, tzinfo=UTC))[0]
     page = source(f"{hall.page}rounds/1/sheets/")
-    assert "Table 1 Round 1 Club Friday Jan. 9, 2027" in words(page)
+    assert "Table 1 Round 1 Club Friday 9 Jan 2027" in words(page)
     assert f"First to deal: {match.a1.name}" in words(page)
     assert "and Jonelis" in words(page)
     assert (

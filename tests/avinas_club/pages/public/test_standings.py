@@ -2,7 +2,7 @@ from datetime import timedelta
 
 from django.utils import timezone
 
-from avinas_club.pages.public import standings
+from avinas_club.pages.public import printing, standings
 from leagues.operations.adjustments import adjust
 from leagues.operations.events import change_event
 from leagues.operations.seasons import change_season
@@ -31,7 +31,9 @@ def test_a_row_shows_its_figures_its_form_and_why_it_is_above_the_next(hall):
         f"3 {one.pair_b.name} Ahead on ram difference: −1 against −2 0 1 0 1 2 −1 L",
         f"4 {two.pair_b.name} 0 1 0 1 2 −2 L",
     ]
-    assert "Points Played Won Lost Opponents’ points Ram difference Form" in text(hall.page)
+    assert "Points P W L Opp Rams Form" in text(hall.page)
+    assert "P played W won L lost Opp opponents’ points Rams ram difference" in text(hall.page)
+    assert "Played 1 · Won 1 · Lost 0 · Opponents’ points 0 · Ram difference +2" in text(hall.page)
     assert f'href="/c/club/pairs/{one.pair_a_id}/"' in source(hall.page)
 
 
@@ -102,7 +104,7 @@ def test_new_tie_breaks_over_old_rows_are_shown_as_being_recalculated(hall):
     assert "not in this table yet" in text(f"{hall.page}print/")
     publish_standings()
     assert "Being recalculated" not in text(hall.page)
-    assert "Lost Wins Form" in text(hall.page)
+    assert "L Wins Form" in text(hall.page)
 
 
 def test_an_adjustment_has_a_column_only_once_there_is_one(hall):
@@ -112,12 +114,19 @@ def test_an_adjustment_has_a_column_only_once_there_is_one(hall):
     assert rows(hall.page)[-1] == "4 Pair 01 −3 0 0 0 −3 0 0"
 
 
-def test_a_long_table_is_paged_with_its_reasons_and_printed_whole(hall, monkeypatch):
+def test_a_long_table_is_paged_with_its_reasons_searched_and_printed_up_to_a_limit(hall, monkeypatch):
     monkeypatch.setattr(standings, "PAGE_SIZE", 3)
     hall.play()
     first, second = rows(hall.page), rows(f"{hall.page}?page=2")
     assert "−1 against −2" in first[-1]
-    assert first + second == rows(f"{hall.page}print/")
+    without_form = [row[:-2] for row in first + second]
+    assert without_form == rows(f"{hall.page}print/")
+    assert (
+        rows(f"{hall.page}?search=NÁME+0{1 + 2 * hall.entrants.index(hall.matches[1].pair_b_id)}") == second
+    )
+    monkeypatch.setattr(printing, "MOST_ROWS", 3)
+    assert without_form[:3] == rows(f"{hall.page}print/?by=pairs")
+    assert "Only the first 3 rows of 4 are printed." in text(f"{hall.page}print/?by=pairs")
 
 
 def test_every_download_that_is_offered_can_be_had_by_anyone(hall, client):

@@ -1,10 +1,11 @@
 // After the last hand: the stake, the sides' word on the result, and what to play next.
 
-import { button, el, field } from "../dom.js";
+import { button, el, field, list } from "../dom.js";
 import { given } from "../given.js";
 import { isClosed, offeredMatch } from "../matches.js";
 import { enqueue } from "../queue.js";
 import { adjusts, closePanels, does, screen } from "../screen.js";
+import { CREDENTIALS } from "../server.js";
 import { SIDES, dealerOf, other } from "../sheet.js";
 import { startMatch } from "../starting.js";
 import { briefly, money, say, sideName } from "../words.js";
@@ -45,6 +46,18 @@ export function stakeText(match) {
   return say("stake", { names: sideName(match, other(winner)), amount: money(stake) });
 }
 
+/** Where each player goes next, as the server writes it. */
+function afterwards({ id }) {
+  const node = el("div");
+  const look = () => fetch(`${given.afterwards}?match=${id}`, { headers: CREDENTIALS, credentials: "same-origin" })
+    .then((reply) => reply.text())
+    .then((html) => { if (html !== node.html && html.startsWith("<section")) node.innerHTML = node.html = html; })
+    .catch(() => {});
+  const timer = setInterval(() => (node.isConnected ? document.hidden || look() : clearInterval(timer)), 3000);
+  look();
+  return node;
+}
+
 export function endingView(state, match) {
   const { outcome, status, dispute } = match;
   if (screen.dispute && outcome) return disputeView(match, screen.dispute);
@@ -60,6 +73,7 @@ export function endingView(state, match) {
     open && [el("h3", null, say("is_it_right")), el("div.pair", null, answering.map((side) => sideAnswer(match, side)))],
     status === "finished" && match.confirmed.a && match.confirmed.b && el("p", null, `✓ ${say("both_confirmed")}`),
     outcome && outcome.reason === "cat" && el("p.muted.small", null, say("cat_custom")),
+    match.event && list("div", null, [{ stamp: match.id + match.version, build: () => afterwards(match) }]),
     given.mode !== "match" && (given.table || !next) && el("div.pair", null,
       !(next && next.status === "playing") && button(open ? "" : ".large.primary", does(rematch), say("rematch")),
       button(open ? "" : ".large", does(() => openSetup(given.table ? null : match)), say("other_players"))));

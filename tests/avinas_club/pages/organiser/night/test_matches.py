@@ -121,7 +121,7 @@ def test_mending_sends_only_what_was_changed_and_reads_the_clubs_clock(cast, man
     page = page.press("Save", played_at="2026-01-05T23:30", b2="—")
     match = cast.organiser.get(f"matches/{id}/")
     assert (match["played_at"], match["names"]["b"]) == ("2026-01-05T21:30:00Z", ["Aldona"])
-    assert "Date and time: 2026-01-05 23:30." in history(page)
+    assert "Date and time: 5 Jan 2026, 23:30." in history(page)
 
 
 def test_unlocking_stays_on_the_page_and_the_correction_goes_back(cast, manage):

@@ -147,4 +147,4 @@ def test_a_leagues_fixtures_are_dated_and_each_has_its_own_link(manage, new_even
     for key, match in zip(keys, event.matches.order_by("round__number", "slot"), strict=True):
         Api(key).get(f"matches/{match.id}/")
     page.follow("Change the date or the draw", nth=1).press("Save", starts_at="2027-03-27T12:00")
-    assert "Round 2 · 2027-03-27 12:00" in page.reload().text
+    assert "Round 2 · 27 Mar 2027, 12:00" in page.reload().text
