@@ -65,7 +65,9 @@ def _fixtures(club: Club, who: Who) -> Iterator[icalendar.Event]:
             (tie.a.name, tie.b.name) if tie else (joined(*side) if side[1:] else side[0] for side in seated)
         )
         places = (
-            [tie.a.venue] if tie and tie.a.venue else [match.event.place, match.table and match.table.name]
+            [tie.a.venue]
+            if tie and tie.a.venue
+            else [match.event.place, match.table.name if match.table else ""]
         )
         yield _entry(
             id,

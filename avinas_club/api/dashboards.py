@@ -177,7 +177,7 @@ class CalendarView(ApiView):
         who = (
             ("player" in query and find_player(query["player"]))
             or ("pair" in query and find_pair(query["pair"]))
-            or found.teams.filter(pk=query.get("team")).first()
+            or (found.teams.get(pk=query["team"]) if "team" in query else None)
         )
         headers = {
             "Content-Disposition": f'inline; filename="{found.slug}.ics"',

@@ -24,7 +24,7 @@ def playing(club: Club) -> Matches:
 def fixtures(club: Club) -> Matches:
     """From tonight on, the soonest first."""
     return club.matches.to_come(club).order_by(
-        "due_on", "played_at", "round__number", "created_at", *BY_TABLE
+        F("due_on"), "played_at", "round__number", "created_at", *BY_TABLE
     )
 
 
@@ -36,7 +36,7 @@ def tonights_events(club: Club) -> QuerySet[Event]:
     """Those set for today, and any other with a match tonight, in the order in which they begin."""
     dated = club.matches.filter(played_at__range=club.hours_of(club.tonight))
     # A round that is drawn ahead bears the time of its draw.
-    dated = dated.exclude(pk__in=club.matches.to_come(club).filter(due_on__gt=club.tonight).values("pk"))
+    dated = dated.exclude(pk__in=club.matches.to_come(club).filter(Q(due_on__gt=club.tonight)).values("pk"))
     ids = {*dated.values_list("event", flat=True).distinct(), *playing(club).values_list("event", flat=True)}
     events = events_of(club).filter(Q(starts_on=club.tonight) | Q(pk__in=ids - {None}))
     return events.order_by(F("start_time").asc(nulls_last=True), "created_at", "id")

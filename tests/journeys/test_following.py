@@ -160,6 +160,13 @@ def test_the_projector_pages_through_a_big_field_and_says_when_the_server_is_los
 
     seen = {"seating": [], "tables": [], "standings": []}
     names = {"seating": ".seat-line > span", "tables": ".side > span", "standings": ".flow .rank-name"}
+    for _ in range(9):
+        page.clock.fast_forward(10_000)
+        expect(page.locator(".slide.current h2")).to_have_text("Round 1 · Where to sit")
+    while not page.locator("#page-count").inner_text().split(" · ")[1].startswith("1 /"):
+        page.keyboard.press("ArrowLeft")
+    # No table is seen to begin where the score is kept on paper, so the seating gives way in the end.
+    page.clock.set_system_time(page.evaluate("Date.now()") / 1000 + 600)
     slides = []
     while True:
         slide = page.locator(".slide.current").get_attribute("id").split("-")[0]
@@ -170,7 +177,8 @@ def test_the_projector_pages_through_a_big_field_and_says_when_the_server_is_los
         assert len(slides) < 20
         page.clock.fast_forward(10_000)
     field = [f"Pair {number:02}" for number in range(1, 34)]
-    assert seen["seating"] == sorted(seen["standings"]) == field
+    assert sorted(seen["standings"]) == field
+    assert seen["seating"] == [f"Name {number:02}" for number in range(1, 67)]
     assert len(set(seen["tables"])) == len(seen["tables"]) == 32
     assert all(slides.count(slide) > 1 for slide in seen)
     size = page.locator(".seat-line").first.evaluate("(line) => parseFloat(getComputedStyle(line).fontSize)")

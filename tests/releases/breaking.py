@@ -37,6 +37,8 @@ def _in_requests(old, was, new, now):
 
 
 def _narrower(was, now):
+    if "anyOf" in now and "anyOf" not in was:
+        return all(_narrower(was, branch) for branch in now["anyOf"])
     far = float("inf")
     return (
         _kind(was) != _kind(now)

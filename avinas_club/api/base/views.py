@@ -36,7 +36,9 @@ FILTERED_BY: dict[str, type[Model]] = {
 PLAIN_ACCEPTS = ("*/*", "application/json", "application/json, text/plain, */*")
 
 
-@extend_schema_field({"type": "string", "description": "A season's id, or `current`."})
+@extend_schema_field(
+    {"anyOf": [{"type": "string", "format": "uuid"}, {"type": "string", "enum": ["current"]}]}
+)
 class SeasonId(Id):
     """In a query."""
 

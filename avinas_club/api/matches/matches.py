@@ -56,8 +56,8 @@ class MatchesView(MatchView):
         table = self.caller.table
         matches = within_reach(table) if table and table.club_id == club.id else club.matches.all()
         oldest_first = filters.pop("order") == "oldest"
-        matches = filter_matches(matches, **filters)
-        return matches.order_by(*IN_ORDER_PLAYED) if oldest_first else matches
+        found = filter_matches(matches, **filters)
+        return found.order_by(*IN_ORDER_PLAYED) if oldest_first else found
 
     @documented(
         "start_match",

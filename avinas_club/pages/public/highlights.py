@@ -57,7 +57,7 @@ def _comeback(club: Club) -> Iterator[Highlight]:
     if (latest := results.values_list("played_at", flat=True).first()) is None:
         return
     night = results.filter(played_at__gte=club.hours_of(club.evening_of(latest))[0])
-    played_out = night.filter(reason__in=("rams", "marks", "cat"), hands_played__gt=0, result=None)
+    played_out = night.filter(reason__in=("rams", "marks", "cat"), hands_played__gt=0, result__isnull=True)
     chances = _winners_worst_chances(list(played_out[:MATCHES]))
     best = sorted((id for id in chances if chances[id] < HOPELESS), key=chances.__getitem__)
     for line in lines_of(club.matches.filter(pk__in=best[:1])):

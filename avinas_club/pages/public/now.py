@@ -5,6 +5,7 @@ from datetime import date, datetime
 from typing import Any, NamedTuple
 from uuid import UUID
 
+from django.db.models import Q
 from django.http import HttpResponse, HttpResponseRedirect
 from django.shortcuts import render
 from django.views.decorators.http import require_POST
@@ -99,7 +100,7 @@ def _coming(who: Player | Pair) -> dict[str, Any] | None:
     found: list[dict[str, Any]] = [{"event": event, "day": event.starts_on}] if event else []
     later = (
         dashboard.fixtures(club)
-        .filter(dashboard.played_by(who), due_on__gt=club.tonight)
+        .filter(dashboard.played_by(who), Q(due_on__gt=club.tonight))
         .select_related("round", "event")
     )
     for line in lines_of(later[:1]):

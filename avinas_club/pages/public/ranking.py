@@ -208,7 +208,11 @@ class Ranking:
     def rows_at(self, positions: Sequence[int]) -> list[Row]:
         """Only these and their neighbours are parsed: a table of pairs can have tens of thousands."""
         lines = self.published.rows.split("\n", max(positions, default=0) + 2) if self.published.rows else []
-        at = cache(lambda place: json.loads(lines[place]) if 0 <= place < len(lines) else {})
+
+        @cache
+        def at(place: int) -> Row:
+            return json.loads(lines[place]) if 0 <= place < len(lines) else {}
+
         shown = [at(place) for place in positions]
         sides = [side for line in self.awaiting for side in line.sides] if shown else []
         waiting = Counter(str(id) for side in sides for id in (side.pair_id, *dict(side.seats)))

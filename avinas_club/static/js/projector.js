@@ -6,8 +6,9 @@
   const byId = (id) => document.getElementById(id);
   const sections = () => Array.from(stage.querySelectorAll(".slide"));
   const listOf = (section) => section.querySelector(".flow");
-  const SIZES = [1.4, 1.25, 1.12, 1, 0.9, 0.8, 0.72, 0.64, 0.56, 0.5];
-  const MOST_SCREENS = 4;
+  // Sizes of type, each with the screens that a list may take at it.
+  const FITS = [1.4, 1.25, 1.12, 1, 0.9].map((size) => [size, 1])
+    .concat([1, 0.9, 0.8, 0.72, 0.64, 0.56, 0.5].map((size) => [size, 4]));
   // Where the score is kept on paper, no table is ever seen to begin.
   const LONGEST_SEATING = 10 * 60 * 1000;
   let place = { id: "", page: 0 }, firstId = "", seatingUntil = 0, held = false, timer;
@@ -30,9 +31,9 @@
   function fit(section) {
     const body = section.querySelector(".fill, .window");
     if (!body) return;
-    for (const size of SIZES) {
+    for (const [size, screens] of FITS) {
       body.style.fontSize = `${size}em`;
-      if (pagesOf(section) <= (size > 0.9 ? 1 : MOST_SCREENS) && !overflows(section)) return;
+      if (pagesOf(section) <= screens && !overflows(section)) return;
     }
   }
 

@@ -69,7 +69,7 @@ def rating_list(request: ClubRequest) -> HttpResponse:
                 row
                 | {
                     "bar": bar(row, axis),
-                    "partner": names.get(row.get("always_with")),
+                    "partner": names.get(row.get("always_with", "")),
                     "strong": row["low"] > CLUB_MEAN,
                 }
                 for row in titled(rows)
