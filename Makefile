@@ -64,6 +64,7 @@ chaos: .venv/installed-dev $(CATALOGUE).mo
 
 screenshot: .venv/installed-dev $(CATALOGUE).mo
 	$(BIN)/python -m docs.images.screenshot
+	$(BIN)/python -m docs.images.club
 	$(BIN)/python -m docs.images.hall
 
 windows:

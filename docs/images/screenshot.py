@@ -48,17 +48,21 @@ def screens(browser, url):
     yield screen()
 
 
+def side_by_side(browser, pictures, name):
+    shots = [base64.b64encode(png).decode() for png in pictures]
+    page = browser.new_page(viewport={"width": 1400, "height": 800}, device_scale_factor=1.25)
+    phones = "".join(f'<img style="{FRAME}" src="data:image/png;base64,{shot}">' for shot in shots)
+    page.set_content(f'<div style="display: inline-flex">{phones}</div>')
+    page.locator("div").screenshot(path=Path(__file__).with_name(name), omit_background=True)
+
+
 def main():
     with tempfile.TemporaryDirectory() as folder:
         site = Site(Path(folder))
         site.run("create_club", "club", "--name", "Made-up club")
         token = site.run("create_token", "--club", "club", "--role", "organiser").stdout.strip()
         with Server(site) as server, launched_chromium() as browser:
-            shots = [base64.b64encode(png).decode() for png in screens(browser, seat_players(server, token))]
-            page = browser.new_page(viewport={"width": 1400, "height": 800}, device_scale_factor=1.25)
-            phones = "".join(f'<img style="{FRAME}" src="data:image/png;base64,{shot}">' for shot in shots)
-            page.set_content(f'<div style="display: inline-flex">{phones}</div>')
-            page.locator("div").screenshot(path=Path(__file__).with_name("table.png"), omit_background=True)
+            side_by_side(browser, screens(browser, seat_players(server, token)), "table.png")
 
 
 if __name__ == "__main__":

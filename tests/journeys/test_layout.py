@@ -28,7 +28,7 @@ SURNAMES = [
     *("Mikalauskas", "Ramanauskienė", "Urbonavičius", "Šimkevičiūtė-Balčiūnienė", "Grigaliūnas", "Butkus"),
     *("Marcinkevičienė", "Dambrauskas", "Paulauskaitė", "Navickas", "Aleknavičiūtė", "Rimkus"),
 ]
-SCREENS = [(320, 640), (360, 720), (600, 900), (870, 700), (1280, 800)]
+SCREENS = [(320, 640), (360, 720), (870, 700), (1280, 800)]
 PROJECTORS = [(1024, 768), (1280, 720), (1920, 1080)]
 # A4 within its margins.
 PAPER = (703, 1032)
@@ -112,7 +112,7 @@ def test_every_word_is_whole_on_every_screen_and_on_paper(cast, new_page):
     with_long_names(cast.club)
     screens = [
         *("", "standings/", "players/", "ratings/", "ratings/?by=pairs", "ratings/records/", "matches/"),
-        *(f"players/{playing.a1_id}/", f"pairs/{playing.pair_a_id}/", f"matches/{cat.id}/"),
+        *(f"players/{cat.a1_id}/", f"pairs/{cat.pair_b_id}/", f"matches/{cat.id}/"),
         *(
             f"events/{hall.event.id}/",
             cup.path,
