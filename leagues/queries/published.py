@@ -8,13 +8,16 @@ from functools import lru_cache
 from typing import Any, NamedTuple
 from uuid import UUID
 
-from django.db.models import CharField, FilteredRelation, Q, UUIDField
-from django.db.models.functions import Coalesce
+from django.db.models import CharField, F, FilteredRelation, Q, UUIDField
+from django.db.models.functions import Coalesce, Left
 
 from common.prepared import Prepared, Slot
 from games.documents import timestamp
 from leagues.models import Publication, Revision
 from players.models import Club
+
+# In characters, with two of the longest names, every letter of them escaped.
+LONGEST_ROW = 1200
 
 
 class Published(NamedTuple):
@@ -70,14 +73,21 @@ def _as_json(table: Published, limit: int | None) -> bytes:
     return f'{{"stale":{json.dumps(table.stale)},"computed_at":{computed_at},"results":[{rows}]}}'.encode()
 
 
-def read_published(club_id: UUID, topic: str, name: str, scope: UUID | None = None) -> Published | None:
-    """In one query. None if `scope` is not a season or an event of this club."""
+def read_published(
+    club_id: UUID, topic: str, name: str, scope: UUID | None = None, top: int | None = None
+) -> Published | None:
+    """In one query. None if `scope` is not a season or an event of this club.
+
+    With `top`, only so many rows leave the database: a table of pairs can be megabytes.
+    """
+    text = F("wanted__rows") if top is None else Left("wanted__rows", top * LONGEST_ROW)
     found = (
         Revision.objects.filter(club=club_id, scope=scope or club_id, topic=topic)
         .annotate(wanted=FilteredRelation("publications", condition=Q(publications__name=name)))
-        .values_list("due_since", "computed_at", "wanted__rows")
+        .values_list("due_since", "computed_at", text)
     )
     for due_since, computed_at, rows in found:
+        rows = "\n".join(rows.split("\n", top)[:top]) if rows and top else rows
         return Published(due_since is not None, computed_at, rows or "")
     return None if scope else Published(True, None, "")
 

@@ -5,7 +5,7 @@ from django.http import HttpResponse
 from avinas_club.pages.club_pages import ClubRequest, club_page
 from avinas_club.pages.lines import lines_of
 from avinas_club.pages.live import Context, live_page
-from avinas_club.pages.public.highlights import highlights_of
+from avinas_club.pages.public.highlights import ROWS, highlights_of
 from avinas_club.pages.public.race import RUNNERS, race_of
 from avinas_club.pages.public.standings import current_ranking
 from leagues.queries import dashboard
@@ -21,7 +21,7 @@ def home(request: ClubRequest) -> HttpResponse:
 
 
 def _context(request: ClubRequest) -> Context:
-    club, ranking = request.club, current_ranking(request)
+    club, ranking = request.club, current_ranking(request, ROWS)
     holders, events = dashboard.cat_holders(club), list(dashboard.tonights_events(club))
     return {
         "events": events,

@@ -29,7 +29,7 @@ from scoring.rules import HouseRules
 PRIZE_PLACES = 3
 # The most names for which a protocol's page has room in one column, and in two.
 PROTOCOL_ROOM = (20, 64)
-MOST_ROWS = 400
+MOST_ROWS = 300
 
 
 def _round(request: ClubRequest, event: UUID, number: int) -> ShownRound:

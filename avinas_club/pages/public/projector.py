@@ -33,7 +33,7 @@ def _slides(request: ClubRequest, event_id: UUID | None) -> Context:
     club = request.club
     event = event_named(club, event_id) if event_id else tonights_event(club)
     scope = event or current_season(club) or club
-    ranking = Ranking(club, scope, asked_by(request, scope))
+    ranking = Ranking(club, scope, asked_by(request, scope), None if event else ROWS_OUTSIDE_EVENTS + 1)
     round = rounds_and_current(event)[1] if event else None
     shown = ShownRound(event, round) if event and round else None
     bracket = drawn_bracket(shown.progress) if shown else None

@@ -103,10 +103,12 @@ class Ranking:
     club: Club
     scope: Scope
     by: str
+    # Read no more than so many rows.
+    top: int | None = None
 
     @cached_property
     def published(self) -> Published:
-        found = read_published(self.club.id, STANDINGS, self.by, self.scope.id)
+        found = read_published(self.club.id, STANDINGS, self.by, self.scope.id, self.top)
         return found or Published(True, None, "")
 
     @cached_property
@@ -237,7 +239,9 @@ class Ranking:
                         if not _idle(name, row[name])
                     ),
                     "tie_breaks": [figures[name] for name in labels],
-                    "why": _why(row, at(place + 1), labels) if row["ahead_on"] in labels else "",
+                    "why": _why(row, at(place + 1), labels)
+                    if row["ahead_on"] in labels and at(place + 1)
+                    else "",
                     "form": mark_safe(" ".join(form[letter] for letter in row["form"])),
                     "awaiting": waiting[row["id"]],
                 }

@@ -15,12 +15,12 @@ from leagues.queries.standings import Scope
 from players.changes import last_change
 
 
-def current_ranking(request: ClubRequest) -> Ranking:
+def current_ranking(request: ClubRequest, top: int) -> Ranking:
     """The current season's, once it has a row, and else the all-time one."""
     club, season = request.club, current_season(request.club)
-    if season and (ranking := Ranking(club, season, asked_by(request, season))).published.rows:
+    if season and (ranking := Ranking(club, season, asked_by(request, season), top)).published.rows:
         return ranking
-    return Ranking(club, club, asked_by(request, club))
+    return Ranking(club, club, asked_by(request, club), top)
 
 
 def standings_context(request: ClubRequest, scope: Scope) -> Context:
@@ -44,7 +44,7 @@ def standings(request: ClubRequest, season: UUID | None = None, current: bool = 
     club = request.club
 
     def context() -> Context:
-        scope = current_ranking(request).scope if current else scope_named(club, season)
+        scope = current_ranking(request, 1).scope if current else scope_named(club, season)
         shown = standings_context(request, scope)
         return {
             **shown,

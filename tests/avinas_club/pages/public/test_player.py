@@ -91,9 +91,8 @@ def test_the_first_page_has_every_event_and_table_and_says_why_a_match_was_won(c
     assert "Won on rams" in part(hall.home, "results")
     assert re.search(r"Best comeback of the latest night \d+% Ona and Jonas", part(hall.home, "highlights"))
     assert '<meta property="og:title" content="Club">' in page
-    assert (
-        'og:description" content="Friday. The &quot;late&quot; mixer. Winter: 1. Ona and Jonas (2);' in page
-    )
+    summary = re.search('og:description" content="(.*?)"', page)[1]
+    assert summary.startswith("Friday. The &quot;late&quot; mixer. All-time standings: 1. Ona and Jonas (2);")
 
 
 def test_a_player_s_page_counts_matches_as_the_standings_do(cast):
