@@ -7,7 +7,6 @@ from django.utils import timezone
 from django.utils.cache import get_conditional_response
 from django.utils.translation import get_language
 
-from avinas_club.api.base.authentication import caller_in_header
 from avinas_club.pages.club_pages import caller_of
 from avinas_club.pages.language import use_language
 from avinas_club.pages.live import Context
@@ -16,7 +15,7 @@ from avinas_club.pages.public.now import seat_of
 from avinas_club.pages.public.ranking import Ranking, usual_by
 from common.refusals import Refusal
 from games.access import may_follow
-from games.callers import Caller
+from games.callers import Caller, bearer_caller
 from games.models import Match
 from games.queries import find_match
 from leagues.models import TeamTie
@@ -54,7 +53,7 @@ def afterwards(request: HttpRequest) -> HttpResponseBase:
         raise Http404
     try:
         header = request.headers.get("Authorization")
-        caller = caller_in_header(header) if header else caller_of(request)
+        caller = bearer_caller(header.removeprefix("Bearer ")) if header else caller_of(request)
         match = find_match(caller, id)
     except Refusal:
         raise Http404 from None
