@@ -1,6 +1,7 @@
 from django.urls import URLPattern, URLResolver, include, path
 
 from avinas_club.pages.public import (
+    afterwards,
     embedding,
     events,
     home,
@@ -59,6 +60,7 @@ _CLUB: list[URLPattern | URLResolver] = [
 urlpatterns = [
     path("c/<slug:club>/", include(_CLUB)),
     path("sign-up/<str:key>/", sign_ups.own_page, name="own-sign-up"),
+    path("afterwards/", afterwards.afterwards, name="afterwards"),
     path("v/<str:key>/", viewing.open_link, name="viewing-link"),
     path("v/<str:key>/<path:page>", viewing.open_link, name="viewing-link-page"),
 ]

@@ -13,7 +13,6 @@ from django.utils import timezone
 from avinas_club.pages.addresses import way_back
 from avinas_club.pages.language import use_language
 from avinas_club.pages.sheet.words import seat_name
-from avinas_club.pages.table.afterwards import afterwards_of
 from avinas_club.pages.table.forms import HandForm, PlaceForm, SeatsForm
 from avinas_club.pages.table.given import SEATINGS, given, scripts, values
 from avinas_club.pages.table.plain import Submission
@@ -73,7 +72,8 @@ def scoring_page(
         "may_move": key and address_may_change() and request.method != "POST",
         "occasion": next((each.event for each in matches if str(each.id) == wanted), None),
         "last_result": match and not match["hands"] and at_table and at_table["last_result"],
-        "after": next((afterwards_of(caller, each) for each in matches if str(each.id) == wanted), None),
+        "caller": caller,
+        "row": next((each for each in matches if str(each.id) == wanted), None),
         "offers_another": opens_with and opens_with != wanted,
         "given": given(
             "table" if table else "match",

@@ -26,7 +26,7 @@ LEADERS = 5
 
 
 def afterwards_of(caller: Caller, match: Match) -> Context:
-    """For `table/afterwards.html`."""
+    """For `public/afterwards.html`."""
     club, event = match.club, match.event
     if event is None or match.undecided:
         return {}
@@ -67,7 +67,7 @@ def afterwards(request: HttpRequest) -> HttpResponseBase:
     tag = f'W/"{last_change(club.id, minor=False)}-{club.version}-{club.tonight}-{get_language()}"'
     with timezone.override(club.zone):
         response = get_conditional_response(request, tag) or render(
-            request, "table/afterwards.html", {"after": afterwards_of(caller, match)}
+            request, "public/afterwards.html", {"after": afterwards_of(caller, match)}
         )
     response["ETag"], response["Cache-Control"] = tag, "private, no-cache"
     return response
