@@ -92,7 +92,9 @@ def test_the_first_page_has_every_event_and_table_and_says_why_a_match_was_won(c
     assert re.search(r"Best comeback of the latest night \d+% Ona and Jonas", part(hall.home, "highlights"))
     assert '<meta property="og:title" content="Club">' in page
     summary = re.search('og:description" content="(.*?)"', page)[1]
-    assert summary.startswith("Friday. The &quot;late&quot; mixer. All-time standings: 1. Ona and Jonas (2);")
+    assert summary.startswith(
+        "Friday. The &quot;late&quot; mixer. All-time standings: 1. Jonas (2); 1. Ona (2);"
+    )
 
 
 def test_a_player_s_page_counts_matches_as_the_standings_do(cast):
