@@ -26,6 +26,10 @@ class DrawnRound(NamedTuple):
     def locked(self) -> bool:
         return bool(self.matches) and all(match.locked for match in self.matches)
 
+    @property
+    def time_called(self) -> bool:
+        return any(match.time_called for match in self.matches)
+
 
 def seasons_of(club: Club) -> QuerySet[Season]:
     """The latest first."""

@@ -112,8 +112,9 @@ def test_the_clock_calls_time_by_itself_and_can_be_paused_and_extended(cast):
     assert not night.reread()["matches"][0]["time_called"]
     Round.objects.update(ends_at=timezone.now())
     sweep_clocks()
-    assert night.reread()["matches"][0]["time_called"]
-    assert not night.api.patch(path, {"add_minutes": 5})["matches"][0]["time_called"]
+    called, extended = night.reread(), night.api.patch(path, {"add_minutes": 5})
+    assert (called["time_called"], called["matches"][0]["time_called"]) == (True, True)
+    assert (extended["time_called"], extended["matches"][0]["time_called"]) == (False, False)
 
 
 def test_signing_up_waiting_moving_up_and_checking_in(db):

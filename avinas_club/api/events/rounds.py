@@ -82,6 +82,7 @@ class Round(StoredSerializer):
     stage = serializers.ChoiceField(models.Round.Stage.values)
     ties = Tie(many=True, help_text="Between teams.")
     locked = serializers.BooleanField(help_text="Whether all its matches are.")
+    time_called = serializers.BooleanField(help_text="Whether it has been, in any of its matches.")
     matches = DrawnMatch(many=True, help_text="In the order of the draw.")
     byes = serializers.ListField(child=serializers.UUIDField(), help_text="Pairs, or in a mixer players.")
 
@@ -119,6 +120,7 @@ class RoundBase(CompetitionView):
                 "seconds_left": drawn.round.seconds_left,
                 "ties": [self.show(Tie, tie) for tie in ties if tie.round_id == drawn.round.id],
                 "locked": drawn.locked,
+                "time_called": drawn.time_called,
                 "matches": [shown[match] for match in drawn.matches],
                 "byes": [bye.entrant.key for bye in drawn.byes],
             }
