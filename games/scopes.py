@@ -1,6 +1,7 @@
 """What each kind of key reaches, and what it may do there."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from datetime import timedelta
 from uuid import UUID
@@ -33,6 +34,10 @@ class Scope(ABC):
     def speaks_for(self, side: Side) -> bool:
         """Whether it may confirm or dispute for that side."""
         return True
+
+    def seats(self, match: Match, sides: Mapping[Side, Sequence[UUID]]) -> bool:
+        """Whether it may bring these players into a drawn match."""
+        return False
 
     def reaches(self, match: Match) -> bool:
         return self.owns(match) and (match.ended_at is None or match.ended_at >= timezone.now() - KEY_LIFE)

@@ -1,5 +1,6 @@
 """Each side of a tie has a key for its captain. Like a match's, it is derived and not stored."""
 
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 from uuid import UUID
@@ -17,7 +18,7 @@ from games.models.matches import Matches
 from games.scopes import KEY_LIFE, Scope
 from leagues.models import TeamTie
 from players.abilities import Ability
-from scoring.seats import SIDES, Side
+from scoring.seats import SIDES, Side, other
 
 PREFIX = "avc_"
 
@@ -56,6 +57,11 @@ class TieScope(Scope):
 
     def speaks_for(self, side: Side) -> bool:
         return side == self.own_side
+
+    def seats(self, match: Match, sides: Mapping[Side, Sequence[UUID]]) -> bool:
+        own, theirs = self.own_side, other(self.own_side)
+        squad = {player.id for player in getattr(self.tie, own).players} | set(match.sides[own])
+        return match.undecided and list(sides[theirs]) == match.sides[theirs] and squad.issuperset(sides[own])
 
     def reaches(self, match: Match) -> bool:
         return super().reaches(match) or (self.owns(match) and self.alive)

@@ -237,8 +237,8 @@ def _mend(held: HeldMatch, changes: Mapping[str, Any]) -> None:
 def _mend_sides(held: HeldMatch, sides: Sides) -> None:
     match = held.match
     newcomers = {*sides["a"], *sides["b"]} != {*match.sides["a"], *match.sides["b"]}
-    # A table chooses who plays its own friendlies; a substitute anywhere else is a scorer's call.
-    if newcomers:
+    # A table chooses who plays its own friendlies; a substitute anywhere else is a scorer's or a captain's call.
+    if newcomers and not (held.caller.scope and held.caller.scope.seats(match, sides)):
         held.require(Ability.HOST if match.friendly else Ability.KEEP_BOOKS)
     reseat(match, sides)
 

@@ -72,6 +72,22 @@ def test_a_captain_speaks_for_one_side_of_one_tie_and_reaches_nothing_else(cast)
     assert captain.refused("GET", path)[0] == 401
 
 
+def test_a_captain_mends_the_sides_of_a_board_only_with_their_own_team(cast):
+    [tie] = League(cast, size=2, boards=1).draw()["ties"]
+    captain, board = Api(tie["keys"]["a"]), f"matches/{tie['matches'][0]}/"
+    squads, drawn = captain.get(f"ties/{tie['id']}/")["squads"], captain.get(board)["sides"]
+    own, theirs = (squads[side]["reserves"][0] for side in "ab")
+
+    def seating(side, player):
+        return {"sides": drawn | {side: [drawn[side][0], player]}}
+
+    for side, player in (("a", theirs), ("a", cast.players[0]), ("b", theirs), ("b", own)):
+        assert captain.refused("PATCH", board, seating(side, player))[0] == 403
+    assert captain.patch(board, seating("a", own))["sides"]["a"][1] == own
+    captain.put(f"{board}result/", {"winner": "a"})
+    assert captain.refused("PATCH", board, {"sides": drawn})[0] == 403
+
+
 def test_the_next_season_promotes_and_relegates(cast):
     season = cast.organiser.post(f"{cast.path}seasons/", WINTER)["id"]
     upper, lower = (League(cast, size=2, boards=1, season=season, division=level) for level in (1, 2))
