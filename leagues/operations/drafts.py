@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from functools import cached_property
+from itertools import chain
 from uuid import UUID
 
 from django.utils import timezone
@@ -41,7 +42,7 @@ class Draft:
         self._mixed: dict[frozenset[UUID], UUID] = {}
         self._group_tables: dict[str, dict[UUID, None]] = defaultdict(dict)
 
-    def add_round(self, round: Round, places: Sequence[Place]) -> None:
+    def add_round(self, round: Round, places: Sequence[Place], wished: Sequence[UUID | None] = ()) -> None:
         """The progress learns of its meetings and byes, so that a round robin's next round can be planned."""
         progress, event = self.progress, self.event
         in_bracket = progress.next_bracket is not None
@@ -52,7 +53,7 @@ class Draft:
         had, meetings = Counter(rest.key for rest in progress.rests), progress.meetings
         if event.entered_by == "player":
             self._make_pairs(places)
-        tables = self._tables(round, [place for place in places if place.b], by_group=not in_bracket)
+        tables = self._tables(round, [place for place in places if place.b], wished, by_group=not in_bracket)
         for index, place in enumerate(places):
             if place.b:
                 self.add_tie(round, index if in_bracket or event.boards else None, place, tables)
@@ -154,11 +155,14 @@ class Draft:
                 self._mixed[frozenset((first, second))] = pair.id
                 self.rows.add(pair)
 
-    def _tables(self, round: Round, places: Sequence[Place], *, by_group: bool) -> Iterator[UUID | None]:
+    def _tables(
+        self, round: Round, places: Sequence[Place], wished: Sequence[UUID | None], *, by_group: bool
+    ) -> Iterator[UUID | None]:
         """For each match in turn. A group keeps its tables, and leaves those of the others to them while it can."""
         free = free_tables(self.club, self.club.evening_of(round.starts_at or self.now), self.event)
         if not (by_group and self.event.groups):
-            return iter(free)
+            rest = (table for table in free if table not in wished)
+            return chain((table if table in free else next(rest, None) for table in wished), rest)
         field, own = self.progress.field, self._group_tables
         for fixture in self.progress.fixtures if not own else ():
             if fixture.table:

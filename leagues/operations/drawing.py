@@ -35,10 +35,14 @@ def draw_round(
     starts_at: datetime | None = None,
     *,
     pairings: Sequence[Sequence[UUID]] | None = None,
+    tables: Sequence[UUID | None] = (),
     seed: str | None = None,
     id: UUID | None = None,
 ) -> tuple[DrawnRound, bool]:
-    """Draws round `number`, or returns it if it exists: two people may press the button together."""
+    """Draws round `number`, or returns it if it exists: two people may press the button together.
+
+    Each of the `pairings` takes its own of the `tables`, if that is free.
+    """
     with holding_event(caller, event) as event:
         require_within(number, 1, MAX_ROUNDS, "number")
         content = (event.id, number, starts_at and starts_at.timestamp(), *(pairings or ()))
@@ -59,7 +63,7 @@ def draw_round(
         locks = progress.next_bracket or not progress.draws_ahead
         round = Round(id=id or uuid4(), fingerprint=fingerprint, starts_at=starts_at, seed=seed or "")
         draft = Draft(caller, progress)
-        _plan(draft, round, _checked(progress, pairings))
+        _plan(draft, round, _checked(progress, pairings), () if event.boards else tables)
         if locks:
             lock_matches(caller, event.matches.all(), "next_round")
         draft.store()
@@ -73,12 +77,14 @@ def draw_round(
         return drawn_rounds([round], draft.matches)[0], True
 
 
-def _plan(draft: Draft, round: Round, pairings: Sequence[Meeting] = ()) -> None:
+def _plan(
+    draft: Draft, round: Round, pairings: Sequence[Meeting] = (), tables: Sequence[UUID | None] = ()
+) -> None:
     progress = draft.progress
     round.event, round.number, bracket = progress.event, progress.next_round, progress.next_bracket
     round.seed = round.seed or uuid4().hex[-16:]
     round.stage = bracket.stage if bracket else Round.Stage.MAIN
-    draft.add_round(round, bracket.plan() if bracket else progress.plan(round.seed, pairings))
+    draft.add_round(round, bracket.plan() if bracket else progress.plan(round.seed, pairings), tables)
 
 
 def _checked(progress: Format, pairings: Sequence[Sequence[UUID]] | None) -> list[Meeting]:

@@ -2,7 +2,7 @@
 
 from datetime import date
 from itertools import pairwise
-from typing import Any
+from typing import Any, NamedTuple
 from uuid import UUID
 
 from django.forms import model_to_dict
@@ -14,7 +14,7 @@ from games.access import require, require_not_closed
 from games.callers import Caller
 from games.models import Event, Season
 from leagues.formats.base import progress_of
-from leagues.models import Revision
+from leagues.models import Entrant, Revision
 from leagues.operations.competitions import apply_settings, original, require_given, set_closed
 from leagues.operations.entrants import set_attendance
 from leagues.operations.events import add_event
@@ -64,30 +64,42 @@ def add_season(
         return create_once(Season, id, (club.id, settings), create)
 
 
-def next_divisions(last: Season, promote: int) -> list[tuple[Event, list[str]]]:
-    """Each division with its entrants for the next season: so many go up from each, and as many come down."""
-    divisions = list(last.events.exclude(division=None).order_by("division", "created_at"))
-    fields = []
-    for event in divisions:
-        progress = progress_of(event)
-        fields.append([key for _, key in progress.placings() if progress.field[key].active])
-    moved = [list(field) for field in fields]
-    for index, (upper, lower) in enumerate(pairwise(fields)):
-        if divisions[index].entered_by != divisions[index + 1].entered_by:
-            continue
+class Division(NamedTuple):
+    """Its `entrants` for the next season, and those of the last who were `level` across a line."""
+
+    event: Event
+    entrants: list[Entrant]
+    level: list[Entrant]
+
+
+def next_divisions(last: Season, promote: int) -> list[Division]:
+    """So many go up from each, and as many come down. Those who share a place move in their listed order."""
+    events = list(last.events.exclude(division=None).order_by("division", "created_at"))
+    placed = [[each for each in progress_of(event).named_placings() if each[1].active] for event in events]
+    divisions = [
+        Division(event, [entrant for _, entrant in field], [])
+        for event, field in zip(events, placed, strict=True)
+    ]
+    for (upper, above), (lower, below) in pairwise(zip(divisions, placed, strict=True)):
         # Nobody goes both up and down.
-        count = min(promote, len(upper) // 2, len(lower) // 2)
-        for down, up in zip(upper[len(upper) - count :], lower, strict=False):
-            moved[index][moved[index].index(down)], moved[index + 1][moved[index + 1].index(up)] = up, down
-    return list(zip(divisions, moved, strict=True))
+        count = min(promote, len(above) // 2, len(below) // 2)
+        if count and upper.event.entered_by == lower.event.entered_by:
+            upper.entrants[-count:], lower.entrants[:count] = lower.entrants[:count], upper.entrants[-count:]
+            upper.level.extend(_level_at(above, -count))
+            lower.level.extend(_level_at(below, count))
+    return divisions
+
+
+def _level_at(placed: list[tuple[int, Entrant]], line: int) -> list[Entrant]:
+    return [entrant for place, entrant in placed if placed[line - 1][0] == place == placed[line][0]]
 
 
 def _make_divisions(caller: Caller, last: Season, season: Season, promote: int) -> None:
-    for division, keys in next_divisions(last, promote):
+    for division in next_divisions(last, promote):
         event, _ = add_event(
-            caller, season.club, copy_of=division.id, season=season.id, starts_on=season.starts_on
+            caller, season.club, copy_of=division.event.id, season=season.id, starts_on=season.starts_on
         )
-        set_attendance(caller, event, list(map(UUID, keys)))
+        set_attendance(caller, event, [UUID(str(entrant.key)) for entrant in division.entrants])
 
 
 def change_season(caller: Caller, season: Season, **changes: Any) -> Season:

@@ -6,6 +6,7 @@ from datetime import date, timedelta
 from typing import Any
 
 from django import forms
+from django.contrib import messages
 from django.utils.translation import gettext, gettext_lazy, pgettext_lazy
 
 from avinas_club.pages.club_pages import ClubRequest
@@ -21,7 +22,7 @@ from leagues.labels import POINTS_LABELS, TIE_BREAK_LABELS, TIE_BREAK_MEANINGS
 from leagues.operations.adjustments import MAX_ADJUSTMENT, MAX_REASON, adjust
 from leagues.operations.competitions import MAX_POINTS, MAX_ROUNDS
 from leagues.operations.entrants import MAX_ENTRANTS
-from leagues.operations.seasons import COPIED, add_season, change_season
+from leagues.operations.seasons import COPIED, Division, add_season, change_season, next_divisions
 from leagues.queries.events import entrants_of
 from leagues.queries.standings import scheme_of
 from scoring.rules import HouseRules
@@ -146,9 +147,21 @@ class SeasonForm(CompetitionForm):
             settings |= {"copy_of": self.last.id, "promote": self.cleaned_data.get("promote")}
         if self.is_new:
             self.instance = add_season(caller, self.request.club, id=self.new_id, **settings)[0]
+            if self.last and settings["promote"] is not None:
+                return self._promoted(next_divisions(self.last, settings["promote"]))
             return gettext("The season is ready. Choose it when you make a night or type in a sheet.")
         change_season(caller, self.instance, **settings)
         return gettext("Saved.")
+
+    def _promoted(self, divisions: list[Division]) -> str:
+        for division in (each for each in divisions if each.level):
+            warning = gettext(
+                "In %(division)s, these were level for going up or down: %(names)s. They moved in the listed order. "
+                "If you settle it otherwise, change who is entered in the new divisions."
+            )
+            names = ", ".join(map(title_of, dict.fromkeys(division.level)))
+            messages.warning(self.request, warning % {"division": division.event.name, "names": names})
+        return gettext("The season is ready, with its divisions.")
 
 
 def season_after(last: Season) -> Season:

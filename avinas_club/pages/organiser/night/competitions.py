@@ -89,8 +89,9 @@ def new_season(request: ClubRequest) -> HttpResponse:
     if saved(form):
         return redirect("manage-season", club.slug, form.instance.id)
     divisions = last.events.exclude(division=None).order_by("division") if last else ()
-    placed = [(event, progress_of(event).named_placings()) for event in divisions]
-    return show(request, "organiser/night/new_season.html", form=form, divisions=placed)
+    return show(
+        request, "organiser/night/new_season.html", form=form, divisions=list(map(progress_of, divisions))
+    )
 
 
 @club_page(Ability.ORGANISE)

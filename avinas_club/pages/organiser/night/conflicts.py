@@ -55,7 +55,10 @@ class DeciderForm(Form):
         self.entrants = {key: progress.entrants[key] for key in level_at_cut(progress)}
         places: Any = [("", "—"), *((place, place) for place in range(1, len(self.entrants) + 1))]
         for key, entrant in self.entrants.items():
-            self.fields[key] = forms.TypedChoiceField(label=title_of(entrant), choices=places, coerce=int)
+            group = entrant.group and gettext("Group %(name)s") % {"name": entrant.group}
+            self.fields[key] = forms.TypedChoiceField(
+                label=title_of(entrant), help_text=group, choices=places, coerce=int
+            )
 
     def save(self) -> str:
         if len(set(self.cleaned_data.values())) < len(self.entrants):

@@ -144,9 +144,9 @@ class OwnDrawForm(Form):
             if len(keys) != 2:
                 message = gettext("Number %(table)d is given to %(count)d. Each number must be given to two.")
                 raise Invalid("invalid", message % {"table": table, "count": len(keys)}, str(keys[-1]))
-        if not draw_round(
-            self.request.caller, self.event, number, pairings=[tables[n] for n in sorted(tables)]
-        )[1]:
+        named = {table.name.rpartition(" ")[2]: table.id for table in self.request.club.tables.all()}
+        pairings, wished = [tables[n] for n in sorted(tables)], [named.get(str(n)) for n in sorted(tables)]
+        if not draw_round(self.request.caller, self.event, number, pairings=pairings, tables=wished)[1]:
             raise Invalid("invalid", gettext("This round has been drawn since you opened the page."))
         return gettext("Round %(number)d is drawn.") % {"number": number}
 

@@ -44,7 +44,9 @@ def test_the_next_season_offers_promotion(cast, manage):
     )["id"]
     for level in (1, 2):
         League(cast, size=2, boards=1, season=season, division=level)
-    manage("seasons").follow("Like last time").press("Make the season")
+    page = manage("seasons").follow("Like last time")
+    assert "This division is not over" in page.text
+    assert "level for going up or down: Team 0, Team 1." in page.press("Make the season").text
     new = Season.objects.exclude(pk=season).get()
     assert (new.name, new.starts_on, new.events.count()) == ("2027–28", date(2027, 10, 1), 2)
 
@@ -62,6 +64,16 @@ def test_an_own_draw_is_typed_as_table_numbers(cast, manage):
     page = manage("events", night.id).follow("Draw round 1").press("Draw round 1", **{night.keys[0]: 1})
     assert "must be given to two" in page.text
     assert "Bye: Pair 001" in page.press("Draw round 1", **{night.keys[2]: 1}).text
+
+
+def test_an_own_draw_seats_pairs_at_the_table_that_was_called_out(cast, manage):
+    for number in (11, 12, 13):
+        cast.organiser.post(f"{cast.path}tables/", {"name": f"Table {number}"})
+    night = Night(cast, "manual", 6)
+    called = dict(zip(night.keys, (13, 13, 9, 9, 11, 11), strict=True))
+    manage("events", night.id).follow("Draw round 1").press("Draw round 1", **called)
+    seated = {called[str(match.pair_a_id)]: match.table.name for match in Match.objects.all()}
+    assert (seated[11], seated[13], len(set(seated.values()))) == ("Table 11", "Table 13", 3)
 
 
 def test_a_tie_at_the_cut_is_settled_and_the_final_is_named(cast, manage):
