@@ -129,7 +129,7 @@ class Format(Drawn):
         if event.closed:
             return Conflict("event_over", gettext("This event is closed."))
         if (bracket or not self.draws_ahead) and self.open_matches:
-            return Conflict("round_open", _still_open(self.open_matches))
+            return Conflict("round_open", _still_open(event, self.open_matches))
         if bracket:
             if refusal := bracket.obstacle():
                 return refusal
@@ -270,8 +270,10 @@ def entered_twice(entrants: Iterable[Iterable[Any]]) -> Conflict | None:
     return None
 
 
-def _still_open(waiting: Sequence[Fixture]) -> str:
+def _still_open(event: Event, waiting: Sequence[Fixture]) -> str:
     if all(fixture.status in SETTLED for fixture in waiting):
+        if event.boards:
+            return gettext("A knockout tie needs a winner. Award the level tie to one team.")
         return gettext("A knockout match needs a winner. Award the drawn or void match to one side.")
     message = ngettext(
         "%(count)d match of an earlier round still needs a result or its confirmation.",

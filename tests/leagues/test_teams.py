@@ -40,6 +40,7 @@ def test_a_missing_pair_forfeits_its_board_and_a_level_knockout_tie_waits_to_be_
         {"a": 1, "b": 1},
         (409, "round_open"),
     )
+    assert "Award the level tie" in str(cup.api.get(f"{cup.path}progress/"))
     cup.api.patch(f"ties/{tie['id']}/", {"awarded": "b"})
     assert cup.api.get(f"{cup.path}bracket/")["champion"]["id"] == cup.keys[1]
 

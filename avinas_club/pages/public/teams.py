@@ -43,7 +43,9 @@ def team_page(request: ClubRequest, id: UUID) -> HttpResponse:
         team = get_object_or_404(teams_of(request.club), pk=id)
         events = events_of_team(team)
         asked = request.GET.get("event")
-        event = next((each for each in events if str(each.id) == asked), events[0] if events else None)
+        # Next season's division is made long before this one's last tie.
+        drawn_first = sorted(events, key=lambda each: (str(each.id) != asked, not each.rounds.exists()))
+        event = drawn_first[0] if events else None
         return {"team": team, "events": events, "event": event, **(_in_event(team, event) if event else {})}
 
     return live_page(request, "public/team.html", last_change(request.club.id), context)

@@ -16,7 +16,7 @@ from avinas_club.pages.organiser.night.attendance import headcount
 from avinas_club.pages.organiser.night.board import stamp_of, watched
 from avinas_club.pages.organiser.night.buttons import BUTTONS
 from avinas_club.pages.organiser.night.competitions import find_event, is_closed
-from avinas_club.pages.organiser.night.conflicts import conflicts_in
+from avinas_club.pages.organiser.night.conflicts import conflicts_in, level_at_cut
 from avinas_club.pages.pair_titles import title_of
 from avinas_club.pages.rounds import round_name, rounds_and_current, sections_of
 from games.models import Round, Status
@@ -75,6 +75,9 @@ def _event_state(progress: Format) -> dict[str, Any]:
         "finished": finished,
         "winners": winners,
         "obstacle": obstacle and {"code": obstacle.code, "detail": obstacle.detail},
+        "level": [title_of(progress.entrants[key]) for key in level_at_cut(progress)]
+        if obstacle and obstacle.code == "tie_at_cut"
+        else [],
         "conflicts": conflicts_in(progress),
         "next_round": progress.next_round,
         "next_name": round_name(progress, progress.next_round) if progress.next_bracket else "",
@@ -105,6 +108,7 @@ def _round_state(progress: Format, round: Round, lines: list[Line]) -> dict[str,
         "in_bracket": progress.in_bracket(round),
         "done": sum(match.status in SETTLED for match in matches),
         "playing": bool(undecided),
+        "open_later": any(fixture.round > round.number for fixture in progress.open_matches),
         "may_call_time": any(not match.time_called for match in undecided),
         "time_called": any(match.time_called for match in undecided),
         "all_locked": bool(matches) and all(match.locked for match in matches),

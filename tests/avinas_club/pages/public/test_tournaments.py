@@ -110,6 +110,7 @@ def test_a_league_has_a_table_of_teams_a_cross_table_and_a_page_for_each(cast):
     assert part(f"{page}?round=2", "round").count("2031") == 1
 
     league.decide(second, "aaa")
+    league.api.post(f"{cast.path}events/", {"copy_of": league.id, "starts_on": "2032-10-01"})
     team = f"/c/{cast.club.slug}/teams/{first['teams']['a']}/"
     assert re.search(f"at home {home} 2 {away} 1 .* away {away} 3 {home} 0", part(team, "ties"))
     records = re.findall(r"(\d) Player \w+ and Player \w+ (\d \d \d)", part(team, "boards"))

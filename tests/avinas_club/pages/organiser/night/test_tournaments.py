@@ -80,9 +80,12 @@ def test_a_tie_at_the_cut_is_settled_and_the_final_is_named(cast, manage):
     night = Night(cast, "swiss", 6, round_limit=1, playoff={"size": 2})
     winners = [night.keys[min(night.numbers(match))] for match in night.draw()["matches"]]
     night.play()
-    page = manage("events", night.id).follow("Settle their order")
+    page = manage("events", night.id)
+    assert "level for the last places in the play-off: Pair 00" in page.text
+    page = page.follow("Settle their order")
     page = page.press("Save", **dict(zip(winners, "321", strict=True))).press("Draw round 2")
     assert "Final Finished: 0 of 1" in page.text
+    assert "earlier round" not in manage("events", night.id, "?round=1&").text
     final = Match.objects.get(round__number=2)
     assert {str(final.pair_a_id), str(final.pair_b_id)} == set(winners[1:])
 
