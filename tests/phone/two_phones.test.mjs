@@ -205,6 +205,59 @@ test("a hand called new is compared again with an equal one that has arrived sin
   assert.deepEqual(await table.written(), rams(2, 2));
 });
 
+test("calling one hand new does not answer for the next that is like it", async () => {
+  const { table, away, here } = await oneOffline();
+  await play([here], 2);
+  await play([away], 2);
+  away.regainSignal();
+  await away.sees("Another phone has already entered this hand");
+  away.signal = false;
+  await answer(away, "Another phone", "This was a new hand", "Decide later");
+  await play([away], 2);
+  away.regainSignal();
+  await answer(away, "Compare them", "Compare them");
+  await answer(away, QUESTION, textOf(away.all(".compared .both button")[0]), "These were two different hands");
+  await answer(away, QUESTION, "Yes, this sheet is right");
+  await away.sendsEverything();
+  assert.deepEqual(await table.written(), rams(2, 2, 2));
+});
+
+for (const playedOut of [false, true]) {
+  test(`a match last heard of as over is asked about once reopened${playedOut ? " and played out" : ""}`, async () => {
+    const table = await newTable();
+    const [away, here] = [await table.phone(), await table.phone()];
+    here.loseMatch("Aldona");
+    await away.sees("The match is over");
+    here.tap("Play again");
+    here.loseMatch("Ona");
+    await here.sendsEverything();
+    await clock.pass(2000);
+    away.signal = false;
+    here.tap("Undo hand", "Yes, undo");
+    away.tap("Other players", "Ona", "Aldona", "Jonas", "Petras", "Start the match");
+    await play([away, here], 1);
+    if (playedOut) here.auction("Ona", false, "No points");
+    await here.sendsEverything();
+    away.regainSignal();
+    await answer(away, "It is the same match", "It is the same match", "Yes, this sheet is right");
+    await away.sendsEverything();
+    assert.deepEqual((await table.matches()).map((match) => match.hands.length), [2, playedOut ? 3 : 2]);
+  });
+}
+
+test("the match on the screen stays the current one until its successor can be shown", async () => {
+  const { away, here } = await oneOffline();
+  here.loseMatch("Aldona");
+  here.tap("Play again", "Everyone passed");
+  await here.sendsEverything();
+  away.regainSignal();
+  for (let ms = 0; ms < 600; ms += 10) {
+    await clock.pass(10);
+    assert.ok(away.all(`[data-key="${away.page.exportsOf("store.js").stored().current}"]`).length, `at ${ms} ms`);
+  }
+  await away.sees("Hand 2 ·");
+});
+
 test("undoing a duplicate leaves the other phone's hand", async () => {
   const { table, away, here } = await oneOffline();
   await play([away, here], 2);

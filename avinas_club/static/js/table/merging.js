@@ -34,7 +34,8 @@ export function gather(state, merge) {
     if (!entry.hand) continue;
     const place = entry.type !== "add" ? placeOf(entry.hand) : entry.before ? placeOf(entry.before) : merge.hands.length;
     const facts = entry.facts && reseated(entry.facts, entry.sides, merge.sides);
-    merge.agreed = null;
+    // No answer given so far was about this entry.
+    merge.agreed = merge.onlyNew = null;
     if (place < 0) {
       putAhead(state, entry, merge);
       continue;

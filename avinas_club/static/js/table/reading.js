@@ -59,6 +59,7 @@ export async function readTable() {
   }
   update((state) => {
     state.skew = clockSkew();
+    table.heardAt = serverNow();
     Object.assign(state, { table, closed: copy && isOver(copy) && current !== table.last_result ? current : null });
     if (!waitingFor(state, state.previous).length) state.previous = state.matches[table.last_result] ? table.last_result : null;
     tidy(state);
@@ -84,9 +85,10 @@ export async function catchUp(tableToo, show) {
   if (status === 200) show();
   const match = stored().matches[current];
   const gone = match && (status === 404 || (!isOver(match) && (status === 403 || match.table !== given.table.id)));
+  if (tableToo || gone || !match || isOver(match) || match.hands.length < 2) await readTable();
+  // Last, so that no tap can land on a match that is still on the screen but no longer the current one.
   update((state) => {
     if (!gone || state.current !== current || waitingFor(state, current).length) return;
     state.current = status === 404 && state.previous !== current ? state.previous : null;
   });
-  if (tableToo || gone || !match || isOver(match) || match.hands.length < 2) await readTable();
 }

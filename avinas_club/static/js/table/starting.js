@@ -1,7 +1,7 @@
 // Starting a match, taking it back, and meeting one that another phone has started at the same table.
 
 import { given } from "./given.js";
-import { shownMatch, showMatch, valuesFor, valuesKey, waitingFor, withEntries } from "./matches.js";
+import { isOver, shownMatch, showMatch, valuesFor, valuesKey, waitingFor, withEntries } from "./matches.js";
 import { newMerge } from "./merging.js";
 import { discard, enqueue, factsOf, labelOf, ownId, putAhead } from "./queue.js";
 import { everyone, reseated, seatsMoved, sidesAsIn, strangersTo } from "./seats.js";
@@ -22,9 +22,11 @@ function startEntry(state, match, { sides, names }, dealer, rules) {
   const { table } = state;
   const earlier = last(state.queue.filter((each) => each.type === "start" && each.match !== match));
   const follows = [...((earlier && earlier.follows) || []), state.current];
-  const apart = [...follows, ...table.recent_matches.filter((id) => id !== table.match)];
+  const apart = [...follows, ...table.recent_matches.filter((id) => id !== table.match && id !== table.last_match)];
+  // The last match may be reopened by an Undo, and then be the one that is being played after all.
+  const ended = table.last_match !== table.match && { id: table.last_match, by: table.heardAt || given.now };
   const seal = JSON.stringify(rules) === JSON.stringify(table.rules) ? table.rules_seal : undefined;
-  return { ...entry, follows, apart, seal, after: earlier ? earlier.match : table.last_match };
+  return { ...entry, follows, apart, ended, seal, after: earlier ? earlier.match : table.last_match };
 }
 
 /** At a club's table, the rules are the club's as this phone last heard them. */
@@ -70,7 +72,9 @@ export const hasNoHands = (state, start) => !shownMatch(state, start.match).hand
 /** Only a person can tell the same match from the next one of the same people. One name may be a slip. */
 export function meet(state, start, rival) {
   const ours = shownMatch(state, start.match);
-  const strangers = rival && rival.status !== "void" ? strangersTo(rival, ours) : Infinity;
+  const stillOver = ({ id, by }) => id === rival.id && isOver(rival)
+    && !(ours.hands.length && rival.hands.some((hand) => Date.parse(hand.entered_at) > by));
+  const strangers = !rival || rival.status === "void" || stillOver(start.ended || {}) ? Infinity : strangersTo(rival, ours);
   if (!ours.hands.length && ours.status === "void") discard(state, start.match);
   else if (!ours.hands.length && !strangers) join(state, start, rival);
   else if (ours.hands.length && strangers <= 1) start.question = { kind: "busy", rival };
