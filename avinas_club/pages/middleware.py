@@ -1,6 +1,7 @@
 """Headers, language and compression for pages and their files."""
 
 import gzip
+import re
 from collections.abc import Callable
 
 from django.conf import settings
@@ -18,6 +19,8 @@ POLICY = (
     "manifest-src 'self'; worker-src 'self'; form-action 'self'; base-uri 'none'"
 )
 COMPRESSED_TYPES = ("text/html", "text/css", "text/javascript", "image/svg+xml", "application/json")
+# Indentation, and a comment that begins a line. No string in our scripts and styles spans lines.
+FOR_READERS = re.compile(rb"^ *(?://[^\n]*|/\*.*?\*/)?", re.MULTILINE | re.DOTALL)
 
 
 class FilesMiddleware:
@@ -41,7 +44,10 @@ class FilesMiddleware:
         wanted = request.method == "GET" and "gzip" in request.headers.get("Accept-Encoding", "")
         if not (wanted and _is_text(whole)):
             return whole
-        body = gzip.compress(whole.getvalue(), mtime=0)
+        text = whole.getvalue()
+        if request.path_info.removeprefix(settings.STATIC_URL).startswith(("js/", "css/")):
+            text = FOR_READERS.sub(b"", text)
+        body = gzip.compress(text, mtime=0)
         if whole.file_to_stream:
             whole.file_to_stream.close()
         packed = {"Content-Encoding": "gzip", "Content-Length": len(body)}

@@ -130,10 +130,17 @@ def test_only_a_signed_in_organiser_is_offered_the_correction_of_a_locked_match(
     assert ['value="correct"' in page.text for page in pages] == [True, False]
 
 
+def test_no_template_string_spans_lines_whose_indentation_would_be_dropped():
+    lines = [line for path in STATIC_FOLDER.rglob("*.js") for line in path.read_text("utf-8").splitlines()]
+    assert [line for line in lines if line.count("`") % 2] == []
+
+
 def test_a_script_is_compressed_only_for_those_who_ask(client):
     path = static("js/table/main.js")
     plain, packed = client.get(path), client.get(path, headers={"Accept-Encoding": "gzip"})
-    assert gzip.decompress(packed.content) == b"".join(plain)
+    lines = [line.strip() for line in b"".join(plain).splitlines()]
+    code = [b"" if line.startswith((b"//", b"/*")) else line for line in lines]
+    assert gzip.decompress(packed.content).splitlines() == code != lines
     assert plain["Vary"] == packed["Vary"] == "Accept-Encoding"
     assert int(packed["Content-Length"]) == len(packed.content)
 
