@@ -39,9 +39,14 @@ class Batch:
 class Watch:
     """The matches of a scope, with the rounds, events and seasons whose changes are theirs too."""
 
-    def __init__(self, scope: Scope, *, club_wide: bool, for_good: bool = False) -> None:
+    def __init__(
+        self, scope: Scope, *, club_wide: bool, for_good: bool = False, event: UUID | None = None
+    ) -> None:
+        """Of an `event` that the scope plays in, it also has every round, and the standings if it may read them."""
         self.scope, self.club_wide, self.for_good = scope, club_wide, for_good
         self.ids = self._look()
+        self.event = event if event in self.ids else None
+        self.standings = bool(self.event and scope.follows(self.event))
 
     def _look(self) -> set[UUID]:
         matches = self.scope.owned() if self.for_good else self.scope.within_reach()
@@ -53,7 +58,7 @@ class Watch:
         if any(self._moves(change, batch) for change in batch.changes):
             self.ids = self._look()
             ids = ids | self.ids
-        return [change for change in batch.changes if self._concerns(change, ids)]
+        return [change for change in batch.changes if self._concerns(change, ids, batch)]
 
     def _moves(self, change: Change, batch: Batch) -> bool:
         if not change.match:
@@ -61,9 +66,14 @@ class Watch:
         match = batch.matches.get(change.match)
         return (change.match in self.ids) != bool(match and self.scope.owns(match))
 
-    def _concerns(self, change: Change, ids: set[UUID]) -> bool:
+    def _concerns(self, change: Change, ids: set[UUID], batch: Batch) -> bool:
         if change.type in CLUB_WIDE:
             return self.club_wide
+        if self.event and self.event == change.event and not change.match:
+            return self.standings or change.type not in PUBLISHED
+        if change.match and not change.event and change.match not in batch.matches:
+            # Nothing says any more at which table a friendly was taken back, and its id names nothing.
+            return change.match in ids or isinstance(self.scope, TableScope)
         return change.subject_id in ids and change.type not in PUBLISHED
 
 
@@ -92,7 +102,7 @@ class Follower:
         self.access = access_of(caller, club)
         if self.access != "all":
             assert caller.scope, "ask `access_of` first"
-            self.watch = Watch(caller.scope, club_wide=caller.may(Ability.LOOK_UP, club))
+            self.watch = Watch(caller.scope, club_wide=caller.may(Ability.LOOK_UP, club), event=self.event)
         elif self.about:
             self.watch = _watch_of(club, self.about)
 

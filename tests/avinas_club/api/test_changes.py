@@ -92,6 +92,23 @@ def test_a_key_sees_only_what_it_may_read(cast):
     assert Cast("other").phone.refused("GET", FEED)[0] == 404
 
 
+def test_a_key_that_names_its_event_hears_of_its_standings_and_of_no_other_match(cast):
+    hall = Hall(cast)
+    one, two = hall.draw()
+    start, query = now(cast), f"event={hall.event.id}&minor=false"
+    hall.play([two])
+    publish_all()
+    assert set(types(Api(key_of(one.table)), start, query)) == {"standings.published"}
+    assert types(Api(key_of(one)), start, query) == []
+
+
+def test_a_table_hears_that_its_match_was_taken_back(cast):
+    match = cast.match(table=cast.table.id)
+    start = now(cast)
+    cast.organiser.request("DELETE", f"matches/{match['id']}/")
+    assert [change["match"] for change in cast.phone.get(f"{FEED}?after={start}")["results"]] == [match["id"]]
+
+
 def test_only_a_viewing_key_may_be_in_the_address(cast):
     link = cast.organiser.post(f"{cast.path}viewing-links/", {"name": "Wall"})
     assert cast.anyone.get(f"{FEED}?after=0&key={link['key']}")["results"]

@@ -1,5 +1,6 @@
 // After the last hand: the stake, the sides' word on the result, and what to play next.
 
+import { follow } from "../../stream.js";
 import { button, el, field, list } from "../dom.js";
 import { given } from "../given.js";
 import { isClosed, offeredMatch } from "../matches.js";
@@ -12,6 +13,10 @@ import { briefly, money, say, sideName } from "../words.js";
 import { panel } from "./panel.js";
 import { openSetup } from "./setup.js";
 import { nameView } from "./sheet.js";
+
+const PACE_MS = 3000;
+// A key is not told when a match out of its reach is moved to another table.
+const QUIET_MS = 60000;
 
 function answer(state, type, match, side, note = "") {
   enqueue(state, { type, match: match.id, side, winner: match.outcome.winner, note });
@@ -47,13 +52,24 @@ export function stakeText(match) {
 }
 
 /** Where each player goes next, as the server writes it. */
-function afterwards({ id }) {
+function afterwards({ id, event }) {
   const node = el("div");
+  let due = 0;
   const look = () => fetch(`${given.afterwards}?match=${id}`, { headers: CREDENTIALS, credentials: "same-origin" })
     .then((reply) => reply.text())
     .then((html) => { if (html !== node.html && html.startsWith("<section")) node.innerHTML = node.html = html; })
-    .catch(() => {});
-  const timer = setInterval(() => (node.isConnected ? document.hidden || look() : clearInterval(timer)), 3000);
+    .catch(() => { due = 0; });
+  const address = `${given.api}clubs/${given.club}/changes/?event=${event}&minor=false`;
+  const stream = follow({ address, headers: CREDENTIALS, onChange() { due = 0; }, onLost() {} });
+  const timer = setInterval(() => {
+    if (!node.isConnected) {
+      clearInterval(timer);
+      stream.pause(true);
+    } else if (!document.hidden && (!stream.live || Date.now() >= due)) {
+      due = Date.now() + QUIET_MS;
+      look();
+    }
+  }, PACE_MS);
   look();
   return node;
 }
