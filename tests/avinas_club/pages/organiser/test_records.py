@@ -140,7 +140,9 @@ def test_replacing_is_the_first_choice_for_a_mended_file_and_keeps_the_season(ca
         page.text.index("2025-03-21") < page.text.index("Replace that import") < page.text.index("Import it")
     )
     assert f'value="{season.id}" selected' in page.text
+    assert (page.text.count("<mark>"), "<mark>2026-03-21</mark>" in page.text) == (1, True)
     page = sent(browser, f"{page.wsgi_request.path}confirm/", replaces=old, season=season.id)
+    assert ("Rows changed" in page.text, "New matches" in page.text) == (True, False)
     assert (season.matches.count(), cast.club.matches.count()) == (3, 3)
     sent(browser, page.wsgi_request.path, action="move", season="")
     assert season.matches.count() == 0
