@@ -82,6 +82,8 @@ class Line:
     @property
     def place(self) -> str:
         """Where there are more matches than tables with cards, the rest go by their number in the draw."""
+        if self.table.isdecimal():  # Beside a name, a bare number reads as points.
+            return gettext("Table %(number)s") % {"number": self.table}
         if self.table or self.match.slot is None:
             return self.table
         return gettext("Match %(number)s") % {"number": self.match.slot + 1}

@@ -64,12 +64,13 @@ def test_a_match_has_a_chance_at_the_start_and_after_each_counted_hand(cast):
     assert [row["hand"] for row in results] == [None, *(hand["id"] for hand in match["hands"][:4])]
     start, behind, passed, _, end = (row["a"] for row in results)
     assert (start, behind < 0.5, passed, end) == (0.5, True, behind, 1)
-    assert "Hand 4 turned it." in cast.anyone.client.get(f"/c/club/matches/{match['id']}/").text
+    page = cast.anyone.client.get(f"/c/club/matches/{match['id']}/").text
+    assert page.index("Who was winning") < page.index("Hand 4 turned it.") < page.index("Hand by hand")
 
 
 def test_the_bar_is_shown_to_onlookers_and_not_to_the_table(cast):
     change_club(SYSTEM, cast.club, public=True)
     match = cast.match(hands=[sevens("b", 4)])
-    for page in ("", "projector/", "matches/"):
+    for page in ("", "projector/", "matches/", f"matches/{match['id']}/"):
         assert 'class="chance"' in cast.anyone.client.get(f"/c/club/{page}").text
     assert "chance" not in cast.anyone.client.get(match["url"]).text.lower()

@@ -120,6 +120,8 @@ def test_a_finished_sheet_says_where_each_goes_with_the_table_s_card_in_a_privat
     tables = {id: match.table.name for match in hall.draw() for id in match.seats.values()}
     for match in hall.matches:
         hall.hand(match, sevens())
+    here.table.name = here.table.name.removeprefix("Table ")
+    here.table.save()
     after = words(card.get(address, headers={"If-None-Match": before["ETag"]}).text)
     assert all(f"{getattr(here, seat).name} {tables[id]}" in after for seat, id in here.seats.items())
     by_link = source(address, Client(headers={"Authorization": f"Bearer {key_of(here)}"}))

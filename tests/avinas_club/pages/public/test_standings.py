@@ -68,12 +68,12 @@ def test_an_unconfirmed_result_is_listed_and_marked_but_not_counted(cast):
         hall.hand(match, hand)
     publish_standings()
     assert match.pair_a.name in part(hall.page, "awaiting")
-    assert sum("1 result awaits confirmation 0 0 0 0" in row for row in rows(hall.page)) == 2
-    assert sum("1 result awaits" in row for row in rows(f"{hall.page}?by=players")) == 4
+    assert sum("Unconfirmed: 1 0 0 0 0" in row for row in rows(hall.page)) == 2
+    assert sum("Unconfirmed: 1" in row for row in rows(f"{hall.page}?by=players")) == 4
 
     cast.organiser.post(f"matches/{match.id}/confirm/", {"winner": "a"}, status=200)
     publish_standings()
-    assert "await" not in text(hall.page).lower()
+    assert not any(word in text(hall.page).lower() for word in ("await", "unconfirmed"))
     assert rows(hall.page)[0].startswith(f"1 {match.pair_a.name} 2 1 1 0")
 
 
