@@ -69,7 +69,7 @@ class SignUpsView(CompetitionView):
         """For whoever may read the event. 409 `sign_up_closed`, or `event_full` once the waiting list is."""
         event = self.event(id)
         made, created = sign_ups.sign_up(
-            self.caller, event, address=request.META["REMOTE_ADDR"], **self.body(NewSignUp)
+            self.caller, event, address=request.META.get("REMOTE_ADDR", ""), **self.body(NewSignUp)
         )
         return answer(self.show(SignUp, made), created)
 

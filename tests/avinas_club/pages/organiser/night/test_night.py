@@ -140,8 +140,8 @@ def test_a_leagues_fixtures_are_dated_and_each_has_its_own_link(manage, new_even
     page = manage("events", event.id).follow("Date all the fixtures")
     page = page.press("Draw the fixtures", starts_at="2027-03-19T18:30", every_days=7)
     # The clocks go forward before the third.
-    assert re.findall(r"Round \d · (\S+ \S+)", page.text) == [
-        f"2027-{day} 18:30" for day in ("03-19", "03-26", "04-02")
+    assert re.findall(r"Round \d · (.+? \d\d:\d\d)", page.text) == [
+        f"{day} 2027, 18:30" for day in ("19 Mar", "26 Mar", "2 Apr")
     ]
     keys = re.findall(r'value="http://testserver/m/([^/]+)/"', page.html)
     for key, match in zip(keys, event.matches.order_by("round__number", "slot"), strict=True):
