@@ -28,7 +28,7 @@ def test_it_opens_every_page_just_as_anyone_would_see_it_and_no_more(cast, clien
     pages = [page for page in hall.pages() if "/embed/" not in page]
     assert {client.get(page).status_code for page in pages} == {200}
     assert not any(link["key"] in client.get(page).text for page in pages)
-    assert "not public" not in client.get("/c/club/").text
+    assert "those with a viewing link can see it" in client.get("/c/club/").text
     assert client.get("/api/v1/clubs/club/standings/?format=csv").status_code == 200
     assert client.get("/c/club/manage/")["Location"].startswith("/sign-in/")
     assert Client().get("/c/club/").status_code == 302
