@@ -63,7 +63,12 @@ class ErasedPlayer(Player):
 
 
 class ExportView(ApiView):
-    @documented("export_club", OpenApiTypes.OBJECT, query=ExportQuery)
+    @documented(
+        "export_club",
+        OpenApiTypes.OBJECT,
+        query=ExportQuery,
+        more={(200, "application/gzip"): OpenApiTypes.BINARY},
+    )
     def get(self, request: Request, club: str) -> FileResponse:
         """One versioned file without accounts, tokens or keys. An empty club's `imports/` accepts it."""
         return club_download(
