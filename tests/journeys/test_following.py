@@ -79,7 +79,7 @@ def set_hidden(page, hidden):
 def test_a_page_refreshes_itself_without_disturbing_its_reader(cast, new_page):
     hall = Hall(cast, 8)
     matches = hall.draw()
-    page = opened(new_page, hall.page)
+    page = opened(new_page, f"{hall.page}#standings")
     page.locator("#legend summary").click()
     page.locator(f"#row-{matches[-1].pair_a_id} a").focus()
     assert poll(page) == 304

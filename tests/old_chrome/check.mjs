@@ -10,8 +10,8 @@ const CHROME = 61;
 
 // An old browser skips these, and the page is whole without them.
 const ONLY_POLISH = new Set([
-  "accent-color", "color-scheme", "focus-visible", "forced-colors", "prefers-color-scheme",
-  "prefers-reduced-motion", "scripting", "scroll-padding-bottom", "text-underline-offset",
+  "accent-color", "color-scheme", "focus-visible", "forced-colors", "page", "prefers-color-scheme",
+  "prefers-reduced-motion", "scripting", "scroll-margin-top", "scroll-padding-bottom", "size", "text-underline-offset",
 ]);
 // The data files the old name under the new one, whose own entry is for flex as well.
 const OLD_NAMES = new Set(["grid-gap", "grid-row-gap", "grid-column-gap"]);
