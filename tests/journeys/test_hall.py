@@ -39,7 +39,6 @@ def test_from_the_first_start_to_stop_and_then_to_another_laptop(tmp_path):
         ona = Volunteer(hall.link)
         assert "Phones connected: 0" in ona.found_club()
         assert "fall asleep" not in ona.text
-        assert "None has been made yet" in ona.text
         phone = HTTPConnection("127.0.0.1", hall.port, source_address=("127.0.0.2", 0))
         phone.request("GET", "/")
         assert phone.getresponse().status == 200

@@ -43,6 +43,11 @@ def test_there_is_no_such_page_under_serve(client, owner):
     assert [client.get(path).status_code for path in ("/hall/", "/hall/?key=")] == [404, 404]
 
 
+def test_the_page_says_when_there_is_no_backup(client, owner):
+    client.force_login(owner)
+    assert "None has been made yet" in client.get("/hall/?lang=en").text
+
+
 def test_neither_loopback_nor_an_organisers_role_nor_the_secret_works_the_controls(cast):
     owner = User.objects.create_user("owner", is_superuser=True)
     stranger, organiser, launched = Client(REMOTE_ADDR="127.0.0.1"), cast.browser(), Client()
