@@ -69,6 +69,7 @@ def fill(call):
     create(
         "clubs/club/adjustments/", {"season": season["id"], "pair": pairs[0], "points": 1, "reason": "Hosts"}
     )
+    others = tournaments(call, create, players, pairs)
     paper = {"marks": {"a": 12, "b": 7}, "rams": {"a": 0, "b": 3}}
     alone = {"a": players[:1], "b": players[2:4]}
     create("clubs/club/matches/", {"sides": alone, "result": paper, "played_at": "2026-10-09T17:00:00Z"})
@@ -99,7 +100,36 @@ def fill(call):
         f"clubs/club/{name}"
         for name in (*lists, "standings/?by=players", f"standings/?season={season['id']}")
     ]
-    return schema, retries, [*paths, *matches, *(f"{match}history/" for match in matches)]
+    return schema, retries, [*paths, *others, *matches, *(f"{match}history/" for match in matches)]
+
+
+def tournaments(call, create, players, pairs):
+    """An open with a series in its play-off, a tie of teams, and a viewing link. Returns the paths to read."""
+    settings = {
+        "groups": 2,
+        "playoff": {"size": 2, "best_of": 3},
+        "sign_up": {"capacity": 1},
+        "place": "The hall",
+    }
+    open = (
+        f"events/{create('clubs/club/events/', {'name': 'Open', 'format': 'round_robin', **settings})['id']}/"
+    )
+    for names in (["Ieva", "Lina"], ["Tomas", "Rokas"]):
+        call("POST", f"{open}sign-ups/", {"names": names})
+    call("PUT", f"{open}attendance/", {"present": pairs[:4]})
+    league = f"events/{create('clubs/club/events/', {'name': 'League', 'format': 'round_robin', 'boards': 2})['id']}/"
+    for name, team in (
+        ("Alksnė", {"pairs": pairs[:2], "reserves": players[8:]}),
+        ("Beržai", {"pairs": pairs[2:4]}),
+    ):
+        create(f"{league}entrants/", {"team": create("clubs/club/teams/", {"name": name, **team})["id"]})
+    for event, number in ((open, 1), (open, 2), (league, 1)):
+        for match in call("POST", f"{event}rounds/", {"number": number})["matches"]:
+            call("PUT", f"matches/{match['id']}/result/", {"winner": "a"})
+    call("PATCH", league, {"closed": True})
+    call("POST", "clubs/club/viewing-links/", {"name": "Wall screen"})
+    read = [f"{open}{part}/" for part in ("bracket", "placings", "sign-ups")]
+    return [*read, f"{league}rounds/", f"{league}placings/", "clubs/club/teams/", "clubs/club/viewing-links/"]
 
 
 def main(name):
