@@ -1,3 +1,4 @@
+import gc
 import os
 import uuid
 from pathlib import Path
@@ -14,6 +15,9 @@ from common.queueing import start_lanes, stop_lanes
 from tests.cast import Cast
 from tests.following import server_on_test_database
 from tests.services import Postgres, Redis
+
+# The suite makes millions of short-lived objects, and the default looks for cycles after every 700.
+gc.set_threshold(50_000)
 
 pytest_plugins = ["tests.browser"]
 

@@ -143,11 +143,13 @@ def test_a_hidden_or_paused_page_asks_nothing_and_catches_up_at_once(cast, new_p
     stops = [(lambda: set_hidden(page, True), lambda: set_hidden(page, False)), (pause.click, pause.click)]
     for hands, (stop, resume) in enumerate(stops, 1):
         stop()
+        before = page.evaluate("sent")
         hall.hand(match, sevens())
         page.clock.run_for(60_000)
-        assert page.evaluate("sent") == hands - 1
+        assert page.evaluate("sent") == before
         resume()
         expect(page.locator(".hand")).to_have_count(hands)
+        assert page.evaluate("sent") > before
 
 
 def test_the_projector_pages_through_a_big_field_and_says_when_the_server_is_lost(cast, new_page):

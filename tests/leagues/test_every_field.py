@@ -18,6 +18,10 @@ from leagues.verification import broken_invariants
 from tests.leagues import model
 from tests.leagues.nights import ORGANISER, League, Night
 
+# Nothing here depends on the database, and it is slow.
+pytestmark = pytest.mark.once
+
+
 FORMATS = {
     "groups": lambda n: (
         "round_robin",

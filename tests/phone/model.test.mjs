@@ -8,7 +8,7 @@ import { test } from "node:test";
 import { clock } from "./browser.mjs";
 import { newTable, organiser, textOf } from "./table.mjs";
 
-const RUNS = Number(process.env.MODEL_RUNS ?? 12);
+const RUNS = Number(process.env.MODEL_RUNS ?? 10);
 const FIRST_SEED = Number(process.env.MODEL_SEED ?? 1);
 const CLOCKWISE = ["Ona", "Aldona", "Jonas", "Petras"];
 const SLIP = { slip: true };

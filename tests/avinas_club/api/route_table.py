@@ -19,6 +19,7 @@ from players.operations.tokens import issue_club_token
 from records.importing.operations import import_here
 from tests.cast import CAT_FOR_B, PASSED, PASSWORD, Cast, sevens
 from tests.leagues.nights import WINTER, League, Night
+from tests.records.clubs import imported
 from tests.records.files import csv_file, upload
 
 
@@ -60,6 +61,21 @@ class World(Cast):
     @cached_property
     def the_import(self):
         return import_here(self.club, "results.csv", b"date,a1,b1,winner\n2026-03-14,Ieva,Lina,a").id
+
+    @cached_property
+    def the_results_import(self):
+        return imported(self, csv_file())
+
+    @cached_property
+    def the_preview(self):
+        return imported(self, csv_file(), dry_run="true")
+
+    @cached_property
+    def the_erased(self):
+        self.organiser.post(f"{self.path}tables/", {"name": "Vakaro stalas"})
+        return self.organiser.post(f"players/{self.add_players('Vakarė')[0]}/erase/", {}, 200)
+
+    the_mention = property(lambda self: self.the_erased["mentions"][0])
 
     @cached_property
     def the_pair(self):

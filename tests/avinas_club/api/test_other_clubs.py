@@ -43,6 +43,14 @@ PLACES = [
     ("POST", "events/{mixer}/entrants/", "player", {"player": "<player>"}),
     ("POST", "rounds/{round}/swap-entrants/", "entrants.*", {"entrants": ["{entrant}", "<other_entrant>"]}),
     ("POST", "rounds/{round}/swap-tables/", "matches.*", {"matches": ["{fixture}", "<other_fixture>"]}),
+    ("POST", "clubs/{club}/imports/", "replaces", {"replaces": "<results_import>"}),
+    ("POST", "imports/{preview}/run/", "replaces", {"replaces": "<results_import>"}),
+    ("POST", "imports/{preview}/run/", "season", {"season": "<season>"}),
+    ("PATCH", "imports/{results_import}/", "season", {"season": "<season>"}),
+    *(
+        ("GET", f"clubs/{{club}}/calendar.ics?{name}=<{thing}>", f"?{name}", None)
+        for name, thing in (("player", "player"), ("pair", "pair"), ("team", "idle_team"))
+    ),
     ("POST", "clubs/{club}/imports/", "season", {"season": "<season>"}),
     ("POST", "clubs/{club}/pairs/", "players.*", {"players": ["{partner}", "<player>"]}),
     *(
@@ -118,7 +126,9 @@ def test_every_place_that_takes_an_id_is_tried():
         # What a client creates under its own `id` is tried with the retries.
         if field.get("format") == "uuid" and name.split(".")[-1] != "id"
     }
-    assert takes_an_id - {(method, outline(route), field) for method, route, field, _ in PLACES} == set()
+    assert takes_an_id - {(method, outline(route), field) for method, route, field, _ in PLACES} == {
+        ("POST", "players/_/erase/", "mentions.*")
+    }
 
 
 @pytest.mark.parametrize(
@@ -128,10 +138,19 @@ def test_the_clubs_own_id_is_taken_and_a_strangers_refused(db, method, route, fi
     world, statuses = World(), []
     request = filled([route, body], world)
     for path, sent in [filled(request, owner, "<>") for owner in (World("other"), world)]:
-        if "imports" in path:
+        if path.endswith("imports/"):
             response = world.organiser.client.post(f"/api/v1/{path}", {**sent, "file": upload(csv_file())})
         else:
             response = world.organiser.request(method, path, sent)
         statuses.append(response.status_code)
     assert statuses[0] in (400, 409)
     assert statuses[1] in (200, 201, 202)
+
+
+def test_a_strangers_mention_is_passed_over_like_one_that_is_blanked_already(db):
+    world, other = World(), World("other")
+    world.organiser.post(
+        f"players/{world['erased']}/erase/", {"mentions": [world["mention"], other["mention"]]}, 200
+    )
+    kept = [each.club.tables.filter(name="Vakaro stalas").exists() for each in (world, other)]
+    assert kept == [False, True]

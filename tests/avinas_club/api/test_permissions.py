@@ -10,6 +10,9 @@ from tests.avinas_club.api.openapi import outline
 from tests.avinas_club.api.route_table import ROUTES, World, filled
 from tests.cast import Api, Cast
 
+# Nothing here depends on the database, and it is slow.
+pytestmark = pytest.mark.once
+
 
 def served(patterns):
     for pattern in patterns:

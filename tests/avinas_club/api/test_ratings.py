@@ -7,7 +7,7 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
 from leagues import publishing
-from leagues.models import Publication
+from leagues.models import Publication, Revision
 from leagues.publishing import publish, verify_tables
 from leagues.ratings.belief import Lineups
 from leagues.ratings.model import rate
@@ -269,9 +269,9 @@ def test_a_player_who_has_not_played(cast):
     assert (answer["rating"], answer["nights"], answer["totals"]["played"]) == (None, [], 0)
 
 
-def test_nights_are_days_on_the_clubs_clock(cast):
-    for hour in (21, 22):
-        cast.match(result=A_WINS, played_at=night(1, hour))
+def test_a_night_ends_at_five_on_the_clubs_clock(cast):
+    for hour in (2, 3):
+        cast.match(result=A_WINS, played_at=night(2, hour))
 
     def dates():
         publish_all()
@@ -341,6 +341,7 @@ def test_verify_names_a_tampered_table(cast):
 
 def test_queries_do_not_grow_with_the_matches(cast):
     def queries():
+        Revision.objects.update(rests_until=None)
         with CaptureQueriesContext(connection) as captured:
             publish("ratings", cast.club.id)
             cast.viewer.get(f"players/{cast.players[0]}/statistics/")

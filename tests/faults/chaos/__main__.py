@@ -17,6 +17,7 @@ STAGES = {
 SLOWER_AT_MOST = 0.2
 # The phone gives up after 8.
 QUICK = 6
+FRESH_WITHIN = 30
 
 say = partial(print, flush=True)
 
@@ -40,6 +41,8 @@ def judge(report):
     say(f"  {report.changes} changes followed; webhook messages that came again: {report.delivered_again}")
     say(f"  standings fresh after: median {fresh[len(fresh) // 2]:.1f} s, slowest {fresh[-1]:.1f} s")
     say(f"  entry with nothing broken: {spread(calm := report.entries_during(None))}")
+    for window in (window for window in report.faults if window.fresh_after > FRESH_WITHIN):
+        yield f"{window.fault.name}: the standings took {window.fresh_after:.0f} s"
     if entries := report.entries_during(stages.BACKGROUND):
         say(f"  entry with Redis or workers broken: {spread(entries)}")
         if share(entries, 0.99) > share(calm, 0.99) + SLOWER_AT_MOST:
