@@ -61,6 +61,7 @@ class TieScope(Scope):
     def seats(self, match: Match, sides: Mapping[Side, Sequence[UUID]]) -> bool:
         own, theirs = self.own_side, other(self.own_side)
         squad = {player.id for player in getattr(self.tie, own).players} | set(match.sides[own])
+        squad -= {player for board in self.tie.matches.exclude(pk=match.pk) for player in board.sides[own]}
         return match.undecided and list(sides[theirs]) == match.sides[theirs] and squad.issuperset(sides[own])
 
     def reaches(self, match: Match) -> bool:

@@ -89,6 +89,14 @@ def test_a_captain_mends_the_sides_of_a_board_only_with_their_own_team(cast):
     assert captain.refused("PATCH", board, {"sides": drawn})[0] == 403
 
 
+def test_a_captain_cannot_seat_one_player_at_two_boards(cast):
+    [tie] = League(cast, size=2, boards=2).draw()["ties"]
+    captain = Api(tie["keys"]["a"])
+    first, second = (captain.get(f"matches/{id}/")["sides"] for id in tie["matches"])
+    twice = {"sides": first | {"a": [first["a"][0], second["a"][0]]}}
+    assert captain.refused("PATCH", f"matches/{tie['matches'][0]}/", twice)[0] == 403
+
+
 def test_the_next_season_promotes_and_relegates(cast):
     season = cast.organiser.post(f"{cast.path}seasons/", WINTER)["id"]
     upper, lower = (League(cast, size=2, boards=1, season=season, division=level) for level in (1, 2))
