@@ -48,6 +48,7 @@ bench: .venv/installed-dev $(CATALOGUE).mo
 	$(BIN)/python -m benchmarks.pages
 	$(BIN)/python -m benchmarks.ratings.freshness --size long
 	$(BIN)/python -m benchmarks.draws
+	$(BIN)/python -m benchmarks.fixtures
 	$(BIN)/python -m benchmarks.referee
 	$(BIN)/python -m benchmarks.chances
 	$(BIN)/python -m benchmarks.limits

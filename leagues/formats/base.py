@@ -63,6 +63,10 @@ class Format(Drawn):
         """The next round of the main stage, place by place. Stores nothing."""
         raise NotImplementedError
 
+    def meetings_left(self) -> int:
+        """How many are still to be drawn. Asked only of a format that `draws_ahead`."""
+        raise NotImplementedError
+
     def played_out(self) -> str | None:
         """Why the main stage has no further round, if it has none whatever its limit."""
         return None

@@ -14,7 +14,6 @@ from games.models import Event, Round
 from games.operations.batches import hold_matches, lock_matches
 from leagues.draws.draw import Meeting
 from leagues.formats.base import Format, progress_of
-from leagues.formats.round_robin import RoundRobin
 from leagues.operations.competitions import MAX_ROUNDS, require_within
 from leagues.operations.drafts import Draft
 from leagues.operations.holding import holding_event
@@ -24,6 +23,7 @@ from players.changes import Type, last_change, record
 
 MAX_FIXTURES = 5000
 MAX_DAYS_APART = 366
+MOST_PLANNINGS = 5
 # These leave a round robin's schedule as it was planned.
 HARMLESS = [type for type in Type if type.startswith("match.") or type.endswith(".published")]
 
@@ -117,23 +117,26 @@ def draw_fixtures(caller: Caller, event: Event, starts_at: datetime, every_days:
     require(caller, event.club, Ability.ORGANISE)
     require_within(every_days, 1, MAX_DAYS_APART, "every_days")
     # Planning takes seconds in a large league, and on SQLite no table could score meanwhile.
-    seen = last_change(event.club_id)
-    draft = _schedule(
-        caller, existing(caller, Event.objects.filter(pk=event.pk).first()), starts_at, every_days
+    for _ in range(MOST_PLANNINGS):
+        seen = last_change(event.club_id)
+        event = existing(caller, Event.objects.filter(pk=event.pk).first())
+        draft = _schedule(caller, event, starts_at, every_days)
+        with holding_event(caller, event):
+            if event.club.changes.filter(number__gt=seen).exclude(type__in=HARMLESS).exists():
+                continue
+            draft.store()
+            for round in draft.rounds:
+                record(caller, Type.ROUND_DRAWN, round.subject)
+        return drawn_rounds(draft.rounds, draft.matches)
+    raise Conflict(
+        "club_changed", gettext("The club kept changing while the fixtures were planned. Try again.")
     )
-    with holding_event(caller, event) as event:
-        if event.club.changes.filter(number__gt=seen).exclude(type__in=HARMLESS).exists():
-            draft = _schedule(caller, event, starts_at, every_days)
-        draft.store()
-        for round in draft.rounds:
-            record(caller, Type.ROUND_DRAWN, round.subject)
-    return drawn_rounds(draft.rounds, draft.matches)
 
 
 def _schedule(caller: Caller, event: Event, starts_at: datetime, every_days: int) -> Draft:
     require_not_closed(event)
     progress = progress_of(event)
-    if not isinstance(progress, RoundRobin):
+    if not progress.draws_ahead:
         raise Conflict("wrong_format", gettext("Only a round robin can be drawn ahead."))
     if progress.meetings_left() * (event.boards or 1) > MAX_FIXTURES:
         message = gettext("At most %(limit)d fixtures can be drawn at once. Draw them round by round.")

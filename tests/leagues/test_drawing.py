@@ -14,6 +14,7 @@ from games.models import Event, Match, Round
 from games.operations.table_plan import sweep_waiting_matches
 from games.operations.tables import add_table
 from leagues.formats.base import progress_of
+from leagues.operations import drawing
 from players.changes import SYSTEM
 from players.operations.clubs import change_club
 from tests.cast import CAT_FOR_B, Api, publish_all, sevens
@@ -236,6 +237,37 @@ def test_fixtures_keep_their_hour_across_a_clock_change_and_each_has_its_link(ca
     assert at_home.refused("POST", f"matches/{matches[0]['id']}/hands/", sevens())[0] == 403
     assert night.api.post(f"{night.path}fixtures/", body, 200) == {"results": []}
     assert "key" not in cast.scorer.get(f"{night.path}rounds/")["results"][0]["matches"][0]
+
+
+def arrivals_during_planning(monkeypatch, night, count):
+    """Returns, for each planning, how many transactions were open."""
+    plan, depths = drawing._schedule, []
+
+    def interrupted(*args):
+        draft = plan(*args)
+        depths.append(len(connection.atomic_blocks))
+        if len(depths) <= count:
+            night.arrive()
+        return draft
+
+    monkeypatch.setattr(drawing, "_schedule", interrupted)
+    return depths
+
+
+def test_fixtures_are_planned_again_for_a_late_arrival_without_holding_up_the_tables(cast, monkeypatch):
+    night = Night(cast, "round_robin", 3)
+    depths = arrivals_during_planning(monkeypatch, night, 1)
+    rounds = night.api.post(f"{night.path}fixtures/", {"starts_at": "2026-10-16T19:00:00Z"})["results"]
+    assert [len(round["matches"]) for round in rounds] == [2, 2, 2]
+    assert depths == [len(connection.atomic_blocks)] * 2
+
+
+def test_fixtures_are_refused_while_the_field_keeps_changing(cast, monkeypatch):
+    night = Night(cast, "round_robin", 3)
+    arrivals_during_planning(monkeypatch, night, drawing.MOST_PLANNINGS)
+    refusal = night.api.refused("POST", f"{night.path}fixtures/", {"starts_at": "2026-10-16T19:00:00Z"})
+    assert refusal[:2] == (409, "club_changed")
+    assert not Round.objects.exists()
 
 
 @pytest.mark.parametrize(
