@@ -10,12 +10,13 @@ from typing import Any
 
 from django.conf import settings
 from django.contrib.messages import get_messages
-from django.http import HttpResponse, HttpResponseNotModified
+from django.http import HttpResponse
 from django.template.loader import render_to_string
 from django.utils.translation import get_language
 
 from avinas_club.pages.club_pages import ClubRequest
 from avinas_club.pages.copies import Copy, shared_page
+from common.etags import tagged, unchanged
 
 Context = Mapping[str, Any]
 
@@ -74,27 +75,22 @@ def live_page(
         html = render(messages=(), csrf_token="NOTPROVIDED", live_made=time.time_ns() // 10**6)
         return gzip.compress(html.encode(), 6)
 
-    if _has(request, tag):
-        return HttpResponseNotModified(headers=_headers(tag))
+    if kept := unchanged(request, tag):
+        return kept
     if request.caller.user:
-        return HttpResponse(render(messages=()), headers=_headers(tag))
+        return HttpResponse(render(messages=()), headers=tagged(tag))
     return _from_copy(request, shared_page(_address(request)).latest(tag, for_everyone), tag)
 
 
 def _from_copy(request: ClubRequest, copy: Copy, tag: str) -> HttpResponse:
-    headers = _headers(copy.tag) | {"Vary": "Accept-Encoding"}
+    response = unchanged(request, copy.tag) or _whole(request, copy)
+    response["Vary"] = "Accept-Encoding"
     # No later change may come to tell the page to ask again.
-    headers["X-Live-Behind"] = str(int(copy.tag != tag))
-    if _has(request, copy.tag):
-        return HttpResponseNotModified(headers=headers)
+    response["X-Live-Behind"] = int(copy.tag != tag)
+    return response
+
+
+def _whole(request: ClubRequest, copy: Copy) -> HttpResponse:
     if "gzip" in request.META.get("HTTP_ACCEPT_ENCODING", ""):
-        return HttpResponse(copy.gzipped, headers=headers | {"Content-Encoding": "gzip"})
-    return HttpResponse(gzip.decompress(copy.gzipped), headers=headers)
-
-
-def _has(request: ClubRequest, tag: str) -> bool:
-    return tag.removeprefix("W/") in request.META.get("HTTP_IF_NONE_MATCH", "")
-
-
-def _headers(tag: str) -> dict[str, str]:
-    return {"ETag": tag, "Cache-Control": "private, no-cache"}
+        return HttpResponse(copy.gzipped, headers=tagged(copy.tag) | {"Content-Encoding": "gzip"})
+    return HttpResponse(gzip.decompress(copy.gzipped), headers=tagged(copy.tag))

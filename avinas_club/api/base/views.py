@@ -17,6 +17,7 @@ from rest_framework.response import Response
 from rest_framework.views import APIView
 
 from avinas_club.api.base.authentication import caller_in_header
+from common.etags import tagged, unchanged
 from common.fields import Id, StrictSerializer
 from common.refusals import Invalid, Refusal
 from games.callers import ANYONE, Caller
@@ -146,13 +147,4 @@ def etag(*parts: object) -> str:
 
 def conditional(request: HttpRequest, tag: str, content: Callable[[], bytes]) -> HttpResponse:
     """304 if the client has this tag, else the JSON that `content` gives."""
-    return unchanged(request, tag) or HttpResponse(content(), "application/json", headers=_tagged(tag))
-
-
-def unchanged(request: HttpRequest, tag: str) -> HttpResponse | None:
-    held = request.META.get("HTTP_IF_NONE_MATCH", "")
-    return HttpResponse(status=304, headers=_tagged(tag)) if tag in held or held == "*" else None
-
-
-def _tagged(tag: str) -> dict[str, str]:
-    return {"ETag": tag, "Cache-Control": "private, no-cache"}
+    return unchanged(request, tag) or HttpResponse(content(), "application/json", headers=tagged(tag))

@@ -14,12 +14,13 @@ from avinas_club.api.base.bodies import to_json
 from avinas_club.api.base.formats import OrSpreadsheet, spreadsheet_format
 from avinas_club.api.base.paging import PageQuery, page
 from avinas_club.api.base.schema import documented, page_of
-from avinas_club.api.base.views import PolledView, conditional, unchanged
+from avinas_club.api.base.views import PolledView, conditional
 from avinas_club.api.matches import serializers
 from avinas_club.api.matches.base import MatchView, match_tag, shown_match
 from avinas_club.api.players import PLAYER_IDS
 from avinas_club.api.referee import report_in
 from avinas_club.api.sheets import Penalties
+from common.etags import unchanged
 from games.access import find_club, require
 from games.callers import Caller
 from games.documents import match_rows, penalties_document

@@ -1,10 +1,9 @@
 """Under a finished sheet: where each player goes next, and the event's table."""
 
-from django.http import Http404, HttpRequest
+from django.http import Http404, HttpRequest, HttpResponse
 from django.http.response import HttpResponseBase
-from django.shortcuts import render
+from django.template.loader import render_to_string
 from django.utils import timezone
-from django.utils.cache import get_conditional_response
 from django.utils.translation import get_language
 
 from avinas_club.pages.club_pages import caller_of
@@ -13,6 +12,7 @@ from avinas_club.pages.live import Context
 from avinas_club.pages.params import identifier
 from avinas_club.pages.public.now import seat_of
 from avinas_club.pages.public.ranking import Ranking, usual_by
+from common.etags import tagged, unchanged
 from common.refusals import Refusal
 from games.access import may_follow
 from games.callers import Caller, bearer_caller
@@ -66,8 +66,7 @@ def afterwards(request: HttpRequest) -> HttpResponseBase:
     use_language(request, club.language)
     tag = f'W/"{last_change(club.id, minor=False)}-{club.version}-{club.tonight}-{get_language()}"'
     with timezone.override(club.zone):
-        response = get_conditional_response(request, tag) or render(
-            request, "public/afterwards.html", {"after": afterwards_of(caller, match)}
+        return unchanged(request, tag) or HttpResponse(
+            render_to_string("public/afterwards.html", {"after": afterwards_of(caller, match)}, request),
+            headers=tagged(tag),
         )
-    response["ETag"], response["Cache-Control"] = tag, "private, no-cache"
-    return response

@@ -43,7 +43,7 @@ def _listed(request: ClubRequest) -> Context:
     subjects = [_subject(request, name, id) for name, id in filters.items()]
     matches = filter_matches(club.matches.all(), **filters).select_related(None)
     if show == "fixtures":
-        matches = matches.scheduled().order_by(*IN_ORDER_DRAWN)
+        matches = matches.filter(status=Status.SCHEDULED).order_by(*IN_ORDER_DRAWN)
     else:
         matches = matches.exclude(status=Status.SCHEDULED)
     page = paged(request, matches, PAGE_SIZE)
