@@ -6,9 +6,12 @@ from contextlib import contextmanager
 
 from playwright.sync_api import Browser, sync_playwright
 
+# The first is the same engine without the browser around it, and opens pages sooner.
+NAMES = ("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome")
+
 
 def chromium_path() -> str | None:
-    return next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)
+    return next(filter(None, map(shutil.which, NAMES)), None)
 
 
 @contextmanager

@@ -116,7 +116,7 @@ def test_a_form_being_filled_in_is_left_alone_while_the_rest_changes(cast, new_p
     def with_forms(route):
         response = route.fetch()
         forms = field.format("typed", version["value"]) + field.format("untouched", version["value"])
-        route.fulfill(response=response, body=response.text().replace("<h1>", f"{forms}<h1>"))
+        route.fulfill(response=response, body=response.text().replace("<h1", f"{forms}<h1"))
 
     page.route(f"**{hall.page}", with_forms)
     page.goto(hall.page)

@@ -45,7 +45,7 @@ def test_a_club_moves_by_the_two_commands(cast, tmp_path, capsysbinary):
 
 @pytest.mark.once
 def test_a_real_worker_killed_in_mid_import_leaves_no_half_and_the_next_finishes(tmp_path, postgres, redis):
-    url = postgres.new_database()
+    url = postgres.new_database(migrated=True)
     site = Site(tmp_path, DATABASE_URL=url, REDIS_URL=redis.url)
     rows = [HEADER, *ROWS * 700]
     with Server(site, "--workers=1") as server, psycopg.connect(url, autocommit=True) as database:

@@ -68,14 +68,14 @@ def test_its_phones_send_their_waiting_hands(tmp_path, release):
 
 @each_release
 def test_its_backup_restores(tmp_path, release):
-    site = site_in(tmp_path / "data")
+    site = site_in(tmp_path / "data").migrated()
     site.run("restore", str(shutil.copy(release / "backup.zip", tmp_path)))
     check_whole(site, release)
 
 
 @each_release
 def test_its_export_imports(tmp_path, release, postgres):
-    site = site_in(tmp_path, DATABASE_URL=postgres.new_database())
+    site = site_in(tmp_path, DATABASE_URL=postgres.new_database(migrated=True))
     answers = read(release / "seen.json")["answers"]
     with Server(site) as server:
         call = Caller(server, site.found_club())
