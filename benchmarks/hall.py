@@ -75,6 +75,8 @@ class Table:
     match: str
     last_hand: str | None
     chance: random.Random
+    # A phone reads only once it has the answer to its hand.
+    turn: asyncio.Lock = field(default_factory=asyncio.Lock)
 
 
 @dataclass
@@ -100,9 +102,11 @@ async def enter_hand(table: Table, tally: Tally, due: float) -> None:
 
     await sleep_until(due)
     hand = {**table.chance.choice(USUAL_HANDS).as_dict(), "id": str(uuid4()), "after": table.last_hand}
-    status, body = await table.connection.ask(f"/api/v1/matches/{table.match}/hands/", hand)
+    async with table.turn:
+        status, body = await table.connection.ask(f"/api/v1/matches/{table.match}/hands/", hand)
     tally.entries.append(time.perf_counter() - due)
     tally.answers[status] += 1
+    table.connection.tags[f"/api/v1/matches/{table.match}/"] = table.connection.heard.get("etag", "")
     table.last_hand = hand["id"]
     if b'"status":"finished"' in body:
         following = {"id": str(uuid4()), "sides": table.sides, "after": table.match}
@@ -206,6 +210,8 @@ class Phone(Screen):
         super().__init__(table, tally, *table.connection.given)
         self.stream_address = f"/api/v1/clubs/{table.club}/changes/?about={table.id}"
         self.polls, self.only_hands = 0, False
+        # It is the phone that enters the hands, so it has their answers.
+        self.connection.tags = table.connection.tags
 
     def hear(self, changes: Changes) -> None:
         hands = all((each["type"], each["match"]) == ("match.changed", self.table.match) for each in changes)
@@ -213,6 +219,8 @@ class Phone(Screen):
         self.outdated.set()
 
     async def fetch(self) -> None:
+        async with self.table.turn:
+            pass
         table_too = not self.only_hands if self.stream else self.polls % TABLE_EVERY == 0
         self.polls, self.only_hands = self.polls + 1, False
         await self.get(f"/api/v1/matches/{self.table.match}/")

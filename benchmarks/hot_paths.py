@@ -9,7 +9,6 @@ from typing import TYPE_CHECKING
 from uuid import uuid4
 
 from benchmarks.harness import Line, Work, cpu_per_request, installation
-from players.changes import SYSTEM
 from tests.services import Server
 
 if TYPE_CHECKING:
@@ -23,6 +22,7 @@ def entering(line: Line, club: "Club", pairs: "list[Pair]", number: int, count: 
     from benchmarks.clubs import SEVENS_HANDS, match_of, store
     from games.keys import key_of
     from games.operations.tables import add_table
+    from players.changes import SYSTEM
 
     chance, table = random.Random(number), add_table(SYSTEM, club, f"Hand {number}")[0]
     sheets = [chance.choices(SEVENS_HANDS, k=number - 1) for _ in range(count)]

@@ -10,7 +10,7 @@ from typing import NamedTuple
 # So a page may use this much CPU at once, in seconds, and after that only this share of the time.
 ALLOWANCE = 0.5
 SHARE = 1 / 20
-# An older copy is never shown in place of a change.
+# An older copy is shown in place of a change only while the next is being rendered.
 OLDEST = 10
 # Should a tag ever miss a change, a new visitor still sees it after this long.
 LIFE = 60
@@ -32,11 +32,10 @@ class SharedPage:
     def latest(self, tag: str, render: Callable[[], bytes]) -> Copy:
         """The copy for `tag`, or a recent one while the page is being rendered or has used up its share."""
         copy, now = self.copy, time.monotonic()
-        if copy and copy.tag == tag and now < copy.made + LIFE:
-            return copy
-        recent = copy if copy and now < copy.made + OLDEST else None
-        if recent and (self.rendering.locked() or now < self.paid_at - ALLOWANCE / SHARE):
-            return recent
+        if copy and now < copy.made + LIFE:
+            rests = now < min(copy.made + OLDEST, self.paid_at - ALLOWANCE / SHARE)
+            if copy.tag == tag or rests or self.rendering.locked():
+                return copy
         with self.rendering:
             if self.copy is None or self.copy is copy:
                 started = time.thread_time()

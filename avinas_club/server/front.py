@@ -6,6 +6,7 @@ long as a phone takes to send or to read.
 
 import asyncio
 import io
+import threading
 from collections.abc import Awaitable, Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import nullcontext, suppress
@@ -24,10 +25,11 @@ from avinas_club.server.hall.phones import phones
 from avinas_club.server.limits import ARRIVED, MAX_REQUEST, READS, overloaded, stated_length
 from avinas_club.server.streams import Stream, Streams
 from common.addresses import in_a_hall
+from common.right_of_way import give_way, right_of_way
 
 THREADS = {"writes": 4, "reads": 4, "files": 2}
-# A queue of reads this long, whose first has waited for so many seconds, takes no more.
-CROWD, PATIENCE = 100, 1
+# A queue of reads this long, whose first has waited for so many seconds, takes no more. A page gives up after 8.
+CROWD, PATIENCE = 100, 3
 # In seconds: the longest pause in a body or in reading a stream, and the longest that a body may take.
 SILENCE, DEADLINE = 20, 600
 # For all the bodies that one process holds, since anyone may send one. A hand is under one piece, and needs none.
@@ -58,11 +60,12 @@ class Pool:
 
 
 class Front(BaseHandler):
-    """Writes have threads of their own, so that viewers cannot hold up a hand."""
+    """Writes have threads of their own and go first, so that viewers cannot hold up a hand."""
 
     def __init__(self) -> None:
         self.load_middleware()
         self.writes, self.reads, self.files = map(Pool, THREADS)
+        self.next_read = threading.Lock()
         self.bodies: dict[io.BytesIO, int] = {}
         self.streams = Streams()
         self.in_a_hall = in_a_hall()
@@ -90,16 +93,16 @@ class Front(BaseHandler):
             await self.send_file(response, send)
 
     async def answer(self, request: ASGIRequest, body: io.BytesIO, receive: Receive) -> HttpResponseBase:
-        if request.method not in READS:
-            if refusal := await self.receive_body(request, body, receive):
-                return refusal
-            pool = self.writes
-        elif request.path_info.startswith(("/static/", "/healthz")):
-            pool = self.files
-        elif (pool := self.reads).swamped():
-            return overloaded(request)
+        writes = request.method not in READS
+        if writes and (refusal := await self.receive_body(request, body, receive)):
+            return refusal
         request.META[ARRIVED] = monotonic()
-        return await pool.run(self.respond, request)
+        if writes:
+            with right_of_way():
+                return await self.writes.run(self.respond, request)
+        if request.path_info.startswith(("/static/", "/healthz")):
+            return await self.files.run(self.respond, request)
+        return overloaded(request) if self.reads.swamped() else await self.reads.run(self.read, request)
 
     async def receive_body(
         self, request: ASGIRequest, body: io.BytesIO, receive: Receive
@@ -125,6 +128,11 @@ class Front(BaseHandler):
                     return None
         text = "The request broke off before its end. Nothing was changed.\n"
         return HttpResponse(text, "text/plain", 408, headers={"Connection": "close"})
+
+    def read(self, request: ASGIRequest) -> HttpResponseBase:
+        with self.next_read:
+            give_way()
+        return self.respond(request)
 
     def respond(self, request: ASGIRequest) -> HttpResponseBase:
         """On a pool's thread, which lets go of the database before anything is sent."""

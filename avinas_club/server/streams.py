@@ -20,6 +20,7 @@ from avinas_club.server.limits import STREAMS_OF_A_CALLER, STREAMS_OF_A_PROCESS,
 from common import wakes
 from common.rates import network_of
 from common.refusals import Refusal
+from common.right_of_way import give_way
 from games.callers import Caller
 from games.following import Batch, access_of
 from players.changes import Type
@@ -182,6 +183,7 @@ class Reading:
             self.look_up([club_id])
             streams = filter(self.still_allowed, streams)
         for stream in streams if batch.changes else ():
+            give_way()
             if changes := stream.follower.take(batch):
                 self.news.append((stream, b"".join(map(self.event, changes))))
 

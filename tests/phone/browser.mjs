@@ -67,7 +67,7 @@ export function fetchNow(method, path, headers, body) {
   });
 }
 
-/** `fate(method, path)` is "answered", "no signal", "answer lost", or an answer to give in the server's place. */
+/** `fate(method, path, headers)` is "answered", "no signal", "answer lost", or an answer to give in the server's place. */
 function requestsOf(page, fate, proxied) {
   return class {
     static DONE = 4;
@@ -102,7 +102,7 @@ function requestsOf(page, fate, proxied) {
     send(body) {
       if (this.sent.Accept === "text/event-stream") return proxied || this.tell(LIVE);
       return clock.set(page, async () => {
-        const luck = fate(this.method, this.path);
+        const luck = fate(this.method, this.path, this.sent);
         const arrives = luck === "answered" || luck === "answer lost";
         const answer = arrives && await fetchNow(this.method, this.path, this.sent, body);
         if (answer?.status >= 500) throw new Error(`${this.method} ${this.path} ${body} gave ${answer.status}`);

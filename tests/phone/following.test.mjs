@@ -9,7 +9,7 @@ async function follower(options) {
   const table = await newTable();
   const phone = await table.phone(options);
   await clock.pass(2000);
-  return { phone, enter: () => organiser("POST", `${table.match}hands/`, sevens("a", 2)) };
+  return { phone, match: table.match, enter: () => organiser("POST", `${table.match}hands/`, sevens("a", 2)) };
 }
 
 test("with a stream, a quiet table asks nothing, and a hand shows at once", async () => {
@@ -21,6 +21,20 @@ test("with a stream, a quiet table asks nothing, and a hand shows at once", asyn
   await enter();
   await clock.pass(100);
   assert.equal(phone.hands().length, 1);
+});
+
+test("the phone that entered a hand does not fetch its sheet again", async () => {
+  const { phone, match } = await follower();
+  const tags = [];
+  phone.fate = (method, path, headers) => {
+    if (method === "GET" && path.includes("/matches/")) tags.push(headers["If-None-Match"]);
+    return "answered";
+  };
+  phone.sevens("Ona", 2);
+  await phone.sendsEverything();
+  await clock.pass(2000);
+  const { version } = await organiser("GET", match);
+  assert.deepEqual(tags.map((tag) => tag.split("-")[0]), [`"${version}`]);
 });
 
 test("a change is not forgotten when reading it fails", async () => {

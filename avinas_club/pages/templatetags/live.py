@@ -5,6 +5,7 @@ from django.template.loader import render_to_string
 from django.utils import timezone
 
 from avinas_club.pages.addresses import club_url
+from common import right_of_way
 from players.changes import Type
 
 register = template.Library()
@@ -38,3 +39,10 @@ def live(
     asked = {"about": about, "minor": None if minor else "false", "type": None if ratings else BUT_RATINGS}
     stream = "" if polled else club_url(request.club, "api-changes", **asked, key=context.get("viewing_key"))
     return render_to_string("live/region.html", region | {"stream": stream, "ages": ages})
+
+
+@register.simple_tag
+def give_way() -> str:
+    """For each row of a list that a championship makes long."""
+    right_of_way.give_way()
+    return ""

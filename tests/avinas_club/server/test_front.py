@@ -3,6 +3,7 @@
 import asyncio
 import resource
 import socket
+import threading
 import time
 from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import ExitStack, contextmanager
@@ -10,6 +11,7 @@ from contextlib import ExitStack, contextmanager
 import psycopg
 import pytest
 import requests
+from django.http import HttpResponse
 
 from avinas_club.server.front import CROWD, PATIENCE, Front
 from tests.services import Server, Site, wait_for
@@ -95,6 +97,29 @@ def test_uploads_have_only_so_much_room_and_a_hand_needs_none(monkeypatch):
 
     with ThreadPoolExecutor(1) as own_loop:
         assert own_loop.submit(asyncio.run, night()).result() == [503, 200, 408, 200]
+
+
+def test_a_read_does_not_begin_while_a_write_is_under_way(monkeypatch):
+    monkeypatch.setattr("common.right_of_way.LASTS", 600)
+    front, ended, read = Front(), [], threading.Event()
+
+    def respond(request):
+        if request.method == "POST":
+            read.wait(1)
+        ended.append(request.method)
+        read.set()
+        return HttpResponse()
+
+    async def nothing(*sent):
+        return {"type": "http.request"}
+
+    async def both():
+        await asyncio.gather(*(front({"method": m, "path": "/"}, nothing, nothing) for m in ("POST", "GET")))
+
+    monkeypatch.setattr(front, "respond", respond)
+    with ThreadPoolExecutor(1) as own_loop:
+        own_loop.submit(asyncio.run, both()).result()
+    assert ended == ["POST", "GET"]
 
 
 @contextmanager

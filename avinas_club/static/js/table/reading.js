@@ -2,11 +2,9 @@
 
 import { given } from "./given.js";
 import { isOver, tidy, valuesFor, valuesKey, waitingFor } from "./matches.js";
-import { NoAnswer, ask, call, clockSkew, link, serverNow } from "./server.js";
+import { NoAnswer, ask, call, clockSkew, etagOf, link, serverNow } from "./server.js";
 import { stored, update } from "./store.js";
 import { noteUndone } from "./undone.js";
-
-const etags = new Map();
 
 /** Takes in the server's word on a match. */
 export function keep(state, match) {
@@ -30,12 +28,9 @@ export async function readValues({ names, rules }) {
 
 export async function readMatch(id) {
   const known = stored().matches[id];
-  const answer = await ask("GET", `matches/${id}/`, null, known && etags.get(`${id} ${known.version}`));
-  if (answer.status === 200) {
-    await readValues(answer.body);
-    etags.set(`${id} ${answer.body.version}`, answer.etag);
-    update((state) => keep(state, answer.body));
-  }
+  const answer = await ask("GET", `matches/${id}/`, null, known && etagOf(known));
+  if (answer.status === 200 || answer.status === 304) await readValues(answer.body || known);
+  if (answer.status === 200) update((state) => keep(state, answer.body));
   return answer.status;
 }
 

@@ -6,12 +6,16 @@ const TIMEOUT_MS = 8000;
 export const CREDENTIALS = { "X-Requested-With": "XMLHttpRequest", ...(given.key && { Authorization: `Bearer ${given.key}` }) };
 let clockOffset = 0;
 let reading = null;
+const etags = new Map();
+
+/** A write's answer has one too, so the phone that entered a hand does not fetch its sheet again. */
+export const etagOf = ({ id, version }) => etags.get(`${id} ${version}`);
 
 /** The server's time: an old phone's clock may be far out. */
 export const serverNow = () => Date.now() + clockOffset;
 export const clockSkew = () => clockOffset;
 
-/** Resolves to `{status, body, etag}`. Status 0 is any answer that is not the API's own, or none at all. */
+/** Resolves to `{status, body}`. Status 0 is any answer that is not the API's own, or none at all. */
 export function call(method, path, body, etag) {
   return new Promise((resolve) => {
     const request = new XMLHttpRequest();
@@ -75,5 +79,6 @@ function answerOf(request) {
   // The header drops the fraction of a second, so an offset that agrees with it is kept, and a countdown runs evenly.
   const offset = Date.parse(request.getResponseHeader("Date")) + 500 - Date.now();
   if (Math.abs(offset - clockOffset) > 1000) clockOffset = offset;
-  return { status, body, etag: request.getResponseHeader("ETag") };
+  if (body.version) etags.set(`${body.id} ${body.version}`, request.getResponseHeader("ETag"));
+  return { status, body };
 }

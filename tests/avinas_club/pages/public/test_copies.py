@@ -57,9 +57,11 @@ def test_no_copy_is_kept_for_ever(clock):
     assert page.latest("same", lambda: b"new").gzipped == b"new"
 
 
-def test_others_get_the_last_copy_while_one_renders():
+@pytest.mark.parametrize("age", [0, OLDEST + 1])
+def test_others_get_the_last_copy_while_one_renders(clock, age):
     page, meanwhile = SharedPage(), []
     page.latest("old", lambda: b"old")
+    clock.now += age
 
     def render():
         other = threading.Thread(target=lambda: meanwhile.append(page.latest("newer", lambda: b"twice")))
