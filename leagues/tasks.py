@@ -19,9 +19,12 @@ LARGE_CLUB = 3000
 @shared_task(name="leagues.refresh")
 def refresh(topic: str, scope: str, lane: str = "") -> None:
     id = UUID(scope)
-    if topic == STANDINGS and not lane and Match.objects.filter(club=id).order_by()[LARGE_CLUB:].exists():
-        enqueue(RATINGS, refresh.name, topic, scope, RATINGS)
-        return
+    if not lane and Match.objects.filter(club=id).order_by()[LARGE_CLUB:].exists():
+        if topic == STANDINGS:
+            enqueue(RATINGS, refresh.name, topic, scope, RATINGS)
+            return
+        # It is the quicker of the two, and more people wait for it.
+        refresh(STANDINGS, scope, RATINGS)
     if publish(topic, id) and (rest := rest_left(topic, id)):
         # Tasks do nothing during the rest, so one must follow it.
         timer = threading.Timer(rest.total_seconds(), queue_refresh, [topic, id])

@@ -142,6 +142,18 @@ def test_a_task_follows_the_rest(cast, monkeypatch):
     assert when >= Revision.objects.get(topic="standings").rests_until
 
 
+def test_a_large_clubs_all_time_table_waits_behind_tonights_but_goes_before_its_ratings(cast, monkeypatch):
+    cast.match(hands=CAT_FOR_B)
+    sent, club = [], str(cast.club.id)
+    monkeypatch.setattr(tasks, "LARGE_CLUB", 0)
+    monkeypatch.setattr(tasks, "enqueue", lambda queue, name, *args: sent.append((queue, args)))
+    tasks.refresh("standings", club)
+    assert (sent, read(cast)["stale"]) == ([("ratings", ("standings", club, "ratings"))], True)
+    tasks.refresh("ratings", club)
+    published = cast.club.changes.filter(type__endswith=".published").order_by("number")
+    assert [change.type for change in published] == ["standings.published", "ratings.published"]
+
+
 def test_a_late_task_does_not_overwrite_a_newer_table(cast, monkeypatch):
     during_computation(monkeypatch, lambda: (cast.match(hands=CAT_FOR_B), publish_all()))
     publishing.publish("standings", cast.club.id)
