@@ -68,15 +68,15 @@ screenshot: .venv/installed-dev $(CATALOGUE).mo
 	$(BIN)/python -m docs.images.club
 	$(BIN)/python -m docs.images.hall
 
-windows:
-	$(PYTHON) deploy/windows/build.py
+windows: $(BIN)/uv
+	PATH="$(CURDIR)/$(BIN):$$PATH" $(PYTHON) deploy/windows/build.py
 
 windows-check: windows .venv/installed-dev
 	$(BIN)/python -m tests.windows.check
 
-lock:
-	uv pip compile -q --universal --python-version 3.11 --no-annotate --no-header pyproject.toml -o requirements.txt
-	uv pip compile -q --universal --python-version 3.11 --no-annotate --no-header pyproject.toml --group dev \
+lock: $(BIN)/uv
+	$(BIN)/uv pip compile -q --universal --python-version 3.11 --no-annotate --no-header pyproject.toml -o requirements.txt
+	$(BIN)/uv pip compile -q --universal --python-version 3.11 --no-annotate --no-header pyproject.toml --group dev \
 		-c requirements.txt -o requirements-dev.txt
 
 .venv/installed: requirements.txt pyproject.toml
@@ -88,6 +88,9 @@ lock:
 .venv/installed-dev: .venv/installed requirements-dev.txt
 	$(BIN)/pip install --quiet -r requirements-dev.txt
 	touch $@
+
+$(BIN)/uv: | .venv/installed
+	$(BIN)/pip install --quiet uv
 
 node_modules/.package-lock.json: package-lock.json
 	if command -v npm >/dev/null; then npm ci --no-audit --no-fund; fi
