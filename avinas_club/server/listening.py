@@ -46,6 +46,8 @@ def web_server(address: str, port: int, workers: int) -> Any:
         log_dictconfig={"loggers": {"_granian": {"handlers": [], "propagate": True}}},
     )
     server.main_loop_interrupt = WakefulEvent()
+    # Ctrl+C and systemd signal every process, and Granian takes one that ends before it has noticed for a crash.
+    server.on_shutdown(lambda: server.interrupt_children.clear() if server.interrupt_signal else None)
     if sys.platform != "win32":
         # Granian would reload when the terminal is closed, and live on unseen. Under `nohup` it is meant to.
         ignored = signal.getsignal(signal.SIGHUP) == signal.SIG_IGN

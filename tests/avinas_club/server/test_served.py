@@ -220,3 +220,19 @@ def test_hosts_origins_and_proxies_are_read_from_the_environment(monkeypatch):
     monkeypatch.setenv("AVINAS_TRUSTED_PROXIES", "caddy")
     with pytest.raises(ImproperlyConfigured, match="AVINAS_TRUSTED_PROXIES takes addresses"):
         environment.networks("AVINAS_TRUSTED_PROXIES")
+
+
+NOTICES_LATE = """
+import multiprocessing.connection, time, types
+from avinas_club.server import listening
+def sleep(seconds):
+    multiprocessing.connection.wait([child.sentinel for child in multiprocessing.active_children()])
+    time.sleep(1)
+listening.time = types.SimpleNamespace(sleep=sleep)
+"""
+
+
+def test_a_stop_that_ends_the_web_process_first_is_no_failure(tmp_path):
+    with Server(Site(tmp_path).migrated().tuned(NOTICES_LATE)) as server:
+        server.signal_all(signal.SIGTERM)
+        assert server.process.wait(30) == 0
