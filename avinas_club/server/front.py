@@ -130,6 +130,7 @@ class Front(BaseHandler):
         return HttpResponse(text, "text/plain", 408, headers={"Connection": "close"})
 
     def read(self, request: ASGIRequest) -> HttpResponseBase:
+        # One at a time, or all that waited for a write would begin together and slow the next.
         with self.next_read:
             give_way()
         return self.respond(request)
