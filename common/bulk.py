@@ -1,20 +1,19 @@
-"""Inserting many rows. `bulk_create` converts each value the long way, with the database's lock held."""
+"""Inserting rows where time counts. The ORM compiles each insert anew, and converts each value the long way."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from datetime import datetime
-from functools import lru_cache
+from functools import cache, lru_cache
 from typing import Any
 from uuid import UUID
 
-from django.db import DEFAULT_DB_ALIAS, connections
-from django.db.backends.base.base import BaseDatabaseWrapper
+from django.db import DEFAULT_DB_ALIAS, connection, connections
 from django.db.models import Model
 
 NEED_NO_CONVERTING = (type(None), bool, int, str)
 
 
 class Rows:
-    """Converted as they are added, each after those that it refers to. Every row must have its id."""
+    """Converted as they are added, each after those that it refers to. An automatic id is not read back."""
 
     def __init__(self) -> None:
         self.database = connections[DEFAULT_DB_ALIAS]
@@ -28,7 +27,7 @@ class Rows:
     def add(self, *rows: Model) -> None:
         for row in rows:
             columns, values = vars(row), []
-            for field in row._meta.concrete_fields:
+            for field in _layout(type(row))[1]:
                 value = columns[field.attname]
                 values.append(value if type(value) in NEED_NO_CONVERTING else self._stored(field, value))
             self.waiting.setdefault(type(row), []).append(values)
@@ -42,21 +41,29 @@ class Rows:
 
     def write(self) -> None:
         for model, rows in self.waiting.items():
-            insert_values(self.database, model, rows)
+            table, fields = _layout(model)
+            statement = f"INSERT INTO {table} VALUES ({', '.join(['%s'] * len(fields))})"
+            with self.database.cursor() as cursor, self.database.wrap_database_errors:
+                if len(rows) == 1:
+                    cursor.execute(statement, rows[0])
+                elif self.database.vendor == "sqlite":
+                    cursor.cursor.executemany(statement, rows)
+                else:
+                    with cursor.cursor.copy(f"COPY {table} FROM STDIN") as copy:
+                        for row in rows:
+                            copy.write_row(row)
         self.waiting.clear()
 
 
-def insert_values(database: BaseDatabaseWrapper, model: type[Model], rows: Iterable[Sequence[Any]]) -> None:
-    """Each row has a value for every column, as the database takes it."""
-    quote = database.ops.quote_name
-    columns = [quote(str(field.column)) for field in model._meta.concrete_fields]
-    table = f"{quote(model._meta.db_table)} ({', '.join(columns)})"
-    with database.cursor() as cursor, database.wrap_database_errors:
-        if database.vendor == "sqlite":
-            cursor.cursor.executemany(
-                f"INSERT INTO {table} VALUES ({', '.join(['%s'] * len(columns))})", rows
-            )
-            return
-        with cursor.cursor.copy(f"COPY {table} FROM STDIN") as copy:
-            for row in rows:
-                copy.write_row(row)
+def insert(*rows: Model) -> None:
+    batch = Rows()
+    batch.add(*rows)
+    batch.write()
+
+
+@cache
+def _layout(model: Any) -> tuple[str, Sequence[Any]]:
+    """The table with its columns, as an insert names them, and their fields."""
+    quote, meta = connection.ops.quote_name, model._meta
+    fields = [field for field in meta.concrete_fields if field is not meta.auto_field]
+    return f"{quote(meta.db_table)} ({', '.join(quote(field.column) for field in fields)})", fields

@@ -48,9 +48,9 @@ def signed(prefix: str, holder: Signed) -> str:
     return prefix + base64.urlsafe_b64encode(holder.id.bytes + _signature(prefix, holder)[:17]).decode()
 
 
-def path_of(holder: Holder) -> str:
+def path_of(holder: Holder, key: str = "") -> str:
     """The page that the key opens. Printed cards carry this path, so it never changes."""
-    return f"/{PAGES[type(holder)]}/{key_of(holder)}/"
+    return f"/{PAGES[type(holder)]}/{key or key_of(holder)}/"
 
 
 def holder_id(key: str) -> UUID | None:

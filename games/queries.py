@@ -44,7 +44,8 @@ def scored_match(match: Match) -> ScoredMatch:
 
 def scored_matches(matches: Sequence[Match]) -> list[ScoredMatch]:
     """`scored_match` for many, in one query; in none for a round that is just drawn."""
-    hands = hands_of([match.id for match in matches if match.status != Status.SCHEDULED])
+    begun = [match.id for match in matches if match.status != Status.SCHEDULED]
+    hands = hands_of(begun) if begun else {}
     return [ScoredMatch(m, own := hands.get(m.id, []), settle(m, (row.hand for row in own))) for m in matches]
 
 

@@ -11,6 +11,7 @@ from django.db import connection, transaction
 from django.db.models import UUIDField
 from django.dispatch import Signal
 
+from common.bulk import insert
 from common.prepared import Prepared, Slot
 from players.models import Change, ChangeCounter, Club
 
@@ -120,7 +121,7 @@ def _write(notices: Sequence[Notice]) -> None:
     last, hooked = take_numbers(notices[0].change.club_id, len(notices), major=major)
     for number, notice in enumerate(notices, last - len(notices) + 1):
         notice.change.number = number
-        notice.change.save(force_insert=True)
+    insert(*(notice.change for notice in notices))
     recorded.send(sender=Change, notices=notices, hooked=hooked)
 
 

@@ -75,7 +75,8 @@ class FollowedTable(Table):
 
 
 def key_and_url(request: HttpRequest, holder: keys.Holder) -> dict[str, str]:
-    return {"key": keys.key_of(holder), "url": public_url(request, keys.path_of(holder))}
+    key = keys.key_of(holder)
+    return {"key": key, "url": public_url(request, keys.path_of(holder, key))}
 
 
 class TableBase(ApiView):

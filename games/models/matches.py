@@ -49,6 +49,14 @@ def _house_rules(**rules: Any) -> HouseRules:
     return HouseRules.from_dict(rules)
 
 
+def of_evening(club: Club, evening: date) -> Q:
+    """Dated for it or drawn on it, or drawn ahead with no date of their own for an event of that day."""
+    drawn_ahead = Q(
+        status=Status.SCHEDULED, round__starts_at=None, event__starts_on=evening, played_at=F("created_at")
+    )
+    return Q(played_at__range=club.hours_of(evening)) | drawn_ahead
+
+
 class Matches(models.QuerySet["Match"]):
     def counted(self) -> Self:
         return self.filter(status=Status.FINISHED)
@@ -73,14 +81,7 @@ class Matches(models.QuerySet["Match"]):
         return self.filter(status__in=SETTLED)
 
     def on_evening(self, club: Club, evening: date) -> Self:
-        """Dated for it or drawn on it, or drawn ahead with no date of their own for an event of that day."""
-        drawn_ahead = Q(
-            status=Status.SCHEDULED,
-            round__starts_at=None,
-            event__starts_on=evening,
-            played_at=F("created_at"),
-        )
-        return self.filter(Q(played_at__range=club.hours_of(evening)) | drawn_ahead)
+        return self.filter(of_evening(club, evening))
 
     def to_come(self, club: Club) -> Self:
         """Not begun, and for tonight or later. `due_on` is the day of the event, for those drawn ahead of it."""

@@ -7,7 +7,7 @@ from uuid import UUID
 from django.db.models import F
 from django.utils import timezone
 
-from common.bulk import Rows
+from common.bulk import insert
 from games.callers import Caller
 from games.models import HistoryEntry, Match
 from games.models.matches import Matches
@@ -30,12 +30,10 @@ def change_matches(
     """Sets columns that no total depends on, with a row of history for each match. Returns how many."""
     found, now = list(matches.held().values_list("id", "version")), timezone.now()
     noted = {"action": action, "actor": caller.actor, "at": now, "before": before, "after": after}
-    history = Rows()
-    history.add(*(HistoryEntry(match_id=id, version=old + 1, **noted) for id, old in found))
+    insert(*(HistoryEntry(match_id=id, version=old + 1, **noted) for id, old in found))
     for start in range(0, len(found), BATCH):
         batch = [id for id, _ in found[start : start + BATCH]]
         Match.objects.filter(pk__in=batch).update(**values, version=F("version") + 1, changed_at=now)
-    history.write()
     return len(found)
 
 

@@ -10,6 +10,7 @@ from django.dispatch import Signal
 from django.utils import timezone
 from django.utils.translation import gettext
 
+from common.bulk import insert
 from common.prepared import PreparedRow, by_id
 from common.refusals import Conflict
 from games import history
@@ -99,7 +100,7 @@ class HeldMatch:
         self._stored = self._columns()
         changed = {name for name, value in self._stored.items() if value != stored[name]}
         match.save(update_fields=changed)
-        history.entry(match, self.caller.actor, action, before, after).save(force_insert=True)
+        insert(history.entry(match, self.caller.actor, action, before, after))
         counted = stored["status"] == Status.FINISHED
         record(
             self.caller,

@@ -11,6 +11,7 @@ from django.db.models import F
 from django.utils import timezone
 from django.utils.translation import gettext
 
+from common.bulk import insert
 from common.refusals import Conflict, Invalid, NotFound, rules_apply
 from common.retries import fingerprint_of, id_reused
 from games.access import require_open
@@ -206,7 +207,7 @@ def make_room(held: HeldMatch, before: UUID | None) -> int:
 
 def store(held: HeldMatch, row: EnteredHand) -> None:
     try:
-        row.save(force_insert=True)
+        insert(row)
     except IntegrityError:
         # The match is locked, so only an id taken just now in another match can clash.
         raise id_reused() from None

@@ -7,8 +7,8 @@ from django.db.models import Exists, OuterRef, Q
 from django.utils import timezone
 
 from games.callers import Caller, system
-from games.models import Event, Match, Table
-from games.models.matches import Matches
+from games.models import Event, Match, Status, Table
+from games.models.matches import Matches, of_evening
 from games.operations.batches import change_matches
 from players.changes import Type, holding_club, record
 from players.models import Club
@@ -16,17 +16,17 @@ from players.models import Club
 
 def at_tables(club: Club, evening: date) -> Matches:
     """The matches that need their table on that evening."""
-    matches = Match.objects.filter(club=club, table__isnull=False)
-    playing = matches.in_play().filter(away=False, changed_at__range=club.hours_of(evening))
-    return playing | matches.scheduled().on_evening(club, evening)
+    playing = Q(status=Status.PLAYING, away=False, changed_at__range=club.hours_of(evening))
+    due = Q(status=Status.SCHEDULED) & of_evening(club, evening)
+    return Match.objects.filter(playing | due, club=club, table__isnull=False)
 
 
 def free_tables(club: Club, evening: date, event: Event | None = None) -> list[UUID]:
     """In their order. The rounds of one `event` follow each other, so its own matches take up none."""
-    taken = at_tables(club, evening)
-    taken = taken.exclude(event=event) if event else taken
-    tables = club.tables.filter(open=True).exclude(pk__in=taken.values("table"))
-    return list(tables.order_by("created_at", "id").values_list("id", flat=True))
+    needed = at_tables(club, evening).values_list("table", "event").distinct()
+    taken = {table for table, its_event in needed if not event or its_event != event.id}
+    tables = club.tables.filter(open=True).order_by("created_at", "id").values_list("id", flat=True)
+    return [table for table in tables if table not in taken]
 
 
 def move_to_table(caller: Caller, match: Match, table: UUID | None) -> None:

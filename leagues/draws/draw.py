@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterable
+from itertools import combinations
 from random import Random
 from typing import NamedTuple
 
@@ -43,11 +44,12 @@ def times_met(meetings: Iterable[Meeting]) -> Counter[Meeting]:
     return Counter(key for a, b in meetings for key in ((a, b), (b, a)))
 
 
-def cheapest_matching(size: int, cost: Callable[[int, int], int | None]) -> list[tuple[int, int]]:
-    """Pair off as many of `range(size)` as can be, at the least total cost. None forbids a pairing."""
-    edges = [
-        (i, j, price) for i in range(size) for j in range(i + 1, size) if (price := cost(i, j)) is not None
-    ]
+def cheapest_matching(
+    size: int, cost: Callable[[int, int], int | None], allowed: Iterable[tuple[int, int]] | None = None
+) -> list[tuple[int, int]]:
+    """Pair off as many of `range(size)` as can be, at the least total cost. A cost of None forbids a pairing."""
+    pairings = combinations(range(size), 2) if allowed is None else allowed
+    edges = [(i, j, price) for i, j in pairings if (price := cost(i, j)) is not None]
     ceiling = 1 + max((price for _, _, price in edges), default=0)
     graph: rustworkx.PyGraph[int, int] = rustworkx.PyGraph()
     graph.add_nodes_from(range(size))

@@ -44,10 +44,13 @@ def draw_swiss(points: Mapping[str, int], met: Iterable[Meeting], byes: Iterable
         return times.get((order[i], order[j]), 0) * per_rematch + gap_cost(i, j)
 
     def match_within(reach: int) -> list[tuple[int, int]]:
-        return cheapest_matching(
-            size + size % 2,
-            lambda i, j: cost(i, j) if (i in may_sit_out if j == size else j - i <= reach) else None,
-        )
+        def opponents(i: int) -> list[int]:
+            return [
+                *range(i + 1, min(i + 1 + reach, size)),
+                *([size] if size % 2 and i in may_sit_out else []),
+            ]
+
+        return cheapest_matching(size + size % 2, cost, ((i, j) for i in range(size) for j in opponents(i)))
 
     # Nothing beats neighbours playing each other without a rematch. A matching among near neighbours that
     # costs no more is therefore the best over the whole field, and far quicker to find in a large one.

@@ -20,6 +20,7 @@ from leagues.draws.draw import Place
 from leagues.formats.base import Format
 from leagues.models import Bye, Entrant, StandIn, Team, TeamTie
 from leagues.queries.drawn import Rest
+from leagues.queries.events import DrawnRound
 from leagues.queries.teams import with_members
 from players.models import Pair
 from scoring.seats import SIDES
@@ -189,3 +190,10 @@ class Draft:
             members = [self.progress.field[key].id for key, group in self.new_groups.items() if group == name]
             Entrant.objects.filter(pk__in=members).update(group=name, group_drawn=True)
         self.rows.write()
+
+    def drawn(self) -> list[DrawnRound]:
+        rests = self.progress.rests
+        return [
+            DrawnRound(round, self.matches[round], [rest.key for rest in rests if rest.round == round.number])
+            for round in self.rounds
+        ]

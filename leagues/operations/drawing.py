@@ -67,14 +67,14 @@ def draw_round(
         if locks:
             lock_matches(caller, event.matches.all(), "next_round")
         draft.store()
-        rests = any(rest.round == number for rest in progress.rests)
+        (drawn,) = draft.drawn()
         record(
             caller,
             Type.ROUND_DRAWN,
             round.subject,
-            results=bool(rests or starts_at or progress.bracket or draft.new_groups),
+            results=bool(drawn.byes or starts_at or progress.bracket or draft.new_groups),
         )
-        return drawn_rounds([round], draft.matches)[0], True
+        return drawn, True
 
 
 def _plan(
@@ -127,7 +127,7 @@ def draw_fixtures(caller: Caller, event: Event, starts_at: datetime, every_days:
             draft.store()
             for round in draft.rounds:
                 record(caller, Type.ROUND_DRAWN, round.subject)
-        return drawn_rounds(draft.rounds, draft.matches)
+        return draft.drawn()
     raise Conflict(
         "club_changed", gettext("The club kept changing while the fixtures were planned. Try again.")
     )

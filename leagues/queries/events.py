@@ -1,8 +1,7 @@
 """Reading seasons, events, entrants, rounds and adjustments. None of these checks access."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping
-from itertools import chain
+from collections.abc import Iterable
 from typing import NamedTuple
 from uuid import UUID
 
@@ -20,7 +19,8 @@ class DrawnRound(NamedTuple):
 
     round: Round
     matches: list[Match]
-    byes: list[Bye]
+    # The keys of their entrants.
+    byes: list[str]
 
     @property
     def locked(self) -> bool:
@@ -63,15 +63,13 @@ def adjustments_of(club: Club, season: UUID | None = None, event: UUID | None = 
     return found.select_related(*NAMED).order_by("created_at", "id")
 
 
-def drawn_rounds(
-    rounds: Iterable[Round], just_drawn: Mapping[Round, list[Match]] | None = None
-) -> list[DrawnRound]:
-    """Two queries, however many. Matches come with `round` and `table`, and byes with their entrant."""
+def drawn_rounds(rounds: Iterable[Round]) -> list[DrawnRound]:
+    """Two queries, however many. Matches come with `round` and `table`."""
     rounds = list(rounds)
     matches, byes = defaultdict(list), defaultdict(list)
     stored = Match.objects.filter(round__in=rounds).select_related("round", "table").order_by("slot", "id")
-    for match in stored if just_drawn is None else chain(*just_drawn.values()):
+    for match in stored:
         matches[match.round_id].append(match)
     for bye in Bye.objects.filter(round__in=rounds).select_related("entrant").order_by("slot"):
-        byes[bye.round_id].append(bye)
+        byes[bye.round_id].append(bye.entrant.key)
     return [DrawnRound(round, matches[round.id], byes[round.id]) for round in rounds]

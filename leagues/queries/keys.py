@@ -17,4 +17,4 @@ def as_text(*columns: str) -> list[Cast]:
 
 def key_reader() -> Callable[[str], str]:
     """Spells such text alike on every database, and leaves a null as it is."""
-    return cache(lambda text: text and str(UUID(text)))
+    return cache(lambda text: text if not text or "-" in text else str(UUID(text)))

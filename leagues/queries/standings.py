@@ -150,10 +150,10 @@ class _Calendar:
         self.club = club = scope if isinstance(scope, Club) else scope.club
         self.by_midnight = not isinstance(scope, Club) and scope.old_figures
         evenings = defaultdict(set)
-        dated = Round.objects.filter(event__club=club, starts_at__isnull=False)
-        for event, starts_at in (
-            dated.filter(event=scope) if isinstance(scope, Event) else dated
-        ).values_list("event", "starts_at"):
+        own = Q(event=scope) if isinstance(scope, Event) else Q(event__club=club)
+        for event, starts_at in Round.objects.filter(own, starts_at__isnull=False).values_list(
+            "event", "starts_at"
+        ):
             evenings[str(event)].add(starts_at and club.evening_of(starts_at))
         self.leagues = {event for event, days in evenings.items() if len(days) > 1}
         self.place = lru_cache(maxsize=64)(self._place)

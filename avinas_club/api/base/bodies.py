@@ -11,7 +11,9 @@ from rest_framework import parsers, renderers
 from common.refusals import Invalid, Refusal
 
 MAX_BODY = 1024 * 1024
-_encode = DjangoJSONEncoder(ensure_ascii=False, separators=(",", ":"), allow_nan=False).encode
+_encode = DjangoJSONEncoder(
+    ensure_ascii=False, separators=(",", ":"), allow_nan=False, check_circular=False
+).encode
 
 
 class TooLarge(Refusal):

@@ -122,7 +122,7 @@ class RoundBase(CompetitionView):
                 "locked": drawn.locked,
                 "time_called": drawn.time_called,
                 "matches": [shown[match] for match in drawn.matches],
-                "byes": [bye.entrant.key for bye in drawn.byes],
+                "byes": drawn.byes,
             }
             for drawn in rounds
         ]
