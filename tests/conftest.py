@@ -1,5 +1,6 @@
 import gc
 import os
+import signal
 import uuid
 from pathlib import Path
 from random import Random
@@ -18,6 +19,11 @@ from tests.services import Postgres, Redis
 
 # The suite makes millions of short-lived objects, and the default looks for cycles after every 700.
 gc.set_threshold(50_000)
+
+# Under `nohup` or `&` these are ignored, which the servers under test would inherit. A handler is not inherited.
+for name in ("SIGHUP", "SIGINT"):
+    if (number := getattr(signal, name, None)) and signal.getsignal(number) == signal.SIG_IGN:
+        signal.signal(number, lambda *_: None)
 
 pytest_plugins = ["tests.browser"]
 

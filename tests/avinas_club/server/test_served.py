@@ -187,8 +187,7 @@ def test_a_wsgi_server_of_ones_own_serves_it_with_its_background_work(tmp_path):
 
 @pytest.mark.parametrize("how", [signal.SIGHUP, signal.SIGINT], ids=["a closed terminal", "Ctrl+C"])
 def test_it_stops_with_pages_open_and_frees_its_port(tmp_path, how):
-    # The tests themselves may be run under `nohup`.
-    site = Site(tmp_path).migrated().tuned("import signal; signal.signal(signal.SIGHUP, signal.SIG_DFL)")
+    site = Site(tmp_path).migrated()
     token = site.found_club()
     with (
         Server(site) as server,
