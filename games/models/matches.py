@@ -1,3 +1,4 @@
+from collections.abc import Sequence
 from datetime import date
 from decimal import Decimal
 from functools import cache, lru_cache
@@ -49,12 +50,12 @@ def _house_rules(**rules: Any) -> HouseRules:
     return HouseRules.from_dict(rules)
 
 
-def of_evening(club: Club, evening: date) -> Q:
+def of_evening(evening: object, hours: Sequence[object]) -> Q:
     """Dated for it or drawn on it, or drawn ahead with no date of their own for an event of that day."""
     drawn_ahead = Q(
         status=Status.SCHEDULED, round__starts_at=None, event__starts_on=evening, played_at=F("created_at")
     )
-    return Q(played_at__range=club.hours_of(evening)) | drawn_ahead
+    return Q(played_at__range=hours) | drawn_ahead
 
 
 class Matches(models.QuerySet["Match"]):
@@ -81,7 +82,7 @@ class Matches(models.QuerySet["Match"]):
         return self.filter(status__in=SETTLED)
 
     def on_evening(self, club: Club, evening: date) -> Self:
-        return self.filter(of_evening(club, evening))
+        return self.filter(of_evening(evening, club.hours_of(evening)))
 
     def to_come(self, club: Club) -> Self:
         """Not begun, and for tonight or later. `due_on` is the day of the event, for those drawn ahead of it."""

@@ -1,11 +1,14 @@
 """Which drawn match is at which table. No two events share one: a match without waits for the next that is free."""
 
 from datetime import date, timedelta
+from itertools import starmap
+from typing import Any
 from uuid import UUID
 
-from django.db.models import Exists, OuterRef, Q
+from django.db.models import DateField, DateTimeField, Exists, OuterRef, Q, UUIDField
 from django.utils import timezone
 
+from common.prepared import Prepared, Slot
 from games.callers import Caller, system
 from games.models import Event, Match, Status, Table
 from games.models.matches import Matches, of_evening
@@ -16,14 +19,25 @@ from players.models import Club
 
 def at_tables(club: Club, evening: date) -> Matches:
     """The matches that need their table on that evening."""
-    playing = Q(status=Status.PLAYING, away=False, changed_at__range=club.hours_of(evening))
-    due = Q(status=Status.SCHEDULED) & of_evening(club, evening)
+    return _at_tables(club, evening, *club.hours_of(evening))
+
+
+def _at_tables(club: Any, evening: object, *hours: object) -> Matches:
+    playing = Q(status=Status.PLAYING, away=False, changed_at__range=hours)
+    due = Q(status=Status.SCHEDULED) & of_evening(evening, hours)
     return Match.objects.filter(playing | due, club=club, table__isnull=False)
+
+
+_SLOTS = {"club": UUIDField, "evening": DateField, "since": DateTimeField, "until": DateTimeField}
+_needed = Prepared(
+    lambda: _at_tables(*starmap(Slot, _SLOTS.items())).values_list("table", "event").distinct()
+)
 
 
 def free_tables(club: Club, evening: date, event: Event | None = None) -> list[UUID]:
     """In their order. The rounds of one `event` follow each other, so its own matches take up none."""
-    needed = at_tables(club, evening).values_list("table", "event").distinct()
+    since, until = club.hours_of(evening)
+    needed = _needed(club=club.id, evening=evening, since=since, until=until)
     taken = {table for table, its_event in needed if not event or its_event != event.id}
     tables = club.tables.filter(open=True).order_by("created_at", "id").values_list("id", flat=True)
     return [table for table in tables if table not in taken]

@@ -5,12 +5,15 @@ from functools import cached_property
 from typing import NamedTuple
 from uuid import UUID
 
+from django.db.models import UUIDField
+from django.db.models.functions import Coalesce
+
+from common.prepared import Prepared, Slot
 from games.models import Event, Round
 from leagues.draws.draw import Meeting
 from leagues.models import Bye, Entrant, TeamTie
 from leagues.queries.events import entrants_of
-from leagues.queries.keys import as_text, key_reader
-from leagues.queries.ties import Fixture, fixtures_in
+from leagues.queries.ties import Fixture, fixtures_of
 
 
 class Entered(NamedTuple):
@@ -31,6 +34,24 @@ class Rest(NamedTuple):
     key: str
 
 
+_EVENT = Slot("event", UUIDField)
+_PARTNERS = [f"pair__{who}{column}" for who in ("first", "second") for column in ("__sort_key", "__name", "")]
+_field = Prepared(
+    lambda: (
+        Entrant.objects.filter(event=_EVENT)
+        .order_by("created_at", "id")
+        .values_list(*Entered._fields[:-1], Coalesce("pair", "player", "team"), *_PARTNERS)
+    )
+)
+_rests = Prepared(
+    lambda: (
+        Bye.objects.filter(round__event=_EVENT)
+        .order_by("round__number", "slot")
+        .values_list("round__number", "slot", Coalesce("entrant__pair", "entrant__player", "entrant__team"))
+    )
+)
+
+
 class Drawn:
     """Entrants are known by `key`, the id of their pair, player or team. Each part is read when first used."""
 
@@ -49,12 +70,8 @@ class Drawn:
     @cached_property
     def field(self) -> dict[str, Entered]:
         """In the order of entry. A pair's players are in the club's alphabet, which is how they are seated."""
-        partners = [
-            f"pair__{who}{column}" for who in ("first", "second") for column in ("__sort_key", "__name", "")
-        ]
-        rows = self.event.entrants.order_by("created_at", "id")
         field = {}
-        for row in rows.values_list(*Entered._fields[:-1], self.event.entered_by, *partners):
+        for row in _field(event=self.event.id):
             key, one, other = row[6], row[7:10], row[10:]
             players = (
                 (min(one, other)[2], max(one, other)[2]) if one[2] else () if self.event.boards else (key,)
@@ -68,16 +85,11 @@ class Drawn:
 
     @cached_property
     def fixtures(self) -> list[Fixture]:
-        return list(fixtures_in(self.event.matches.all()))
+        return list(fixtures_of(self.event))
 
     @cached_property
     def rests(self) -> list[Rest]:
-        byes, key = (
-            Bye.objects.filter(round__event=self.event).order_by("round__number", "slot"),
-            key_reader(),
-        )
-        rows = byes.values_list("round__number", "slot", *as_text(f"entrant__{self.event.entered_by}"))
-        return [Rest(number, slot, key(entrant)) for number, slot, entrant in rows]
+        return [Rest(number, slot, str(key)) for number, slot, key in _rests(event=self.event.id)]
 
     @cached_property
     def team_ties(self) -> dict[tuple[int, int], TeamTie]:

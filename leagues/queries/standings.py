@@ -8,13 +8,13 @@ from functools import lru_cache
 from typing import Any, NamedTuple
 from uuid import UUID
 
-from django.db.models import Q, QuerySet
+from django.db.models import Q
 
 from games.models import Event, Round, Season, Status
 from games.models.matches import IN_ORDER_PLAYED, Matches
 from leagues.models import Adjustment, Bye, TeamTie
 from leagues.queries.keys import as_text, key_reader
-from leagues.queries.ties import boards_of, fixtures_in
+from leagues.queries.ties import boards_of, fixtures_of
 from leagues.standings.records import FORFEITS, tally
 from leagues.standings.results import By, ByeResult, MatchResult, PointsAdjustment, TieResult
 from leagues.standings.scheme import LEAGUE_TIE_BREAKS, STANDARD_SCHEME, Points, Scheme, layered_points
@@ -88,14 +88,13 @@ def facts_of(scope: Scope) -> Facts:
     if isinstance(scope, Club):
         return Facts(STANDARD_SCHEME, list(_results(matches, calendar, {})), [], [], [])
     events = [scope] if isinstance(scope, Event) else list(scope.events.all())
-    rounds = Round.objects.filter(event__in=events)
-    if isinstance(scope, Event) and scope.playoff:
-        # A play-off stays out of the event's own table.
-        rounds, matches = rounds.filter(stage=Round.Stage.MAIN), matches.filter(round__stage=Round.Stage.MAIN)
+    # A play-off stays out of the event's own table.
+    stage = Q(round__stage=Round.Stage.MAIN) if isinstance(scope, Event) and scope.playoff else Q()
+    matches = matches.filter(stage)
     by_id, byes, resting = {event.id: event for event in events}, [], set()
     columns = ("round", "round__event", "round__starts_at", "round__created_at", "scored", "entrant__team")
     for round, event, starts_at, drawn_at, scored, team, *who in Bye.objects.filter(
-        round__in=rounds
+        stage, round__event__in=events
     ).values_list(*columns, *(f"entrant__{column}" for column in _WHO)):
         players, pair = _credited(*who)
         resting |= {(round, player) for player in players}
@@ -115,7 +114,7 @@ def facts_of(scope: Scope) -> Facts:
             PointsAdjustment(points, *_credited(*who), calendar.place(at, None)[0])
             for points, at, *who in adjustments
         ],
-        [tie for event in events if event.boards for tie in _ties(event, rounds, calendar)],
+        [tie for event in events if event.boards for tie in _ties(event, stage, calendar)],
     )
 
 
@@ -184,13 +183,13 @@ def _results(
         )
 
 
-def _ties(event: Event, rounds: QuerySet[Round], calendar: _Calendar) -> Iterator[TieResult]:
+def _ties(event: Event, stage: Q, calendar: _Calendar) -> Iterator[TieResult]:
     boards = defaultdict(list)
-    for fixture in fixtures_in(event.matches.all()):
+    for fixture in fixtures_of(event):
         boards[fixture.round, fixture.tie].append(fixture)
     totals = ("played_at", "reason", "rams_a", "rams_b", "marks_a", "marks_b")
     results = {id: rest for id, *rest in event.matches.counted().values_list("id", *totals)}
-    stored = TeamTie.objects.filter(round__in=rounds.filter(event=event)).select_related("round")
+    stored = TeamTie.objects.filter(stage, round__event=event).select_related("round")
     for row in stored.order_by("round__number", "place"):
         tie = boards_of(row, boards[row.round.number, row.place])
         played = [(fixture, results[fixture.id]) for fixture in tie.fixtures if fixture.id in results]

@@ -1,10 +1,13 @@
 """Drawn matches, and the ties that they make up: a series in a bracket, or the boards of two teams."""
 
-from collections.abc import Iterator, Sequence
-from typing import NamedTuple
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Any, NamedTuple
 from uuid import UUID
 
-from games.models import Status
+from django.db.models import QuerySet, UUIDField
+
+from common.prepared import Prepared, Slot
+from games.models import Event, Match, Status
 from games.models.matches import SETTLED, Matches
 from leagues.draws.draw import Meeting
 from leagues.models import TeamTie
@@ -37,9 +40,25 @@ class Fixture(NamedTuple):
 
 def fixtures_in(matches: Matches) -> Iterator[Fixture]:
     """In the order of the draws."""
-    ids, key = as_text("table", "pair_a", "pair_b", "a1", "a2", "b1", "b2"), key_reader()
+    return _fixtures(_rows(matches))
+
+
+def fixtures_of(event: Event) -> Iterator[Fixture]:
+    return _fixtures(_rows_of_event(event=event.id))
+
+
+def _rows(matches: Matches) -> QuerySet[Match, Any]:
+    ids = as_text("table", "pair_a", "pair_b", "a1", "a2", "b1", "b2")
     drawn = matches.filter(replayed=False, round__isnull=False).order_by("round__number", "slot")
-    for row in drawn.values_list("id", "round__number", "slot", "tie", "status", "winner", "reason", *ids):
+    return drawn.values_list("id", "round__number", "slot", "tie", "status", "winner", "reason", *ids)
+
+
+_rows_of_event = Prepared(lambda: _rows(Match.objects.filter(event=Slot("event", UUIDField))))
+
+
+def _fixtures(rows: Iterable[Any]) -> Iterator[Fixture]:
+    key = key_reader()
+    for row in rows:
         table, pair_a, pair_b, a1, a2, b1, b2 = map(key, row[7:])
         sides = (a1, a2) if a2 else (a1,), (b1, b2) if b2 else (b1,)
         yield Fixture._make((*row[:7], table, (pair_a, pair_b), sides))
