@@ -4,7 +4,7 @@ import gzip
 import hashlib
 import time
 from collections.abc import Callable, Mapping
-from functools import cache
+from functools import cache, wraps
 from pathlib import Path
 from typing import Any
 
@@ -14,9 +14,10 @@ from django.http import HttpResponse
 from django.template.loader import render_to_string
 from django.utils.translation import get_language
 
-from avinas_club.pages.club_pages import ClubRequest
+from avinas_club.pages.club_pages import ClubRequest, View, club_page
 from avinas_club.pages.copies import Copy, shared_page
 from common.etags import tagged, unchanged
+from players.changes import last_change
 
 Context = Mapping[str, Any]
 
@@ -80,6 +81,21 @@ def live_page(
     if request.caller.user:
         return HttpResponse(render(messages=()), headers=tagged(tag))
     return _from_copy(request, shared_page(_address(request)).latest(tag, for_everyone), tag)
+
+
+def live_club_page(template: str, *, minor: bool = True) -> Callable[[Callable[..., Context]], View]:
+    """Makes a public page of a function that gives its context. It follows each change, `minor` ones or not."""
+
+    def decorate(context: Callable[..., Context]) -> View:
+        @club_page()
+        @wraps(context)
+        def page(request: ClubRequest, **arguments: Any) -> HttpResponse:
+            stamp = last_change(request.club.id, minor=minor)
+            return live_page(request, template, stamp, lambda: context(request, **arguments))
+
+        return page
+
+    return decorate
 
 
 def _from_copy(request: ClubRequest, copy: Copy, tag: str) -> HttpResponse:

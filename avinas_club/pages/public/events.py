@@ -2,10 +2,8 @@
 
 from uuid import UUID
 
-from django.http import HttpResponse
-
-from avinas_club.pages.club_pages import ClubRequest, club_page
-from avinas_club.pages.live import Context, live_page
+from avinas_club.pages.club_pages import ClubRequest
+from avinas_club.pages.live import Context, live_club_page
 from avinas_club.pages.params import paged, whole
 from avinas_club.pages.public.endings import Ending
 from avinas_club.pages.public.rounds import ShownRound, drawn_bracket
@@ -16,41 +14,33 @@ from avinas_club.pages.public.teams import cross_tables
 from avinas_club.pages.rounds import rounds_and_current
 from leagues.formats.base import progress_of
 from leagues.queries.events import events_of
-from players.changes import last_change
 
 PAGE_SIZE = 48
 
 
-@club_page()
-def event_list(request: ClubRequest) -> HttpResponse:
+@live_club_page("public/events.html")
+def event_list(request: ClubRequest) -> Context:
     club = request.club
-
-    def context() -> Context:
-        page = paged(request, events_of(club), PAGE_SIZE)
-        return {"page": page, "current": tonights_event(club), "today": club.tonight}
-
-    return live_page(request, "public/events.html", last_change(club.id), context)
+    page = paged(request, events_of(club), PAGE_SIZE)
+    return {"page": page, "current": tonights_event(club), "today": club.tonight}
 
 
-@club_page()
-def event_page(request: ClubRequest, event: UUID) -> HttpResponse:
-    def context() -> Context:
-        found = event_named(request.club, event)
-        rounds, current = rounds_and_current(found)
-        asked = whole(request, "round", 1, len(rounds))
-        round = rounds[asked - 1] if asked and rounds else current
-        shown = round and ShownRound(found, round)
-        progress = shown.progress if shown else progress_of(found)
-        return {
-            **standings_context(request, found),
-            "event": found,
-            "over": progress.over,
-            "notice": Notice(found),
-            "ending": Ending(progress) if progress.over and rounds else None,
-            "cross_tables": cross_tables(found),
-            "rounds": rounds,
-            "shown": shown,
-            "bracket": drawn_bracket(progress),
-        }
-
-    return live_page(request, "public/event.html", last_change(request.club.id), context)
+@live_club_page("public/event.html")
+def event_page(request: ClubRequest, event: UUID) -> Context:
+    found = event_named(request.club, event)
+    rounds, current = rounds_and_current(found)
+    asked = whole(request, "round", 1, len(rounds))
+    round = rounds[asked - 1] if asked and rounds else current
+    shown = round and ShownRound(found, round)
+    progress = shown.progress if shown else progress_of(found)
+    return {
+        **standings_context(request, found),
+        "event": found,
+        "over": progress.over,
+        "notice": Notice(found),
+        "ending": Ending(progress) if progress.over and rounds else None,
+        "cross_tables": cross_tables(found),
+        "rounds": rounds,
+        "shown": shown,
+        "bracket": drawn_bracket(progress),
+    }

@@ -1,26 +1,19 @@
 """A club's first page: tonight, the race for the season, the cat, and what was and will be played."""
 
-from django.http import HttpResponse
-
-from avinas_club.pages.club_pages import ClubRequest, club_page
+from avinas_club.pages.club_pages import ClubRequest
 from avinas_club.pages.lines import lines_of
-from avinas_club.pages.live import Context, live_page
+from avinas_club.pages.live import Context, live_club_page
 from avinas_club.pages.public.highlights import ROWS, highlights_of
 from avinas_club.pages.public.race import RUNNERS, race_of
 from avinas_club.pages.public.standings import current_ranking
 from leagues.queries import dashboard
-from players.changes import last_change
 
 CAT_HOLDERS = 12
 MATCHES = 6
 
 
-@club_page()
-def home(request: ClubRequest) -> HttpResponse:
-    return live_page(request, "public/home.html", last_change(request.club.id), lambda: _context(request))
-
-
-def _context(request: ClubRequest) -> Context:
+@live_club_page("public/home.html")
+def home(request: ClubRequest) -> Context:
     club, ranking = request.club, current_ranking(request, ROWS)
     holders, events = dashboard.cat_holders(club), list(dashboard.tonights_events(club))
     return {

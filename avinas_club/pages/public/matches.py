@@ -11,14 +11,13 @@ from avinas_club.pages.addresses import club_url
 from avinas_club.pages.chances import chance_story
 from avinas_club.pages.club_pages import ClubRequest, club_page, own
 from avinas_club.pages.lines import IN_ORDER_DRAWN, lines_of
-from avinas_club.pages.live import Context, live_page
+from avinas_club.pages.live import Context, live_club_page, live_page
 from avinas_club.pages.pair_titles import title_of
 from avinas_club.pages.params import choice, identifier, paged
 from common.prepared import Prepared, Slot, by_id
 from games.documents import match_document
 from games.models import Match, Status
 from games.queries import filter_matches, scored_match
-from players.changes import last_change
 from players.queries import find_pair, find_player
 
 PAGE_SIZE = 48
@@ -32,12 +31,8 @@ _stamp = Prepared(
 )
 
 
-@club_page()
-def match_list(request: ClubRequest) -> HttpResponse:
-    return live_page(request, "public/matches.html", last_change(request.club.id), lambda: _listed(request))
-
-
-def _listed(request: ClubRequest) -> Context:
+@live_club_page("public/matches.html")
+def match_list(request: ClubRequest) -> Context:
     club, show = request.club, choice(request, "show", ("results", "fixtures"))
     filters: dict[str, Any] = {name: id for name in FILTERS if (id := identifier(request, name))}
     subjects = [_subject(request, name, id) for name, id in filters.items()]
@@ -48,16 +43,13 @@ def _listed(request: ClubRequest) -> Context:
         matches = matches.exclude(status=Status.SCHEDULED)
     page = paged(request, matches, PAGE_SIZE)
     first = (page.number - 1) * PAGE_SIZE
+    whose = "player" if "player" in filters else "pair"
     return {
         "show": show,
         "subjects": subjects,
         "page": page,
         "lines": lines_of(matches[first : first + PAGE_SIZE]),
-        "calendar": club_url(
-            club,
-            "api-calendar",
-            **({"player": filters["player"]} if "player" in filters else {"pair": filters.get("pair")}),
-        ),
+        "calendar": club_url(club, "api-calendar", **{whose: filters.get(whose)}),
         "download": club_url(club, "api-matches", **filters, status=DOWNLOADED[show], format=""),
     }
 

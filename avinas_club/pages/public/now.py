@@ -14,14 +14,13 @@ from avinas_club.pages.addresses import club_url
 from avinas_club.pages.club_pages import ClubRequest, club_page, own
 from avinas_club.pages.language import A_YEAR
 from avinas_club.pages.lines import Line, SideLine, lines_of
-from avinas_club.pages.live import Context, live_page
+from avinas_club.pages.live import Context, live_club_page
 from avinas_club.pages.params import paged, searched
 from avinas_club.pages.public.ranking import Ranking, Row, usual_by
 from games.models import Event, Round
 from leagues.queries import dashboard
 from leagues.queries.events import current_season
 from leagues.queries.standings import Scope
-from players.changes import last_change
 from players.models import Club, Pair, Player
 from players.queries import find_player, roster
 
@@ -112,13 +111,10 @@ def _coming(who: Player | Pair) -> dict[str, Any] | None:
     return min(found, key=lambda each: each["day"], default=None)
 
 
-@club_page()
-def card(request: ClubRequest, id: UUID) -> HttpResponse:
-    def context() -> Context:
-        player = own(request, find_player(id))
-        return {**now_of(player), "player": player}
-
-    return live_page(request, "public/me.html", last_change(request.club.id, minor=False), context)
+@live_club_page("public/me.html", minor=False)
+def card(request: ClubRequest, id: UUID) -> Context:
+    player = own(request, find_player(id))
+    return {**now_of(player), "player": player}
 
 
 @club_page()

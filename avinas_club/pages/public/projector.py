@@ -2,12 +2,10 @@
 
 from uuid import UUID
 
-from django.http import HttpResponse
-
 from avinas_club.pages.addresses import club_url
-from avinas_club.pages.club_pages import ClubRequest, club_page
+from avinas_club.pages.club_pages import ClubRequest
 from avinas_club.pages.lines import IN_ORDER_DRAWN, lines_of
-from avinas_club.pages.live import Context, live_page
+from avinas_club.pages.live import Context, live_club_page
 from avinas_club.pages.params import whole
 from avinas_club.pages.public.ranking import Ranking, asked_by
 from avinas_club.pages.public.rounds import ShownRound, drawn_bracket
@@ -15,7 +13,6 @@ from avinas_club.pages.public.scopes import event_named, tonights_event
 from avinas_club.pages.rounds import Section, rounds_and_current
 from games.models import Status
 from leagues.queries.events import current_season
-from players.changes import last_change
 
 SLIDES = ("seating", "tables", "standings")
 SECONDS = 12
@@ -23,21 +20,16 @@ SECONDS = 12
 ROWS_OUTSIDE_EVENTS = 40
 
 
-@club_page()
-def projector(request: ClubRequest, event: UUID | None = None) -> HttpResponse:
-    stamp = last_change(request.club.id)
-    return live_page(request, "public/projector.html", stamp, lambda: _slides(request, event))
-
-
-def _slides(request: ClubRequest, event_id: UUID | None) -> Context:
+@live_club_page("public/projector.html")
+def projector(request: ClubRequest, event: UUID | None = None) -> Context:
     club = request.club
-    event = event_named(club, event_id) if event_id else tonights_event(club)
-    scope = event or current_season(club) or club
-    ranking = Ranking(club, scope, asked_by(request, scope), None if event else ROWS_OUTSIDE_EVENTS + 1)
-    round = rounds_and_current(event)[1] if event else None
-    shown = ShownRound(event, round) if event and round else None
+    found = event_named(club, event) if event else tonights_event(club)
+    scope = found or current_season(club) or club
+    ranking = Ranking(club, scope, asked_by(request, scope), None if found else ROWS_OUTSIDE_EVENTS + 1)
+    round = rounds_and_current(found)[1] if found else None
+    shown = ShownRound(found, round) if found and round else None
     bracket = drawn_bracket(shown.progress) if shown else None
-    if event:
+    if found:
         sections = shown.sections if shown else []
     else:
         lines = lines_of(
@@ -49,14 +41,14 @@ def _slides(request: ClubRequest, event_id: UUID | None) -> Context:
     wanted = set(request.GET.get("show", "").split(",")) & set(SLIDES) or set(SLIDES)
     to_begin = shown and any(line.match.status == Status.SCHEDULED for line in shown.lines)
     return {
-        "event": event,
-        "back": club_url(club, "event", event_id) if event_id else club_url(club, "club"),
+        "event": found,
+        "back": club_url(club, "event", event) if event else club_url(club, "club"),
         "shown": shown,
         "ranking": ranking,
         "places": shown.places if shown and "seating" in wanted and (to_begin or len(wanted) == 1) else (),
-        "grouped": bool(event and event.groups),
+        "grouped": bool(found and found.groups),
         "sections": sections if "tables" in wanted else (),
-        "rows": ranking.rows(0, None if event else ROWS_OUTSIDE_EVENTS) if "standings" in wanted else (),
+        "rows": ranking.rows(0, None if found else ROWS_OUTSIDE_EVENTS) if "standings" in wanted else (),
         "champion": bracket and bracket["champion"],
         "seconds": whole(request, "seconds", 3, 600) or SECONDS,
     }

@@ -2,17 +2,14 @@
 
 from uuid import UUID
 
-from django.http import HttpResponse
-
-from avinas_club.pages.club_pages import ClubRequest, club_page
-from avinas_club.pages.live import Context, live_page
+from avinas_club.pages.club_pages import ClubRequest
+from avinas_club.pages.live import Context, live_club_page
 from avinas_club.pages.params import paged, searched
 from avinas_club.pages.public.race import race_of
 from avinas_club.pages.public.ranking import PAGE_SIZE, Ranking, asked_by, positions_of
 from avinas_club.pages.public.scopes import kind_of, scope_named
 from leagues.queries.events import adjustments_of, current_season, events_of, seasons_of
 from leagues.queries.standings import Scope
-from players.changes import last_change
 
 
 def current_ranking(request: ClubRequest, top: int) -> Ranking:
@@ -39,19 +36,15 @@ def standings_context(request: ClubRequest, scope: Scope) -> Context:
     }
 
 
-@club_page()
-def standings(request: ClubRequest, season: UUID | None = None, current: bool = False) -> HttpResponse:
+@live_club_page("public/standings.html", minor=False)
+def standings(request: ClubRequest, season: UUID | None = None, current: bool = False) -> Context:
     club = request.club
-
-    def context() -> Context:
-        scope = current_ranking(request, 1).scope if current else scope_named(club, season)
-        shown = standings_context(request, scope)
-        return {
-            **shown,
-            "season": None if scope == club else scope,
-            "seasons": list(seasons_of(club)),
-            "race": race_of(shown["ranking"]),
-            "events": () if scope == club else events_of(club).filter(season=scope.id),
-        }
-
-    return live_page(request, "public/standings.html", last_change(club.id, minor=False), context)
+    scope = current_ranking(request, 1).scope if current else scope_named(club, season)
+    shown = standings_context(request, scope)
+    return {
+        **shown,
+        "season": None if scope == club else scope,
+        "seasons": list(seasons_of(club)),
+        "race": race_of(shown["ranking"]),
+        "events": () if scope == club else events_of(club).filter(season=scope.id),
+    }

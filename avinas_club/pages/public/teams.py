@@ -5,11 +5,10 @@ from datetime import datetime
 from typing import Any
 from uuid import UUID
 
-from django.http import HttpResponse
 from django.shortcuts import get_object_or_404
 
-from avinas_club.pages.club_pages import ClubRequest, club_page
-from avinas_club.pages.live import Context, live_page
+from avinas_club.pages.club_pages import ClubRequest
+from avinas_club.pages.live import Context, live_club_page
 from avinas_club.pages.pair_titles import in_words
 from avinas_club.pages.public.ranking import Ranking
 from avinas_club.pages.rounds import group_name
@@ -18,7 +17,6 @@ from leagues.models import Team, TeamTie
 from leagues.queries.team_records import board_records, cross_table, events_of_team, ties_of
 from leagues.queries.teams import state_of, teams_of
 from leagues.queries.ties import Tie
-from players.changes import last_change
 from players.models import Player
 
 
@@ -37,18 +35,15 @@ class ShownTie:
         return "{}:{}".format(*self.state.wins) if self.state.begun or self.state.decided else ""
 
 
-@club_page()
-def team_page(request: ClubRequest, id: UUID) -> HttpResponse:
-    def context() -> Context:
-        team = get_object_or_404(teams_of(request.club), pk=id)
-        events = events_of_team(team)
-        asked = request.GET.get("event")
-        # Next season's division is made long before this one's last tie.
-        drawn_first = sorted(events, key=lambda each: (str(each.id) != asked, not each.rounds.exists()))
-        event = drawn_first[0] if events else None
-        return {"team": team, "events": events, "event": event, **(_in_event(team, event) if event else {})}
-
-    return live_page(request, "public/team.html", last_change(request.club.id), context)
+@live_club_page("public/team.html")
+def team_page(request: ClubRequest, id: UUID) -> Context:
+    team = get_object_or_404(teams_of(request.club), pk=id)
+    events = events_of_team(team)
+    asked = request.GET.get("event")
+    # Next season's division is made long before this one's last tie.
+    drawn_first = sorted(events, key=lambda each: (str(each.id) != asked, not each.rounds.exists()))
+    event = drawn_first[0] if events else None
+    return {"team": team, "events": events, "event": event, **(_in_event(team, event) if event else {})}
 
 
 def _in_event(team: Team, event: Event) -> Context:

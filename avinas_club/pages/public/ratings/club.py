@@ -13,7 +13,7 @@ from django.utils.translation import gettext_lazy
 from avinas_club.pages.club_pages import ClubRequest, club_page
 from avinas_club.pages.forms import LongSelect
 from avinas_club.pages.lines import lines_of
-from avinas_club.pages.live import live_page
+from avinas_club.pages.live import Context, live_club_page
 from avinas_club.pages.pair_titles import in_words, titled
 from avinas_club.pages.params import paged, searched
 from avinas_club.pages.public.ranking import positions_of
@@ -22,7 +22,6 @@ from common.refusals import Invalid
 from leagues.queries.ratings import forecast, matches_left_out, read_ratings
 from leagues.ratings.scale import CLUB_MEAN
 from leagues.statistics.records import LEAST_HANDS_DECLARED
-from players.changes import last_change
 from players.queries import player_names
 
 PAGE_SIZE = 100
@@ -44,44 +43,40 @@ RECORD_TITLES = {
 }
 
 
-@club_page()
-def rating_list(request: ClubRequest) -> HttpResponse:
+@live_club_page("public/ratings/list.html", minor=False)
+def rating_list(request: ClubRequest) -> Context:
     by = "pairs" if request.GET.get("by") == "pairs" else "players"
     settled_only = request.GET.get("show") == "settled"
-
-    def context() -> dict[str, Any]:
-        table = read_ratings(request.club, by)
-        settled = table.having("provisional", False)
-        listed, search = settled if settled_only else table, searched(request)
-        page = paged(request, positions_of(request.club, listed, search), PAGE_SIZE)
-        lines = listed.rows.split("\n")
-        rows = [json.loads(lines[place]) | {"rank": place + 1} for place in page]
-        axis = Axis.over(rows)
-        partners = request.club.players.filter(pk__in={row.get("always_with") for row in rows} - {None})
-        names = {str(id): name for id, name in partners.values_list("id", "name")}
-        return {
-            "tab": by,
-            "row_page": PAGES[by[:-1]],
-            "stale": table.stale,
-            "page": page,
-            "ticks": axis.ticks,
-            "rows": [
-                row
-                | {
-                    "bar": bar(row, axis),
-                    "partner": names.get(row.get("always_with", "")),
-                    "strong": row["low"] > CLUB_MEAN,
-                }
-                for row in titled(rows)
-            ],
-            "settled_only": settled_only,
-            "may_filter": settled_only or 0 < settled.size < table.size,
-            "mostly_provisional": not settled_only and 2 * settled.size < table.size,
-            "search": search,
-            "left_out": matches_left_out(request.club),
-        }
-
-    return live_page(request, "public/ratings/list.html", last_change(request.club.id, minor=False), context)
+    table = read_ratings(request.club, by)
+    settled = table.having("provisional", False)
+    listed, search = settled if settled_only else table, searched(request)
+    page = paged(request, positions_of(request.club, listed, search), PAGE_SIZE)
+    lines = listed.rows.split("\n")
+    rows = [json.loads(lines[place]) | {"rank": place + 1} for place in page]
+    axis = Axis.over(rows)
+    partners = request.club.players.filter(pk__in={row.get("always_with") for row in rows} - {None})
+    names = {str(id): name for id, name in partners.values_list("id", "name")}
+    return {
+        "tab": by,
+        "row_page": PAGES[by[:-1]],
+        "stale": table.stale,
+        "page": page,
+        "ticks": axis.ticks,
+        "rows": [
+            row
+            | {
+                "bar": bar(row, axis),
+                "partner": names.get(row.get("always_with", "")),
+                "strong": row["low"] > CLUB_MEAN,
+            }
+            for row in titled(rows)
+        ],
+        "settled_only": settled_only,
+        "may_filter": settled_only or 0 < settled.size < table.size,
+        "mostly_provisional": not settled_only and 2 * settled.size < table.size,
+        "search": search,
+        "left_out": matches_left_out(request.club),
+    }
 
 
 @club_page()
