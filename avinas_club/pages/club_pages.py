@@ -3,12 +3,13 @@
 from collections.abc import Callable
 from functools import wraps
 from typing import Any, TypeVar
+from uuid import UUID
 
 from django.contrib import messages
 from django.contrib.auth.views import redirect_to_login
 from django.http import Http404, HttpRequest, HttpResponse, HttpResponseRedirect
 from django.http.response import HttpResponseBase
-from django.shortcuts import render
+from django.shortcuts import get_object_or_404, render
 from django.utils import timezone
 from django.utils.translation import gettext
 
@@ -17,6 +18,7 @@ from avinas_club.pages.language import use_language
 from common.refusals import Refusal, Throttled
 from games.access import find_club
 from games.callers import ANYONE, Caller, user_caller, viewing_cookie, with_viewing_key
+from games.models import Event
 from players.abilities import Ability
 from players.models import Club, Pair, Player, User
 
@@ -96,3 +98,7 @@ def own(request: ClubRequest, found: OfClub | None) -> OfClub:
     if found is None or found.club_id != request.club.id:
         raise Http404
     return found
+
+
+def find_event(request: ClubRequest, id: UUID) -> Event:
+    return get_object_or_404(request.club.events.select_related("season"), pk=id)

@@ -65,7 +65,7 @@ def _table(request: ClubRequest) -> Context:
     if request.GET.get("season") == "current":
         scope = current_season(club) or club
     else:
-        scope = scope_named(club, identifier(request, "season"), identifier(request, "event"))
+        scope = scope_named(request, identifier(request, "season"), identifier(request, "event"))
     ranking = Ranking(club, scope, asked_by(request, scope))
     whole_table = f"{ranking.path}?by={ranking.by}"
     if key := request.GET["key"] if request.caller.belongs_to(club) else None:

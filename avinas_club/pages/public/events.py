@@ -2,12 +2,12 @@
 
 from uuid import UUID
 
-from avinas_club.pages.club_pages import ClubRequest
+from avinas_club.pages.club_pages import ClubRequest, find_event
 from avinas_club.pages.live import Context, live_club_page
 from avinas_club.pages.params import paged, whole
 from avinas_club.pages.public.endings import Ending
 from avinas_club.pages.public.rounds import ShownRound, drawn_bracket
-from avinas_club.pages.public.scopes import event_named, tonights_event
+from avinas_club.pages.public.scopes import tonights_event
 from avinas_club.pages.public.sign_ups import Notice
 from avinas_club.pages.public.standings import standings_context
 from avinas_club.pages.public.teams import cross_tables
@@ -27,12 +27,11 @@ def event_list(request: ClubRequest) -> Context:
 
 @live_club_page("public/event.html")
 def event_page(request: ClubRequest, event: UUID) -> Context:
-    found = event_named(request.club, event)
+    found = find_event(request, event)
     rounds, current = rounds_and_current(found)
     asked = whole(request, "round", 1, len(rounds))
     round = rounds[asked - 1] if asked and rounds else current
-    shown = round and ShownRound(found, round)
-    progress = shown.progress if shown else progress_of(found)
+    progress = progress_of(found)
     return {
         **standings_context(request, found),
         "event": found,
@@ -41,6 +40,6 @@ def event_page(request: ClubRequest, event: UUID) -> Context:
         "ending": Ending(progress) if progress.over and rounds else None,
         "cross_tables": cross_tables(found),
         "rounds": rounds,
-        "shown": shown,
+        "shown": round and ShownRound(progress, round),
         "bracket": drawn_bracket(progress),
     }

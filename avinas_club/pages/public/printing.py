@@ -1,6 +1,5 @@
 """What goes on paper: a round's seating, its sheets, final tables, the bracket, the protocol and diplomas."""
 
-from collections.abc import Mapping
 from typing import Any
 from uuid import UUID
 
@@ -10,7 +9,7 @@ from django.utils import timezone
 from django.views.decorators.cache import never_cache
 
 from avinas_club.pages.addresses import Address, club_url
-from avinas_club.pages.club_pages import ClubRequest, club_page
+from avinas_club.pages.club_pages import ClubRequest, club_page, find_event
 from avinas_club.pages.forms import show
 from avinas_club.pages.lines import Line, lines_of
 from avinas_club.pages.live import Context, live_page
@@ -18,7 +17,7 @@ from avinas_club.pages.params import whole
 from avinas_club.pages.public.endings import Ending
 from avinas_club.pages.public.ranking import Ranking, asked_by
 from avinas_club.pages.public.rounds import ShownRound, bracket_sheets, drawn_bracket
-from avinas_club.pages.public.scopes import event_named, scope_named
+from avinas_club.pages.public.scopes import scope_named
 from avinas_club.pages.sheet.words import seat_name
 from games.keys import path_of
 from games.models import Event, Season, Status
@@ -33,8 +32,8 @@ MOST_ROWS = 300
 
 
 def _round(request: ClubRequest, event: UUID, number: int) -> ShownRound:
-    found = event_named(request.club, event)
-    return ShownRound(found, get_object_or_404(found.rounds, number=number))
+    found = find_event(request, event)
+    return ShownRound(progress_of(found), get_object_or_404(found.rounds, number=number))
 
 
 @club_page()
@@ -47,8 +46,7 @@ def seating(request: ClubRequest, event: UUID, number: int) -> HttpResponse:
 def round_sheets(request: ClubRequest, event: UUID, number: int) -> HttpResponse:
     shown = _round(request, event, number)
     sheets = [_sheet(request, line) for line in shown.lines if line.match.status != Status.VOID]
-    back = club_url(request.club, "event", event, round=number)
-    return show(request, "public/print/sheets.html", sheets=sheets, back=back)
+    return _sheets(request, sheets, club_url(request.club, "event", event, round=number))
 
 
 @never_cache
@@ -56,20 +54,17 @@ def round_sheets(request: ClubRequest, event: UUID, number: int) -> HttpResponse
 def match_sheet(request: ClubRequest, id: UUID) -> HttpResponse:
     if not (lines := lines_of(request.club.matches.filter(pk=id))):
         raise Http404
-    return show(
-        request,
-        "public/print/sheets.html",
-        sheets=[_sheet(request, lines[0])],
-        back=club_url(request.club, "match", id),
-    )
+    return _sheets(request, [_sheet(request, lines[0])], club_url(request.club, "match", id))
 
 
 @club_page()
 def blank_sheets(request: ClubRequest) -> HttpResponse:
     blank = _ruled(HouseRules.from_dict(request.club.rules)) | {"sides": [None, None]}
-    return show(
-        request, "public/print/sheets.html", sheets=[blank, blank], back=club_url(request.club, "club")
-    )
+    return _sheets(request, [blank, blank], club_url(request.club, "club"))
+
+
+def _sheets(request: ClubRequest, sheets: list[dict[str, Any]], back: str) -> HttpResponse:
+    return show(request, "public/print/sheets.html", sheets=sheets, back=back)
 
 
 def _ruled(rules: HouseRules) -> dict[str, Any]:
@@ -80,7 +75,7 @@ def _ruled(rules: HouseRules) -> dict[str, Any]:
     }
 
 
-def _sheet(request: ClubRequest, line: Line) -> Mapping[str, Any]:
+def _sheet(request: ClubRequest, line: Line) -> dict[str, Any]:
     match = line.match
     names = {side: [name for _id, name in each.seats] for side, each in zip("ab", line.sides, strict=True)}
     sheet = _ruled(match.house_rules) | {"line": line, "sides": line.sides}
@@ -100,7 +95,7 @@ def final_table(request: ClubRequest, season: UUID | None = None, event: UUID | 
 
 
 def _table(request: ClubRequest, season: UUID | None, event: UUID | None) -> Context:
-    scope = scope_named(request.club, season, event)
+    scope = scope_named(request, season, event)
     ranking = Ranking(request.club, scope, asked_by(request, scope))
     over = progress_of(scope).over if isinstance(scope, Event) else isinstance(scope, Season) and scope.closed
     return {
@@ -113,7 +108,7 @@ def _table(request: ClubRequest, season: UUID | None, event: UUID | None) -> Con
 
 @club_page()
 def bracket(request: ClubRequest, event: UUID) -> HttpResponse:
-    found = event_named(request.club, event)
+    found = find_event(request, event)
     drawn = drawn_bracket(progress_of(found))
     sheets = bracket_sheets(drawn) if drawn else []
     return show(request, "public/print/bracket.html", event=found, sheets=sheets)
@@ -121,18 +116,16 @@ def bracket(request: ClubRequest, event: UUID) -> HttpResponse:
 
 @club_page()
 def protocol(request: ClubRequest, event: UUID) -> HttpResponse:
-    ending = Ending(progress_of(event_named(request.club, event)))
+    found = find_event(request, event)
+    ending = Ending(progress_of(found))
     columns = 1 + sum(len(ending.places) > most for most in PROTOCOL_ROOM)
-    return show(
-        request, "public/print/protocol.html", event=ending.progress.event, ending=ending, columns=columns
-    )
+    return show(request, "public/print/protocol.html", event=found, ending=ending, columns=columns)
 
 
 @club_page()
 def diplomas(request: ClubRequest, event: UUID) -> HttpResponse:
-    ending = Ending(progress_of(event_named(request.club, event)))
+    found = find_event(request, event)
+    ending = Ending(progress_of(found))
     last = whole(request, "places", 1, max(PRIZE_PLACES, len(ending.places))) or PRIZE_PLACES
     places = [place for place in ending.places if place.number <= last] if ending.final else []
-    return show(
-        request, "public/print/diplomas.html", event=ending.progress.event, ending=ending, places=places
-    )
+    return show(request, "public/print/diplomas.html", event=found, ending=ending, places=places)

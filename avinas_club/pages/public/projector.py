@@ -3,15 +3,16 @@
 from uuid import UUID
 
 from avinas_club.pages.addresses import club_url
-from avinas_club.pages.club_pages import ClubRequest
+from avinas_club.pages.club_pages import ClubRequest, find_event
 from avinas_club.pages.lines import IN_ORDER_DRAWN, lines_of
 from avinas_club.pages.live import Context, live_club_page
 from avinas_club.pages.params import whole
 from avinas_club.pages.public.ranking import Ranking, asked_by
 from avinas_club.pages.public.rounds import ShownRound, drawn_bracket
-from avinas_club.pages.public.scopes import event_named, tonights_event
+from avinas_club.pages.public.scopes import tonights_event
 from avinas_club.pages.rounds import Section, rounds_and_current
 from games.models import Status
+from leagues.formats.base import progress_of
 from leagues.queries.events import current_season
 
 SLIDES = ("seating", "tables", "standings")
@@ -23,11 +24,11 @@ ROWS_OUTSIDE_EVENTS = 40
 @live_club_page("public/projector.html")
 def projector(request: ClubRequest, event: UUID | None = None) -> Context:
     club = request.club
-    found = event_named(club, event) if event else tonights_event(club)
+    found = find_event(request, event) if event else tonights_event(club)
     scope = found or current_season(club) or club
     ranking = Ranking(club, scope, asked_by(request, scope), None if found else ROWS_OUTSIDE_EVENTS + 1)
     round = rounds_and_current(found)[1] if found else None
-    shown = ShownRound(found, round) if found and round else None
+    shown = ShownRound(progress_of(found), round) if found and round else None
     bracket = drawn_bracket(shown.progress) if shown else None
     if found:
         sections = shown.sections if shown else []

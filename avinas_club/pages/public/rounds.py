@@ -9,8 +9,9 @@ from django.utils.translation import gettext
 from avinas_club.pages.lines import BY_TABLE, Line, lines_of
 from avinas_club.pages.pair_titles import title_of
 from avinas_club.pages.rounds import Section, bracket_round_name, round_name, sections_of
-from games.models import Event, Round
-from leagues.formats.base import Format, progress_of
+from games.models import Round
+from leagues.formats.base import Format
+from leagues.models import Entrant
 from leagues.queries.brackets import bracket_document
 from leagues.queries.events import NAMED
 from players.names import sort_key
@@ -22,16 +23,12 @@ TIES_ON_A_PAGE = 8
 
 @dataclass
 class ShownRound:
-    event: Event
+    progress: Format
     round: Round
 
     @cached_property
     def lines(self) -> list[Line]:
         return lines_of(self.round.matches.order_by(*BY_TABLE))
-
-    @cached_property
-    def progress(self) -> Format:
-        return progress_of(self.event)
 
     @property
     def name(self) -> str:
@@ -42,9 +39,13 @@ class ShownRound:
         return sections_of(self.progress, self.lines)
 
     @cached_property
-    def byes(self) -> list[str]:
+    def resting(self) -> list[Entrant]:
         byes = self.round.byes.select_related(*(f"entrant__{relation}" for relation in (*NAMED, "team")))
-        return [title_of(bye.entrant) for bye in byes.order_by("slot")]
+        return [bye.entrant for bye in byes.order_by("slot")]
+
+    @property
+    def byes(self) -> list[str]:
+        return [title_of(entrant) for entrant in self.resting]
 
     @property
     def undecided(self) -> bool:
@@ -57,16 +58,13 @@ class ShownRound:
     @cached_property
     def places(self) -> list[tuple[str, str]]:
         """Where each person goes, in the club's alphabet: people look for their own name."""
-        byes = self.round.byes.select_related(*(f"entrant__{relation}" for relation in (*NAMED, "team")))
         seated = {
             id: (name, line.place) for line in self.lines for side in line.sides for id, name in side.seats
         }
         # Someone with a bye may be standing in at a table.
-        resting = {
-            player.id: (player.name, gettext("Sits out")) for bye in byes for player in bye.entrant.players
-        }
+        resting = {each.id: (each.name, gettext("Sits out")) for who in self.resting for each in who.players}
         places = (resting | seated).values()
-        return sorted(places, key=lambda place: sort_key(place[0], self.event.club.language))
+        return sorted(places, key=lambda place: sort_key(place[0], self.progress.event.club.language))
 
 
 def drawn_bracket(progress: Format) -> dict[str, Any] | None:

@@ -6,20 +6,17 @@ from uuid import UUID
 from django.shortcuts import get_object_or_404
 from django.utils import timezone
 
+from avinas_club.pages.club_pages import ClubRequest, find_event
 from games.models import Event, Season
 from games.models.matches import NEWEST_FIRST
 from leagues.queries.standings import Scope
 from players.models import Club
 
 
-def scope_named(club: Club, season: UUID | None = None, event: UUID | None = None) -> Scope:
+def scope_named(request: ClubRequest, season: UUID | None = None, event: UUID | None = None) -> Scope:
     if event:
-        return event_named(club, event)
-    return get_object_or_404(club.seasons, pk=season) if season else club
-
-
-def event_named(club: Club, id: UUID) -> Event:
-    return get_object_or_404(club.events.select_related("season"), pk=id)
+        return find_event(request, event)
+    return get_object_or_404(request.club.seasons, pk=season) if season else request.club
 
 
 def kind_of(scope: Scope) -> str:

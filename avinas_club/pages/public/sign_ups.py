@@ -14,10 +14,9 @@ from django.utils.translation import gettext, gettext_lazy
 from django.views.decorators.cache import never_cache
 
 from avinas_club.pages.addresses import Address, club_url
-from avinas_club.pages.club_pages import ClubRequest, club_page
+from avinas_club.pages.club_pages import ClubRequest, club_page, find_event
 from avinas_club.pages.forms import Form, saved, sent, show
 from avinas_club.pages.language import use_language
-from avinas_club.pages.public.scopes import event_named
 from common.limits import MAX_NAME
 from common.refusals import Conflict, NotFound, Throttled
 from games.callers import ANYONE, viewing_cookie
@@ -102,7 +101,7 @@ class SignUpForm(Form):
 @never_cache
 @club_page()
 def sign_up_page(request: ClubRequest, event: UUID) -> HttpResponse:
-    found = event_named(request.club, event)
+    found = find_event(request, event)
     form = SignUpForm(request, found)
     if saved(form):
         return redirect(sign_ups.path_of(form.sign_up))

@@ -39,7 +39,7 @@ def standings_context(request: ClubRequest, scope: Scope) -> Context:
 @live_club_page("public/standings.html", minor=False)
 def standings(request: ClubRequest, season: UUID | None = None, current: bool = False) -> Context:
     club = request.club
-    scope = current_ranking(request, 1).scope if current else scope_named(club, season)
+    scope = current_ranking(request, 1).scope if current else scope_named(request, season)
     shown = standings_context(request, scope)
     return {
         **shown,

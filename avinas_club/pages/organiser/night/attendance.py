@@ -11,11 +11,11 @@ from django.shortcuts import redirect
 from django.utils.translation import gettext, gettext_lazy, ngettext
 
 from avinas_club.pages.addresses import go_back
-from avinas_club.pages.club_pages import ClubRequest, club_page
-from avinas_club.pages.forms import NOBODY, Choices, Form, id_choice, saved, show
+from avinas_club.pages.club_pages import ClubRequest, club_page, find_event
+from avinas_club.pages.forms import NOBODY, Choices, Form, id_choice, saved
 from avinas_club.pages.organiser.choices import player_choices, regular_pairs
 from avinas_club.pages.organiser.new_names import NewNamesForm
-from avinas_club.pages.organiser.night.competitions import find_event, is_closed
+from avinas_club.pages.organiser.night.competitions import show_event
 from avinas_club.pages.pair_titles import title_of
 from avinas_club.pages.rounds import group_name
 from common.refusals import Invalid
@@ -192,14 +192,14 @@ def people(request: ClubRequest, id: UUID) -> HttpResponse:
     event = find_event(request, id)
     progress = progress_of(event)
     form = AttendanceForm(request, progress)
-    context: dict[str, Any] = {"form": form, "progress": progress}
+    seeding: dict[str, Any] = {}
     if (progress.bracket or event.groups) and not progress.rounds_drawn:
         leaders, seed = LeadersForm(request, event), SeedForm(request, progress)
         if saved(leaders, seed):
             return go_back(request)
         groups = progress.new_groups()
         seeds = [(progress.entrants[key], groups.get(key)) for key in progress.seeding()]
-        context |= {
+        seeding = {
             "leaders_form": leaders,
             "seed_form": seed,
             "seeds": seeds,
@@ -207,4 +207,4 @@ def people(request: ClubRequest, id: UUID) -> HttpResponse:
         }
     if saved(form):
         return redirect("manage-event" if "done" in request.POST else "attendance", request.club.slug, id)
-    return show(request, "organiser/night/people.html", event=event, closed=is_closed(event), **context)
+    return show_event(request, event, "organiser/night/people.html", form=form, progress=progress, **seeding)

@@ -12,7 +12,7 @@ from django.shortcuts import get_object_or_404, redirect
 from django.utils.translation import gettext, ngettext
 
 from avinas_club.pages.addresses import go_back
-from avinas_club.pages.club_pages import ClubRequest, club_page
+from avinas_club.pages.club_pages import ClubRequest, club_page, find_event
 from avinas_club.pages.forms import out_of_date, pressed, removed, saved, sent_id, show
 from avinas_club.pages.organiser.night.competition_forms import (
     AdjustmentForm,
@@ -33,12 +33,12 @@ from players.abilities import Ability
 PAGE = 30
 
 
-def find_event(request: ClubRequest, id: UUID) -> Event:
-    return get_object_or_404(request.club.events.select_related("season"), pk=id)
-
-
 def is_closed(event: Event) -> bool:
     return event.closed or bool(event.season and event.season.closed)
+
+
+def show_event(request: ClubRequest, event: Event, template: str, /, **context: Any) -> HttpResponse:
+    return show(request, template, event=event, closed=is_closed(event), **context)
 
 
 def _set_closed(request: ClubRequest, competition: Season | Event, closed: bool) -> None:
@@ -119,11 +119,8 @@ def season_page(request: ClubRequest, id: UUID) -> HttpResponse:
 def events(request: ClubRequest) -> HttpResponse:
     page = paged(request, events_of(request.club), PAGE)
     today = request.club.tonight
-    last = (
-        request.club.events.filter(starts_on__lte=today, division=None)
-        .order_by("starts_on", "created_at")
-        .last()
-    )
+    past = request.club.events.filter(starts_on__lte=today, division=None)
+    last = past.order_by("starts_on", "created_at").last()
     return show(request, "organiser/night/events.html", page=page, today=today, last=last)
 
 
@@ -133,9 +130,8 @@ def new_event(request: ClubRequest) -> HttpResponse:
     if season := identifier(request, "season"):
         event.season = request.club.seasons.filter(closed=False, pk=season).first()
     if saved(form := EventForm(request, event)):
-        return redirect(
-            "sign-ups" if form.instance.sign_up else "attendance", request.club.slug, form.instance.id
-        )
+        made = form.instance
+        return redirect("sign-ups" if made.sign_up else "attendance", request.club.slug, made.id)
     return show(request, "organiser/night/new_event.html", form=form)
 
 
@@ -147,11 +143,6 @@ def event_settings(request: ClubRequest, id: UUID) -> HttpResponse:
     form, adjustment_form = EventForm(request, event), AdjustmentForm(request, event)
     if pressed(request, BUTTONS, event) or saved(form, adjustment_form):
         return go_back(request)
-    context = {
-        "event": event,
-        "closed": is_closed(event),
-        "form": form,
-        "adjustment_form": adjustment_form,
-        "adjustments": adjustments_of(request.club, event=event.id),
-    }
-    return show(request, "organiser/night/event_settings.html", **context)
+    adjustments = adjustments_of(request.club, event=event.id)
+    context = {"form": form, "adjustment_form": adjustment_form, "adjustments": adjustments}
+    return show_event(request, event, "organiser/night/event_settings.html", **context)

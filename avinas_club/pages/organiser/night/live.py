@@ -8,14 +8,14 @@ from django.http import HttpResponse
 from django.shortcuts import redirect
 
 from avinas_club.pages.addresses import club_url, go_back
-from avinas_club.pages.club_pages import ClubRequest, club_page
+from avinas_club.pages.club_pages import ClubRequest, club_page, find_event
 from avinas_club.pages.forms import pressed
 from avinas_club.pages.lines import BY_TABLE, Line
 from avinas_club.pages.live import live_page
 from avinas_club.pages.organiser.night.attendance import headcount
 from avinas_club.pages.organiser.night.board import stamp_of, watched
 from avinas_club.pages.organiser.night.buttons import BUTTONS
-from avinas_club.pages.organiser.night.competitions import find_event, is_closed
+from avinas_club.pages.organiser.night.competitions import is_closed
 from avinas_club.pages.organiser.night.conflicts import conflicts_in, level_at_cut
 from avinas_club.pages.pair_titles import title_of
 from avinas_club.pages.rounds import round_name, rounds_and_current, sections_of

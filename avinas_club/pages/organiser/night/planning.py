@@ -12,8 +12,7 @@ from django.utils.translation import gettext, gettext_lazy, ngettext
 from django.views.decorators.http import require_POST
 
 from avinas_club.pages.addresses import club_url
-from avinas_club.pages.club_pages import ClubRequest, club_page
-from avinas_club.pages.organiser.night.competitions import find_event
+from avinas_club.pages.club_pages import ClubRequest, club_page, find_event
 from avinas_club.pages.organiser.night.event_form import season_under_way
 from avinas_club.pages.presses import press_id
 from leagues.formats.base import formats

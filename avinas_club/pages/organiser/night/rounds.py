@@ -12,11 +12,11 @@ from django.utils import timezone
 from django.utils.translation import gettext, gettext_lazy, ngettext
 
 from avinas_club.pages.addresses import Address, go_back
-from avinas_club.pages.club_pages import ClubRequest, club_page
+from avinas_club.pages.club_pages import ClubRequest, club_page, find_event
 from avinas_club.pages.forms import NOBODY, Choices, Form, id_choice, moment_field, saved, show
 from avinas_club.pages.lines import BY_TABLE, Line
 from avinas_club.pages.organiser.night.board import watched
-from avinas_club.pages.organiser.night.competitions import find_event, is_closed
+from avinas_club.pages.organiser.night.competitions import show_event
 from avinas_club.pages.organiser.night.conflicts import DeciderForm
 from avinas_club.pages.pair_titles import title_of
 from avinas_club.pages.params import paged
@@ -109,15 +109,12 @@ def round_page(request: ClubRequest, id: UUID, number: int) -> HttpResponse:
     }
     if saved(*changes.values()):
         return go_back(request)
-    context = {
-        "event": event,
-        "closed": is_closed(event),
-        "round": round,
-        "round_name": round_name(progress, number),
-        "lines": lines,
-        "byes": [title_of(progress.entrants[rest.key]) for rest in progress.rests if rest.round == number],
-    }
-    return show(request, "organiser/night/round.html", **context, **changes)
+    context = {"round": round, "round_name": round_name(progress, number), "byes": _byes(progress, round)}
+    return show_event(request, event, "organiser/night/round.html", lines=lines, **context, **changes)
+
+
+def _byes(progress: Format, round: Round) -> list[str]:
+    return [title_of(progress.entrants[rest.key]) for rest in progress.rests if rest.round == round.number]
 
 
 class OwnDrawForm(Form):
@@ -205,15 +202,11 @@ def fixtures(request: ClubRequest, id: UUID) -> HttpResponse:
             "round": round,
             "name": round_name(progress, round.number),
             "sections": sections_of(progress, [line for line in lines if line.round == round.number]),
-            "byes": [
-                title_of(progress.entrants[rest.key]) for rest in progress.rests if rest.round == round.number
-            ],
+            "byes": _byes(progress, round),
         }
         for round in page
     ]
     context = {
-        "event": event,
-        "closed": is_closed(event),
         "form": form,
         "obstacle": progress.obstacle(),
         "drawn_out": progress.next_bracket,
@@ -221,4 +214,4 @@ def fixtures(request: ClubRequest, id: UUID) -> HttpResponse:
         "page": page,
         "address": Address.of(request, reverse("front")),
     }
-    return show(request, "organiser/night/fixtures.html", **context)
+    return show_event(request, event, "organiser/night/fixtures.html", **context)

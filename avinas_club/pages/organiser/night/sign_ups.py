@@ -8,10 +8,10 @@ from django.http import HttpResponse
 from django.utils.translation import gettext, gettext_lazy
 
 from avinas_club.pages.addresses import Address, club_url, go_back
-from avinas_club.pages.club_pages import ClubRequest, club_page
-from avinas_club.pages.forms import Choices, Form, id_choice, out_of_date, pressed, saved, sent_id, show
+from avinas_club.pages.club_pages import ClubRequest, club_page, find_event
+from avinas_club.pages.forms import Choices, Form, id_choice, out_of_date, pressed, saved, sent_id
 from avinas_club.pages.organiser.choices import player_choices
-from avinas_club.pages.organiser.night.competitions import find_event, is_closed
+from avinas_club.pages.organiser.night.competitions import show_event
 from avinas_club.pages.pair_titles import title_of
 from common.limits import MAX_NAME
 from games.models import Event
@@ -86,8 +86,6 @@ def sign_up_list(request: ClubRequest, id: UUID) -> HttpResponse:
     if pressed(request, {"withdraw": _remove}, event) or saved(late, *expected):
         return go_back(request)
     context = {
-        "event": event,
-        "closed": is_closed(event),
         "expected": expected,
         "here": [each for each in listed if each.entrant_id],
         "waiting": sum(each.waiting for each in listed),
@@ -95,4 +93,4 @@ def sign_up_list(request: ClubRequest, id: UUID) -> HttpResponse:
         "form": late if sign_ups.is_open(event) or late.errors else None,
         "link": Address.of(request, club_url(request.club, "event", id)),
     }
-    return show(request, "organiser/night/sign_ups.html", **context)
+    return show_event(request, event, "organiser/night/sign_ups.html", **context)

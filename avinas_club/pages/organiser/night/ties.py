@@ -10,8 +10,8 @@ from django.views.decorators.cache import never_cache
 
 from avinas_club.pages.addresses import Address, go_back
 from avinas_club.pages.club_pages import ClubRequest, club_page
-from avinas_club.pages.forms import out_of_date, pressed, show
-from avinas_club.pages.organiser.night.competitions import is_closed
+from avinas_club.pages.forms import out_of_date, pressed
+from avinas_club.pages.organiser.night.competitions import show_event
 from leagues import captains
 from leagues.models import TeamTie
 from leagues.operations.teams import award_tie, replace_tie_keys
@@ -46,7 +46,7 @@ def tie_page(request: ClubRequest, id: UUID) -> HttpResponse:
         return go_back(request)
     state, event = state_of(tie), tie.round.event
     sides = [(side, getattr(tie, side), Address.of(request, captains.path_of(tie, side))) for side in SIDES]
-    context = {"event": event, "closed": is_closed(event), "tie": tie, "state": state, "sides": sides}
-    return show(
-        request, "organiser/night/tie.html", **context, level=state.decided and len(set(state.wins)) == 1
+    level = state.decided and len(set(state.wins)) == 1
+    return show_event(
+        request, event, "organiser/night/tie.html", tie=tie, state=state, sides=sides, level=level
     )
