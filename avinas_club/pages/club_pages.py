@@ -82,8 +82,11 @@ def refused(request: HttpRequest, refusal: Refusal) -> HttpResponseBase:
     if refusal.status != 403 and (back := way_back(request)):
         messages.error(request, refusal.detail)
         return HttpResponseRedirect(back)
-    context = {"heading": gettext("That could not be done"), "advice": refusal.detail}
-    return with_status(render(request, "error.html", context), refusal)
+    return with_status(error_page(request, gettext("That could not be done"), refusal.detail), refusal)
+
+
+def error_page(request: HttpRequest, heading: str, advice: str, status: int = 404) -> HttpResponse:
+    return render(request, "error.html", {"heading": heading, "advice": advice}, status=status)
 
 
 def with_status(response: HttpResponse, refusal: Refusal) -> HttpResponse:

@@ -3,12 +3,13 @@
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from datetime import date, datetime
-from typing import Any, cast
+from typing import Any, TypeVar, cast
 from uuid import UUID
 
 from django import forms
 from django.contrib import messages
 from django.core.exceptions import NON_FIELD_ERRORS
+from django.db.models import Model, QuerySet
 from django.forms.renderers import DjangoTemplates
 from django.forms.utils import flatatt
 from django.http import HttpRequest, HttpResponse
@@ -23,8 +24,10 @@ from common.limits import YEARS
 from common.refusals import Conflict, Invalid
 from common.retries import fingerprint_of
 from players.changes import operation
+from scoring.seats import SIDES, Side
 
 Choices = list[tuple[str, str]]
+Row = TypeVar("Row", bound=Model)
 NOBODY = ("", "—")
 
 
@@ -145,6 +148,17 @@ def sent_id(request: HttpRequest, name: str) -> UUID:
         return UUID(request.POST.get(name, ""))
     except ValueError:
         raise out_of_date() from None
+
+
+def sent_row(request: HttpRequest, name: str, among: QuerySet[Row]) -> Row:
+    if row := among.filter(pk=sent_id(request, name)).first():
+        return row
+    raise out_of_date()
+
+
+def sides_from(values: Mapping[str, Any]) -> dict[Side, list[Any]]:
+    """From the fields `a1` to `b2`, leaving out the empty ones."""
+    return {side: [who for seat in "12" if (who := values.get(side + seat))] for side in SIDES}
 
 
 def saved_as(name: str) -> str:

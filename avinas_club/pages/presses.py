@@ -25,6 +25,7 @@ from django.utils.translation import gettext
 from django.views.decorators.cache import never_cache
 
 from avinas_club.pages.addresses import way_back
+from avinas_club.pages.club_pages import error_page
 from players.guessing import remember_browser
 from players.models import User
 
@@ -71,8 +72,7 @@ class OnceMiddleware:
                 return _repeat(request, receipt.get_decoded())
             time.sleep(0.05)
         advice = gettext("It may have been done all the same. Go back, reload the page and look.")
-        context = {"heading": gettext("This is taking a long time"), "advice": advice}
-        return render(request, "error.html", context, status=409)
+        return error_page(request, gettext("This is taking a long time"), advice, 409)
 
     def act(self, request: HttpRequest, key: str) -> HttpResponseBase:
         receipt, browser = Session.objects.filter(pk=key), request.COOKIES.get(settings.CSRF_COOKIE_NAME, "")

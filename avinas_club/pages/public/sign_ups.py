@@ -14,7 +14,7 @@ from django.utils.translation import gettext, gettext_lazy
 from django.views.decorators.cache import never_cache
 
 from avinas_club.pages.addresses import Address, club_url
-from avinas_club.pages.club_pages import ClubRequest, club_page, find_event
+from avinas_club.pages.club_pages import ClubRequest, club_page, error_page, find_event
 from avinas_club.pages.forms import Form, saved, sent, show
 from avinas_club.pages.language import use_language
 from common.limits import MAX_NAME
@@ -115,8 +115,7 @@ def own_page(request: HttpRequest, key: str) -> HttpResponse:
         sign_up = sign_ups.find_by_key(key)
     except NotFound:
         advice = gettext("It has been withdrawn or removed, or the link is not whole.")
-        context = {"heading": gettext("This sign-up is not on the list"), "advice": advice}
-        return render(request, "error.html", context, status=404)
+        return error_page(request, gettext("This sign-up is not on the list"), advice)
     event, club = sign_up.event, sign_up.club
     use_language(request, club.language)
     may_withdraw = not (sign_up.entrant_id or event.closed)

@@ -7,14 +7,14 @@ from uuid import UUID, uuid4, uuid5
 from django import forms
 from django.utils.translation import get_language, gettext, gettext_lazy
 
-from avinas_club.pages.forms import NOBODY, id_choice
+from avinas_club.pages.forms import NOBODY, id_choice, sides_from
 from avinas_club.pages.sheet.words import MatchData, say, seat_name
 from avinas_club.pages.table.phrases import phrases_in
 from common.limits import MAX_NAME
 from games.operations.endings import MAX_NOTE
 from players.names import search_key
 from scoring.hands import Hand
-from scoring.seats import SEATS, SIDES, Seating, Side, other, side_of
+from scoring.seats import SEATS, SIDES, Seating, other, side_of
 
 SEAT_LABELS = {
     "a1": gettext_lazy("One side: a player"),
@@ -139,8 +139,9 @@ class SeatsForm(forms.Form):
         given = self.cleaned_data
         typed = [seat for seat in SEATS if search_key(given.get(seat, "")) == search_key(say("dummy"))]
         given |= dict.fromkeys(typed, "")
+        sides = sides_from(given)
         for seat in typed:
-            if (len(self.sides()[side_of(seat)]), len(self.sides()[other(side_of(seat))])) != (1, 2):
+            if (len(sides[side_of(seat)]), len(sides[other(side_of(seat))])) != (1, 2):
                 self.add_error(seat, phrases_in(get_language())["dummy_typed"])
 
     def _check_guests(self, names: Iterable[str]) -> None:
@@ -159,7 +160,3 @@ class SeatsForm(forms.Form):
         ids = {seat: uuid5(match_id, seat) for seat in SEATS if given[f"{seat}_guest"]}
         given.update(ids.items())
         return {id: given[f"{seat}_guest"] for seat, id in ids.items()}
-
-    def sides(self) -> dict[Side, list[Any]]:
-        given = self.cleaned_data
-        return {side: list(filter(None, [given.get(f"{side}1"), given.get(f"{side}2")])) for side in SIDES}

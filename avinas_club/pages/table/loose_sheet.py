@@ -9,6 +9,7 @@ from django.urls import reverse
 from django.utils.translation import gettext
 from django.views.decorators.csrf import csrf_exempt
 
+from avinas_club.pages.forms import sides_from
 from avinas_club.pages.table.forms import SeatsForm
 from avinas_club.pages.table.given import SEATINGS, given, scripts, values
 from avinas_club.pages.table.page import match_forms
@@ -69,8 +70,8 @@ def _unpacked(data: QueryDict) -> Kept | None:
 
 def _changed(kept: Kept | None, data: QueryDict) -> Kept:
     if kept is None:
-        seats = checked(SeatsForm(None, data))
-        return {"names": seats.sides(), "dealer": seats.cleaned_data["dealer"], "hands": []}
+        seats = checked(SeatsForm(None, data)).cleaned_data
+        return {"names": sides_from(seats), "dealer": seats["dealer"], "hands": []}
     if data.get("action") == "remove":
         return kept | {"hands": kept["hands"][:-1]}
     if len(kept["hands"]) >= MAX_HANDS:

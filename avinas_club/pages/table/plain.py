@@ -9,6 +9,7 @@ from django import forms
 from django.http import QueryDict
 from django.utils.translation import gettext
 
+from avinas_club.pages.forms import sides_from
 from avinas_club.pages.table.forms import AnswerForm, HandForm, HandIdForm, PlaceForm, SeatsForm
 from common.refusals import Conflict, Invalid
 from games.callers import Caller
@@ -94,7 +95,9 @@ def _start(sent: Submission) -> str:
     seats = checked(SeatsForm(player_names(sent.club), sent.data))
     place = sent.read(PlaceForm)
     guests = seats.seat_guests(place["id"])
-    new = NewMatch(seats.sides(), dealer=seats.cleaned_data["dealer"], guests=guests, **place)
+    new = NewMatch(
+        sides_from(seats.cleaned_data), dealer=seats.cleaned_data["dealer"], guests=guests, **place
+    )
     return str(start_match(sent.caller, sent.club, new)[0].match.id)
 
 

@@ -8,7 +8,7 @@ from django.utils import timezone
 from django.utils.translation import gettext, gettext_lazy
 
 from avinas_club.pages.club_pages import ClubRequest
-from avinas_club.pages.forms import out_of_date, sent_id
+from avinas_club.pages.forms import out_of_date, sent_row
 from games.models import Event, Round
 from leagues.operations import brackets, leaving
 from leagues.operations.clock import call_time, set_clock
@@ -29,9 +29,7 @@ def _sent_number(request: ClubRequest, name: str, most: int = 10_000) -> int:
 
 def _sent_round(request: ClubRequest, event: Event) -> Round:
     """By its id: another may have been drawn under the same number since the page was."""
-    if round := event.rounds.filter(pk=sent_id(request, "round")).first():
-        return round
-    raise out_of_date()
+    return sent_row(request, "round", event.rounds.all())
 
 
 def _draw(request: ClubRequest, event: Event) -> str:
@@ -64,9 +62,7 @@ def _settle(remedy: brackets.Remedy, message: Any) -> Button:
 
 def _see_off(remedy: leaving.Remedy) -> Button:
     def press(request: ClubRequest, event: Event) -> str:
-        entrant = event.entrants.filter(pk=sent_id(request, "entrant"), active=False).first()
-        if entrant is None:
-            raise out_of_date()
+        entrant = sent_row(request, "entrant", event.entrants.filter(active=False))
         leaving.withdraw(request.caller, entrant, remedy)
         return gettext("Saved.")
 

@@ -4,6 +4,7 @@ import re
 from dataclasses import asdict
 from datetime import date, timedelta
 from typing import Any
+from uuid import UUID
 
 from django import forms
 from django.contrib import messages
@@ -33,9 +34,12 @@ TIE_BREAK_PLACES = 4
 Fold = tuple[str, list[str], str, list[tuple[Any, Any]]]
 
 
-def count_field(label: Any, help_text: Any) -> forms.IntegerField:
+def count_field(
+    bounds: tuple[int, int], label: Any, help_text: Any = "", **options: Any
+) -> forms.IntegerField:
+    least, most = bounds
     return forms.IntegerField(
-        label=label, help_text=help_text, min_value=1, max_value=MAX_ROUNDS, required=False
+        label=label, help_text=help_text, min_value=least, max_value=most, required=False, **options
     )
 
 
@@ -52,11 +56,8 @@ class CompetitionForm(Form):
             self.instance.rules, HouseRules.from_dict(club.rules, above.rules if above else {})
         )
         for name, value in asdict(scheme_of(above or club).points).items():
-            field = forms.IntegerField(
-                label=POINTS_LABELS[name], min_value=0, max_value=MAX_POINTS, required=False
-            )
-            field.widget.attrs["placeholder"] = value
-            self.fields[name] = field
+            self.fields[name] = count_field((0, MAX_POINTS), POINTS_LABELS[name])
+            self.fields[name].widget.attrs["placeholder"] = value
 
     def seen(self) -> str:
         return (
@@ -120,6 +121,7 @@ class SeasonForm(CompetitionForm):
     starts_on = day_field(gettext_lazy("First day"))
     ends_on = day_field(gettext_lazy("Last day"))
     best_nights = count_field(
+        (1, MAX_ROUNDS),
         gettext_lazy("Count only the best nights"),
         gettext_lazy("How many of each pair’s or player’s nights count. Leave it empty to count them all."),
     )
@@ -132,13 +134,11 @@ class SeasonForm(CompetitionForm):
         super().prepare()
         self.add_tie_breaks(list(scheme_of(self.instance).tie_breaks), [NOBODY])
         if self.last and self.last.events.exclude(division=None).exists():
-            self.fields["promote"] = forms.IntegerField(
-                label=gettext("How many go up from each division, and how many come down"),
-                help_text=gettext("The divisions are made again. Leave it empty to make none."),
-                min_value=0,
-                max_value=MAX_ENTRANTS,
+            self.fields["promote"] = count_field(
+                (0, MAX_ENTRANTS),
+                gettext("How many go up from each division, and how many come down"),
+                gettext("The divisions are made again. Leave it empty to make none."),
                 initial=1,
-                required=False,
             )
 
     def save(self) -> str:
@@ -211,7 +211,7 @@ class AdjustmentForm(Form):
     def save(self) -> str:
         values = self.cleaned_data
         kind, id = values["who"].split(":")
-        who = {kind: forms.UUIDField().clean(id)}
+        who = {kind: UUID(id)}
         adjust(
             self.request.caller, self.competition, values["points"], values["reason"], id=self.new_id, **who
         )

@@ -13,7 +13,7 @@ from django.utils.translation import gettext, ngettext
 
 from avinas_club.pages.addresses import go_back
 from avinas_club.pages.club_pages import ClubRequest, club_page, find_event
-from avinas_club.pages.forms import out_of_date, pressed, removed, saved, sent_id, show
+from avinas_club.pages.forms import pressed, removed, saved, sent_row, show
 from avinas_club.pages.organiser.night.competition_forms import (
     AdjustmentForm,
     SeasonForm,
@@ -23,7 +23,6 @@ from avinas_club.pages.organiser.night.event_form import EventForm, blank_event
 from avinas_club.pages.params import identifier, paged
 from games.models import Event, Season
 from leagues.formats.base import progress_of
-from leagues.models import Adjustment
 from leagues.operations.adjustments import remove_adjustment
 from leagues.operations.events import change_event, remove_event
 from leagues.operations.seasons import change_season, remove_season
@@ -64,10 +63,7 @@ def _reopen(request: ClubRequest, competition: Season | Event) -> str:
 
 
 def _remove_adjustment(request: ClubRequest, competition: Season | Event) -> str:
-    adjustment: Adjustment | None = competition.adjustments.filter(pk=sent_id(request, "adjustment")).first()
-    if adjustment is None:
-        raise out_of_date()
-    remove_adjustment(request.caller, adjustment)
+    remove_adjustment(request.caller, sent_row(request, "adjustment", competition.adjustments.all()))
     return gettext("The adjustment is removed.")
 
 

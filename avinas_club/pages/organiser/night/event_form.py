@@ -16,6 +16,7 @@ from avinas_club.pages.organiser.night.competition_forms import CompetitionForm,
 from games.models import Event, Season
 from leagues.formats.base import formats
 from leagues.formats.mixer import Mixer
+from leagues.operations.competitions import MAX_ROUNDS
 from leagues.operations.entrants import MAX_ENTRANTS
 from leagues.operations.event_settings import BEST_OF, BOUNDS, MAX_DESCRIPTION, MAX_PLACE
 from leagues.operations.events import add_event, change_event
@@ -28,19 +29,15 @@ EVENTS_TO_SEED_FROM = 50
 JUST_PLAYED = timedelta(days=2)
 
 
-def _bounded(bounds: tuple[int, int], label: Any, help_text: Any = "") -> forms.IntegerField:
-    return forms.IntegerField(
-        label=label, help_text=help_text, min_value=bounds[0], max_value=bounds[1], required=False
-    )
-
-
 def _series(label: Any) -> forms.TypedChoiceField:
     return forms.TypedChoiceField(label=label, choices=SERIES, coerce=int, required=False, empty_value=None)
 
 
 class EventForm(CompetitionForm):
     starts_on = day_field(_("Date"))
-    round_limit = count_field(_("Number of rounds"), _("Leave it empty to decide as you go."))
+    round_limit = count_field(
+        (1, MAX_ROUNDS), _("Number of rounds"), _("Leave it empty to decide as you go.")
+    )
     leftovers = forms.ChoiceField(
         label=_("When the players do not fill the last table"),
         choices=Event.Leftovers.choices,
@@ -53,19 +50,19 @@ class EventForm(CompetitionForm):
         widget=forms.RadioSelect,
     )
 
-    round_minutes = _bounded(
+    round_minutes = count_field(
         BOUNDS["round_minutes"], _("Minutes in a round"), _("You start the clock yourself.")
     )
-    groups = _bounded(BOUNDS["groups"], _("Number of groups"))
-    size = _bounded((2, MAX_ENTRANTS), _("How many go on to a play-off"))
+    groups = count_field(BOUNDS["groups"], _("Number of groups"))
+    size = count_field((2, MAX_ENTRANTS), _("How many go on to a play-off"))
     third_place = forms.BooleanField(label=_("A match for third place"), required=False)
     best_of = _series(_("Each knockout round"))
     final_best_of = _series(_("The final"))
 
-    boards = _bounded(
+    boards = count_field(
         BOUNDS["boards"], _("Boards in a tie of two teams"), _("With this, teams enter in place of pairs.")
     )
-    division = _bounded(BOUNDS["division"], _("Division in its season"), _("1 is the highest."))
+    division = count_field(BOUNDS["division"], _("Division in its season"), _("1 is the highest."))
 
     start_time = forms.TimeField(
         label=_("Starts at"), widget=forms.TimeInput({"type": "time"}, "%H:%M"), required=False
@@ -75,21 +72,15 @@ class EventForm(CompetitionForm):
         label=_("Description"), max_length=MAX_DESCRIPTION, widget=forms.Textarea({"rows": 4}), required=False
     )
     sign_up = forms.BooleanField(label=_("People can sign up on a phone"), required=False)
-    capacity = _bounded((1, MAX_ENTRANTS), _("Places"), _("Any more go on a waiting list."))
+    capacity = count_field((1, MAX_ENTRANTS), _("Places"), _("Any more go on a waiting list."))
     closes_at = moment_field(_("Signing up closes"), required=False)
 
     def prepare(self) -> None:
         super().prepare()
         event, club = self.instance, self.request.club
-        offered = [
-            (
-                name,
-                format_html(
-                    "<span><strong>{}</strong> <small>{}</small></span>", format.title, format.description
-                ),
-            )
-            for name, format in sorted(formats().items(), key=lambda item: item[1].order)
-        ]
+        label = "<span><strong>{}</strong> <small>{}</small></span>"
+        in_order = sorted(formats().values(), key=lambda format: format.order)
+        offered = [(each.name, format_html(label, each.title, each.description)) for each in in_order]
         others = [
             *seasons_of(club),
             *events_of(club).exclude(pk=event.pk)[:EVENTS_TO_SEED_FROM],
@@ -142,17 +133,11 @@ class EventForm(CompetitionForm):
         values = {
             name: value if given["format"] in formats_with(name) else None for name, value in given.items()
         }
+        notice = ("start_time", "place", "description")
         settings = self.settings(
-            "format",
-            "season",
-            "leftovers",
-            "legs",
-            "round_minutes",
-            "division",
-            "start_time",
-            "place",
-            "description",
-        ) | {name: values[name] for name in ("round_limit", "seeded_from", "groups", "boards")}
+            "format", "season", "leftovers", "legs", "round_minutes", "division", *notice
+        )
+        settings |= {name: values[name] for name in ("round_limit", "seeded_from", "groups", "boards")}
         playoff = {name: values[name] for name in PLAY_OFF}
         series = any((values[name] or 1) > 1 for name in ("best_of", "final_best_of"))
         settings["playoff"] = playoff if values["size"] or values["third_place"] or series else None

@@ -5,7 +5,7 @@ from typing import Any
 from django import forms
 from django.utils.translation import gettext, gettext_lazy
 
-from avinas_club.pages.forms import NOBODY, Choices, Form, id_choice, moment_field
+from avinas_club.pages.forms import NOBODY, Choices, Form, id_choice, moment_field, sides_from
 from avinas_club.pages.organiser.choices import season_choices, table_choices
 from avinas_club.pages.organiser.new_names import NewNamesForm
 from avinas_club.pages.organiser.night.board import ruling_choices
@@ -19,7 +19,7 @@ from games.operations.endings import MAX_NOTE, rule
 from games.operations.matches import mend_match
 from leagues.operations.leaving import substitute
 from players.operations.people import add_player
-from scoring.seats import SEATS, SIDES
+from scoring.seats import SEATS
 
 SEAT_LABELS = {
     "a1": gettext_lazy("First side: player"),
@@ -35,10 +35,6 @@ def seat_fields(choices: Choices) -> dict[str, forms.Field]:
         seat: id_choice(label, [NOBODY, *choices], required=seat in SEATS[:2])
         for seat, label in SEAT_LABELS.items()
     }
-
-
-def sides_from(values: dict[str, Any]) -> Any:
-    return {side: [id for n in "12" if (id := values[side + n])] for side in SIDES}
 
 
 class RulingForm(MatchForm):

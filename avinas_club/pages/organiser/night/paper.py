@@ -11,11 +11,11 @@ from django.utils.translation import gettext, gettext_lazy, ngettext
 
 from avinas_club.pages.addresses import club_url
 from avinas_club.pages.club_pages import ClubRequest, club_page
-from avinas_club.pages.forms import day_field, id_choice, saved, sent, show
+from avinas_club.pages.forms import day_field, id_choice, saved, sent, show, sides_from
 from avinas_club.pages.lines import BY_TABLE
 from avinas_club.pages.organiser.choices import player_choices, season_choices
 from avinas_club.pages.organiser.night.board import watched
-from avinas_club.pages.organiser.night.match_forms import seat_fields, sides_from
+from avinas_club.pages.organiser.night.match_forms import seat_fields
 from avinas_club.pages.params import paged
 from avinas_club.pages.results import ResultForm, TotalsForm
 from common.refusals import Invalid

@@ -9,7 +9,7 @@ from django.utils.translation import gettext, gettext_lazy
 
 from avinas_club.pages.addresses import Address, club_url, go_back
 from avinas_club.pages.club_pages import ClubRequest, club_page, find_event
-from avinas_club.pages.forms import Choices, Form, id_choice, out_of_date, pressed, saved, sent_id
+from avinas_club.pages.forms import Choices, Form, id_choice, pressed, saved, sent_row
 from avinas_club.pages.organiser.choices import player_choices
 from avinas_club.pages.organiser.night.competitions import show_event
 from avinas_club.pages.pair_titles import title_of
@@ -69,10 +69,7 @@ class LateSignUpForm(Form):
 
 
 def _remove(request: ClubRequest, event: Event) -> str:
-    sign_up = event.sign_ups.filter(pk=sent_id(request, "sign_up")).first()
-    if sign_up is None:
-        raise out_of_date()
-    sign_ups.remove_sign_up(request.caller, sign_up)
+    sign_ups.remove_sign_up(request.caller, sent_row(request, "sign_up", event.sign_ups.all()))
     return gettext("It is removed.")
 
 

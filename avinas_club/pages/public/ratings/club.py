@@ -11,7 +11,7 @@ from django.shortcuts import render
 from django.utils.translation import gettext_lazy
 
 from avinas_club.pages.club_pages import ClubRequest, club_page
-from avinas_club.pages.forms import LongSelect
+from avinas_club.pages.forms import NOBODY, LongSelect, sides_from
 from avinas_club.pages.lines import lines_of
 from avinas_club.pages.live import Context, live_club_page
 from avinas_club.pages.pair_titles import in_words, titled
@@ -111,10 +111,10 @@ def forecast_page(request: ClubRequest) -> HttpResponse:
     form = ForecastForm(request.GET if "a1" in request.GET else None)
     for field in form.fields.values():
         assert isinstance(field, forms.ChoiceField)
-        field.choices = [("", "—"), *names.items()]
+        field.choices = [NOBODY, *names.items()]
     context: dict[str, Any] = {"tab": "forecast", "form": form}
     if form.is_valid():
-        a, b = ([id for seat in "12" if (id := form.cleaned_data[side + seat])] for side in "ab")
+        a, b = sides_from(form.cleaned_data).values()
         try:
             answer = forecast(request.club, list(map(UUID, a)), list(map(UUID, b)))
         except Invalid as refusal:
