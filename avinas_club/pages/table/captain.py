@@ -20,7 +20,7 @@ from avinas_club.pages.lines import Line, lines_of
 from avinas_club.pages.live import Context, live_page
 from avinas_club.pages.results import MatchForm, ResultForm
 from avinas_club.pages.table.page import scoring_page
-from avinas_club.pages.table.views import dead_end, holder, private
+from avinas_club.pages.table.views import dead_end, expired, holder, private
 from common.refusals import Invalid, Refusal
 from games.models import Match
 from games.operations.confirmation import confirm, dispute
@@ -45,8 +45,7 @@ def captains_page(view: Callable[..., HttpResponseBase]) -> View:
         request.caller, request.club, request.may_organise = caller, scope.tie.club, False
         use_language(request, request.club.language)
         if not scope.alive:
-            advice = gettext("This match is over, and only a scorer or an organiser can change it now.")
-            return dead_end(request, gettext("This link has expired"), advice)
+            return expired(request)
         try:
             with timezone.override(request.club.zone):
                 return view(request, key, scope, **arguments)

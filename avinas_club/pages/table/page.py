@@ -70,7 +70,6 @@ def scoring_page(
         "scripts": scripts(),
         "manifest": key and not side and reverse("table-manifest" if table else "match-manifest", args=[key]),
         "may_move": key and address_may_change() and request.method != "POST",
-        "occasion": next((each.event for each in matches if str(each.id) == wanted), None),
         "last_result": match and not match["hands"] and at_table and at_table["last_result"],
         "caller": caller,
         "row": next((each for each in matches if str(each.id) == wanted), None),
@@ -96,8 +95,12 @@ def scoring_page(
             roster=_roster(club) if table else [],
         ),
         **(match_forms(request, match) if match else {}),
-        **(_table_forms(request, table, starting=wanted == "new") if table else {}),
     }
+    if table:
+        context["start_form"] = PlaceForm(initial={"after": vars(table)["last_match"]}, auto_id=False)
+    if table and wanted == "new":
+        refused = request.POST if request.POST.get("action") == "start" else None
+        context["seats_form"] = SeatsForm(player_names(table.club), refused)
     return render(request, "table/page.html", context, status=refusal.status if refusal else 200)
 
 
@@ -126,13 +129,3 @@ def match_forms(request: HttpRequest, match: Document) -> dict[str, Any]:
         "hand_form": HandForm(match, request.POST if refused else None),
         "place_form": PlaceForm(initial={"after": hands[-1]["id"] if hands else None}, auto_id=False),
     }
-
-
-def _table_forms(request: HttpRequest, table: Table, *, starting: bool) -> dict[str, Any]:
-    forms: dict[str, Any] = {
-        "start_form": PlaceForm(initial={"after": vars(table)["last_match"]}, auto_id=False)
-    }
-    if starting:
-        refused = request.POST if request.POST.get("action") == "start" else None
-        forms |= {"seats_form": SeatsForm(player_names(table.club), refused)}
-    return forms

@@ -35,6 +35,11 @@ def dead_end(request: HttpRequest, heading: str, advice: str) -> HttpResponse:
     return render(request, "table/dead_end.html", {"heading": heading, "advice": advice}, status=404)
 
 
+def expired(request: HttpRequest) -> HttpResponse:
+    advice = gettext("This match is over, and only a scorer or an organiser can change it now.")
+    return dead_end(request, gettext("This link has expired"), advice)
+
+
 # The key in the address is the authority on these two pages, and no cookie is: there is nothing to forge.
 @csrf_exempt
 @private
@@ -61,8 +66,7 @@ def match_page(request: HttpRequest, key: str) -> HttpResponse:
         return dead_end(request, gettext("This link does not work"), advice)
     match = find_match(caller, caller.match_id)
     if not caller.may(Ability.SCORE, match):
-        advice = gettext("This match is over, and only a scorer or an organiser can change it now.")
-        return dead_end(request, gettext("This link has expired"), advice)
+        return expired(request)
     return scoring_page(request, caller, match.club, [match], key)
 
 
