@@ -5,6 +5,7 @@ from avinas_club.pages.lines import lines_of
 from avinas_club.pages.live import Context, live_club_page
 from avinas_club.pages.public.highlights import ROWS, highlights_of
 from avinas_club.pages.public.race import RUNNERS, race_of
+from avinas_club.pages.public.sign_ups import notices_of
 from avinas_club.pages.public.standings import current_ranking
 from leagues.queries import dashboard
 
@@ -19,6 +20,7 @@ def home(request: ClubRequest) -> Context:
     return {
         "events": events,
         "one_event": len(events) == 1,
+        "notices": notices_of(club),
         "ranking": ranking,
         "rows": ranking.rows(0, RUNNERS),
         "race": race_of(ranking),

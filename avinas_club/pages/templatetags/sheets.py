@@ -6,9 +6,12 @@ from django import template
 
 from avinas_club.pages import pair_titles
 from avinas_club.pages.chances import chance_bar
+from avinas_club.pages.public.afterwards import afterwards_of
 from avinas_club.pages.sheet import svg as drawing
 from avinas_club.pages.sheet import words
 from avinas_club.pages.sheet.words import MatchData, say
+from games.callers import Caller
+from games.models import Match
 from scoring.rules import STANDARD_RULES
 from scoring.seats import SIDES, Side
 
@@ -62,6 +65,12 @@ def hand_list(context: template.Context, match: MatchData, change_url: str = "")
     ]
     club = getattr(context.get("request"), "club", None)
     return {"lines": lines, "change_url": change_url, "club": club, "match_id": match.get("id")}
+
+
+@register.inclusion_tag("public/afterwards.html")
+def afterwards(caller: Caller, match: Match) -> dict[str, Any]:
+    """For the table's plain page, which has no script to fetch that part."""
+    return {"after": afterwards_of(caller, match)}
 
 
 @register.inclusion_tag("sheet/cat.html")
