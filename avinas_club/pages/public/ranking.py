@@ -18,9 +18,8 @@ from avinas_club.pages.addresses import club_url
 from avinas_club.pages.lines import Line, lines_of
 from avinas_club.pages.pair_titles import titled
 from avinas_club.pages.params import choice
-from avinas_club.pages.public.scopes import kind_of
 from avinas_club.pages.rounds import group_name
-from games.models import Event
+from games.models import Event, Season
 from games.models.seasons import FORMATS
 from leagues.labels import POINTS_LABELS, TIE_BREAK_HEADS, TIE_BREAK_LABELS, TIE_BREAK_MEANINGS
 from leagues.queries.published import Published, read_published
@@ -111,13 +110,10 @@ class Ranking:
         found = read_published(self.club.id, STANDINGS, self.by, self.scope.id, self.top)
         return found or Published(True, None, "")
 
-    @cached_property
-    def results(self) -> list[dict[str, Any]]:
-        return self.published.results
-
     @property
     def kind(self) -> str:
-        return kind_of(self.scope)
+        scope = self.scope
+        return "event" if isinstance(scope, Event) else "season" if isinstance(scope, Season) else "club"
 
     @property
     def title(self) -> str:

@@ -7,7 +7,7 @@ from django.shortcuts import get_object_or_404
 from django.utils import timezone
 
 from avinas_club.pages.club_pages import ClubRequest, find_event
-from games.models import Event, Season
+from games.models import Event
 from games.models.matches import NEWEST_FIRST
 from leagues.queries.standings import Scope
 from players.models import Club
@@ -17,10 +17,6 @@ def scope_named(request: ClubRequest, season: UUID | None = None, event: UUID | 
     if event:
         return find_event(request, event)
     return get_object_or_404(request.club.seasons, pk=season) if season else request.club
-
-
-def kind_of(scope: Scope) -> str:
-    return "event" if isinstance(scope, Event) else "season" if isinstance(scope, Season) else "club"
 
 
 def tonights_event(club: Club) -> Event | None:

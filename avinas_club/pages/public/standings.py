@@ -7,7 +7,7 @@ from avinas_club.pages.live import Context, live_club_page
 from avinas_club.pages.params import paged, searched
 from avinas_club.pages.public.race import race_of
 from avinas_club.pages.public.ranking import PAGE_SIZE, Ranking, asked_by, positions_of
-from avinas_club.pages.public.scopes import kind_of, scope_named
+from avinas_club.pages.public.scopes import scope_named
 from leagues.queries.events import adjustments_of, current_season, events_of, seasons_of
 from leagues.queries.standings import Scope
 
@@ -32,7 +32,7 @@ def standings_context(request: ClubRequest, scope: Scope) -> Context:
         "page": page,
         "rows": ranking.rows_at(list(page)),
         "search": search,
-        "adjustments": adjustments_of(request.club, **{kind_of(scope): scope.id}) if with_reasons else (),
+        "adjustments": adjustments_of(request.club, **{ranking.kind: scope.id}) if with_reasons else (),
     }
 
 

@@ -67,7 +67,7 @@ def cross_tables(event: Event) -> list[dict[str, Any]]:
     """One for each group, in the order of the table. A row is at home to the columns."""
     ties = cross_table(event) if event.boards and event.traits.draws_ahead else {}
     groups: dict[str, list[dict[str, Any]]] = {}
-    for row in Ranking(event.club, event, "teams").results if ties else ():
+    for row in Ranking(event.club, event, "teams").published.results if ties else ():
         groups.setdefault(row.get("group") or "", []).append(row)
 
     def cell(home: str, away: str) -> list[ShownTie] | None:

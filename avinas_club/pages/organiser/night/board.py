@@ -43,12 +43,10 @@ def silence(match: Match) -> tuple[str, bool]:
         words = ngettext("last entry %(n)d day ago", "last entry %(n)d days ago", days) % {"n": days}
     elif hours > 1:
         words = gettext("last entry %(n)d h ago") % {"n": hours}
+    elif minutes:
+        words = gettext("last entry %(n)d min ago") % {"n": minutes}
     else:
-        words = (
-            gettext("last entry %(n)d min ago") % {"n": minutes}
-            if minutes
-            else gettext("last entry just now")
-        )
+        words = gettext("last entry just now")
     return words, minutes >= QUIET_MINUTES
 
 

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from datetime import datetime, time, timedelta
+from typing import Any
 from uuid import UUID
 
 from django import forms
@@ -17,15 +18,16 @@ from avinas_club.pages.forms import NOBODY, Choices, Form, id_choice, moment_fie
 from avinas_club.pages.lines import BY_TABLE, Line
 from avinas_club.pages.organiser.night.board import watched
 from avinas_club.pages.organiser.night.competitions import show_event
-from avinas_club.pages.organiser.night.conflicts import DeciderForm
+from avinas_club.pages.organiser.night.conflicts import level_at_cut
 from avinas_club.pages.pair_titles import title_of
 from avinas_club.pages.params import paged
-from avinas_club.pages.rounds import round_name, sections_of
+from avinas_club.pages.rounds import group_name, round_name, sections_of
 from common.refusals import Invalid, NotFound
 from common.retries import fingerprint_of
 from games.models import Event, Round, Status
 from leagues.formats.base import Format, progress_of
 from leagues.operations.drawing import MAX_DAYS_APART, draw_fixtures, draw_round
+from leagues.operations.entrants import change_entrant
 from leagues.operations.rounds import reschedule, swap_tables
 from leagues.operations.swaps import swap_entrants
 from players.abilities import Ability
@@ -146,6 +148,29 @@ class OwnDrawForm(Form):
         if not draw_round(self.request.caller, self.event, number, pairings=pairings, tables=wished)[1]:
             raise Invalid("invalid", gettext("This round has been drawn since you opened the page."))
         return gettext("Round %(number)d is drawn.") % {"number": number}
+
+
+class DeciderForm(Form):
+    """The order of those who are level, as the organiser has settled it by lot or by a further hand."""
+
+    action = "decide"
+
+    def __init__(self, request: ClubRequest, progress: Format) -> None:
+        super().__init__(request)
+        self.entrants = {key: progress.entrants[key] for key in level_at_cut(progress)}
+        places: Any = [NOBODY, *((place, place) for place in range(1, len(self.entrants) + 1))]
+        for key, entrant in self.entrants.items():
+            group = entrant.group and group_name(entrant.group)
+            self.fields[key] = forms.TypedChoiceField(
+                label=title_of(entrant), help_text=group, choices=places, coerce=int
+            )
+
+    def save(self) -> str:
+        if len(set(self.cleaned_data.values())) < len(self.entrants):
+            raise Invalid("invalid", gettext("Give each a different place."))
+        for key, entrant in self.entrants.items():
+            change_entrant(self.request.caller, entrant, decider=self.cleaned_data[key])
+        return gettext("Saved.")
 
 
 @club_page(Ability.ORGANISE)

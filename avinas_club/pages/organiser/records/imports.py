@@ -186,9 +186,5 @@ def undoing(request: ClubRequest, id: UUID) -> HttpResponse:
         else:
             messages.success(request, gettext("The import is undone."))
             return redirect("manage-imports", request.club.slug)
-    return render(
-        request,
-        "organiser/records/undo.html",
-        {"job": job, "obstacle": obstacle},
-        status=409 if obstacle else 200,
-    )
+    context = {"job": job, "obstacle": obstacle}
+    return render(request, "organiser/records/undo.html", context, status=409 if obstacle else 200)

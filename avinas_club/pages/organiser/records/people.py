@@ -79,12 +79,8 @@ def merging(request: ClubRequest, id: UUID) -> HttpResponse:
     if "into" not in request.GET:
         return _choosing(request, player)
     into = _player(request, identifier(request, "into"))
-    context = {
-        "player": player,
-        "into": into,
-        "about_player": described(player),
-        "about_into": described(into),
-    }
+    about = {"about_player": described(player), "about_into": described(into)}
+    template, context = "organiser/records/merge.html", {"player": player, "into": into, **about}
     try:
         # A second tap finds them already one.
         if request.method == "POST" or (player == into and player.id != id):
@@ -92,16 +88,9 @@ def merging(request: ClubRequest, id: UUID) -> HttpResponse:
                 merge_players(request.caller, player, into.id)
             messages.success(request, gettext("The two records are now one: %(name)s.") % {"name": into.name})
             return redirect("manage-player", request.club.slug, into.id)
-        return render(
-            request, "organiser/records/merge.html", context | {"merge": plan_merge(player, into.id)}
-        )
+        return render(request, template, context | {"merge": plan_merge(player, into.id)})
     except (Conflict, Invalid) as refusal:
-        return render(
-            request,
-            "organiser/records/merge.html",
-            context | {"obstacle": refusal.detail},
-            status=refusal.status,
-        )
+        return render(request, template, context | {"obstacle": refusal.detail}, status=refusal.status)
 
 
 def _choosing(request: ClubRequest, player: Player) -> HttpResponse:
@@ -109,12 +98,8 @@ def _choosing(request: ClubRequest, player: Player) -> HttpResponse:
     others = roster(request.club, search).filter(erased=False).exclude(pk=player.pk)
     spelled = [] if search else others.select_related("club")
     alike = [other for other in spelled if word_key(other.name) == word_key(player.name)][:MOST_SUGGESTED]
-    context = {"player": player, "search": search, "page": paged(request, others)}
-    return render(
-        request,
-        "organiser/records/merge_with.html",
-        context | {"alike": [(it, described(it)) for it in alike]},
-    )
+    context = {"player": player, "search": search, "alike": [(it, described(it)) for it in alike]}
+    return render(request, "organiser/records/merge_with.html", context | {"page": paged(request, others)})
 
 
 @club_page(Ability.ORGANISE)

@@ -13,62 +13,42 @@ from players.models import Webhook
 
 class Section(NamedTuple):
     name: str
-    ability: Ability
     label: object
     purpose: object
+    ability: Ability = Ability.ORGANISE
 
 
 SECTIONS = [
     Section(
         "manage-events",
-        Ability.KEEP_BOOKS,
         _("Nights and events"),
         _("Who came, the draw, and every table live."),
+        Ability.KEEP_BOOKS,
     ),
-    Section(
-        "manage-seasons", Ability.ORGANISE, _("Seasons"), _("Points, tie-breaks and the nights that count.")
-    ),
+    Section("manage-seasons", _("Seasons"), _("Points, tie-breaks and the nights that count.")),
     Section(
         "manage-matches",
-        Ability.KEEP_BOOKS,
         _("Matches and sheets"),
         _("Type in a paper sheet, or correct a match."),
+        Ability.KEEP_BOOKS,
     ),
     Section(
-        "manage-players", Ability.KEEP_BOOKS, _("Players"), _("Add, find and rename the people who play.")
+        "manage-players", _("Players"), _("Add, find and rename the people who play."), Ability.KEEP_BOOKS
     ),
-    Section("manage-pairs", Ability.KEEP_BOOKS, _("Pairs"), _("Regular partners, and what they are called.")),
-    Section("manage-teams", Ability.ORGANISE, _("Teams"), _("For a league of villages or clubs.")),
-    Section(
-        "manage-tables",
-        Ability.ORGANISE,
-        _("Tables"),
-        _("Print the cards that phones scan to keep the score."),
-    ),
-    Section(
-        "manage-people",
-        Ability.ORGANISE,
-        _("People"),
-        _("Invite organisers and scorers, or help with a password."),
-    ),
-    Section(
-        "manage-settings",
-        Ability.ORGANISE,
-        _("Settings"),
-        _("House rules, language, and who may see the results."),
-    ),
+    Section("manage-pairs", _("Pairs"), _("Regular partners, and what they are called."), Ability.KEEP_BOOKS),
+    Section("manage-teams", _("Teams"), _("For a league of villages or clubs.")),
+    Section("manage-tables", _("Tables"), _("Print the cards that phones scan to keep the score.")),
+    Section("manage-people", _("People"), _("Invite organisers and scorers, or help with a password.")),
+    Section("manage-settings", _("Settings"), _("House rules, language, and who may see the results.")),
     Section(
         "manage-viewing-links",
-        Ability.ORGANISE,
         _("Viewing links"),
         _("Show a private club to its players, or on a wall screen."),
     ),
-    Section(
-        "manage-tokens", Ability.ORGANISE, _("API tokens"), _("Let another program read or enter results.")
-    ),
-    Section("manage-webhooks", Ability.ORGANISE, _("Webhooks"), _("Tell another program of each change.")),
-    Section("manage-imports", Ability.ORGANISE, _("Import"), _("Bring in old results from a spreadsheet.")),
-    Section("manage-export", Ability.ORGANISE, _("Export"), _("Take a copy of the club's records.")),
+    Section("manage-tokens", _("API tokens"), _("Let another program read or enter results.")),
+    Section("manage-webhooks", _("Webhooks"), _("Tell another program of each change.")),
+    Section("manage-imports", _("Import"), _("Bring in old results from a spreadsheet.")),
+    Section("manage-export", _("Export"), _("Take a copy of the club's records.")),
 ]
 
 

@@ -126,7 +126,7 @@ def pairs(request: ClubRequest) -> HttpResponse:
         return go_back(request)
     search = searched(request)
     page = paged(request, _pairs(request.club, search))
-    return show(request, "organiser/setup/pairs.html", form=form, page=page, pairs=page, search=search)
+    return show(request, "organiser/setup/pairs.html", form=form, page=page, search=search)
 
 
 def _pairs(club: Club, search: str) -> QuerySet[Pair]:

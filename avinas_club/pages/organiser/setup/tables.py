@@ -69,13 +69,8 @@ def tables(request: ClubRequest) -> HttpResponse:
     if saved(form := CountForm(request)):
         return go_back(request)
     rows = [(table, keys.code_of(table)) for table in tables_of(request.club)]
-    return show(
-        request,
-        "organiser/setup/tables.html",
-        form=form,
-        rows=rows,
-        any_open=any(table.open for table, _ in rows),
-    )
+    any_open = any(table.open for table, _ in rows)
+    return show(request, "organiser/setup/tables.html", form=form, rows=rows, any_open=any_open)
 
 
 @require_POST

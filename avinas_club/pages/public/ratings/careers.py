@@ -31,14 +31,8 @@ def player_page(request: ClubRequest, id: UUID) -> HttpResponse:
     career = player_statistics(player)
     always_with = career["rating"] and career["rating"]["always_with"]
     inseparable = next((row for row in career["partners"] if always_with and row["id"] == always_with), None)
-    return _career_page(
-        request,
-        "player",
-        career,
-        inseparable=inseparable,
-        **now_of(player),
-        is_me=request.COOKIES.get(COOKIE) == str(id),
-    )
+    is_me = request.COOKIES.get(COOKIE) == str(id)
+    return _career_page(request, "player", career, inseparable=inseparable, is_me=is_me, **now_of(player))
 
 
 @club_page()

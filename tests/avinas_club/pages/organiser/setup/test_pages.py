@@ -233,9 +233,9 @@ def test_players_and_pairs_are_renamed_and_found(cast):
         )
 
     def found(search):
-        return [row.label for row in organiser.get(f"{MANAGE}pairs/", {"search": search}).context["pairs"]]
+        return [row.label for row in organiser.get(f"{MANAGE}pairs/", {"search": search}).context["page"]]
 
-    named = pair(ona, jonas, "Ąžuolai").context["pairs"][0]
+    named = pair(ona, jonas, "Ąžuolai").context["page"][0]
     assert "already a pair: Ąžuolai" in pair(jonas, ona).text
     assert pair(ona, ona).status_code == 400
     pair(aldona, jonas)
