@@ -42,7 +42,6 @@ def projector(request: ClubRequest, event: UUID | None = None) -> Context:
     wanted = set(request.GET.get("show", "").split(",")) & set(SLIDES) or set(SLIDES)
     to_begin = shown and any(line.match.status == Status.SCHEDULED for line in shown.lines)
     return {
-        "event": found,
         "back": club_url(club, "event", event) if event else club_url(club, "club"),
         "shown": shown,
         "ranking": ranking,

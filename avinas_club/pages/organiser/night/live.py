@@ -71,7 +71,6 @@ def _event_state(progress: Format) -> dict[str, Any]:
     )
     return {
         "closed": is_closed(progress.event),
-        "over": progress.over,
         "finished": finished,
         "winners": winners,
         "obstacle": obstacle and {"code": obstacle.code, "detail": obstacle.detail},
