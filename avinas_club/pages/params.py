@@ -1,6 +1,6 @@
 """Reading a page's query string. People edit and mangle addresses, so none of it can fail the page."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 from uuid import UUID
 
@@ -8,6 +8,7 @@ from django.core.paginator import Page, Paginator
 from django.http import Http404, HttpRequest
 
 from common.limits import MAX_NAME
+from players.names import search_key
 
 
 def choice(request: HttpRequest, name: str, offered: Sequence[str]) -> str:
@@ -33,6 +34,12 @@ def identifier(request: HttpRequest, name: str) -> UUID | None:
 
 def searched(request: HttpRequest) -> str:
     return request.GET.get("search", "").replace("\0", "")[:MAX_NAME].strip()
+
+
+def found_by(search: str) -> Callable[[str], bool]:
+    """Tells whether a name has each word of `search`, accents aside."""
+    words = search_key(search).split()
+    return lambda name: all(word in search_key(name) for word in words)
 
 
 def paged(request: HttpRequest, rows: Any, size: int = 100) -> Page[Any]:

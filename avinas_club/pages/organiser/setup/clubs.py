@@ -17,7 +17,7 @@ from avinas_club.pages.addresses import go_back
 from avinas_club.pages.club_pages import ClubRequest, UserRequest, club_page, refused
 from avinas_club.pages.forms import Form, refusals_on, saved, show
 from avinas_club.pages.organiser.house_rules import RULE_NAMES, HouseRulesForm
-from avinas_club.pages.params import paged, searched
+from avinas_club.pages.params import found_by, paged, searched
 from common.limits import MAX_NAME
 from common.refusals import Refusal
 from games.models import Status
@@ -102,9 +102,9 @@ class SettingsForm(HouseRulesForm, ClubForm):
 def front(request: HttpRequest) -> HttpResponse:
     search, user = searched(request), request.user
     # Only names are read, and then sorted here, since no database knows the alphabet alike.
-    words, language = search_key(search).split(), request.LANGUAGE_CODE
+    is_found, language = found_by(search), request.LANGUAGE_CODE
     named = Club.objects.filter(public=True).values_list("name", "slug")
-    public = [club for club in named if all(word in search_key(club[0]) for word in words)]
+    public = [club for club in named if is_found(club[0])]
     public.sort(key=lambda club: (sort_key(club[0], language), club[1]))
     context: dict[str, object] = {"page": paged(request, public), "search": search}
     if isinstance(user, User):

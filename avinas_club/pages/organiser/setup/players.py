@@ -17,7 +17,7 @@ from avinas_club.pages.forms import NOBODY, Form, id_choice, removed, saved, sav
 from avinas_club.pages.organiser.choices import player_choices
 from avinas_club.pages.organiser.new_names import NewNamesForm
 from avinas_club.pages.pair_titles import title_of
-from avinas_club.pages.params import paged, searched
+from avinas_club.pages.params import found_by, paged, searched
 from common.limits import MAX_NAME
 from players.abilities import Ability
 from players.models import Club, Pair
@@ -135,9 +135,9 @@ def _pairs(club: Club, search: str) -> QuerySet[Pair]:
     pairs = pairs_of(club).order_by(Exact(F("name"), ""), "name", Least(*partners), Greatest(*partners), "id")
     if not search:
         return pairs
-    people, words = roster(club, search), search_key(search).split()
+    people, is_found = roster(club, search), found_by(search)
     named = pairs.exclude(name="").values_list("id", "name")
-    called = [id for id, name in named if all(word in search_key(name) for word in words)]
+    called = [id for id, name in named if is_found(name)]
     return pairs.filter(Q(first__in=people) | Q(second__in=people) | Q(pk__in=called))
 
 

@@ -10,11 +10,10 @@ from django.shortcuts import redirect, render
 
 from avinas_club.pages.club_pages import ClubRequest, club_page, own
 from avinas_club.pages.pair_titles import title_of
-from avinas_club.pages.params import paged, searched
+from avinas_club.pages.params import found_by, paged, searched
 from avinas_club.pages.public.now import COOKIE, now_of
 from avinas_club.pages.public.ratings.charts import over_time
 from leagues.queries.ratings import pair_statistics, player_statistics
-from players.names import search_key
 from players.queries import find_pair, find_player
 
 NIGHTS_A_PAGE = 10
@@ -49,13 +48,9 @@ def _career_page(request: ClubRequest, kind: str, career: dict[str, Any], **more
     points = [*nights, rating | {"date": career["rated_on"]}] if rating and nights else []
     page = paged(request, nights[::-1], NIGHTS_A_PAGE)
     search = searched(request)
-    words = search_key(search).split()
+    is_found = found_by(search)
     met = {
-        name: [
-            row
-            for row in career.get(name, [])
-            if all(word in search_key(row["name"] or "") for word in words)
-        ]
+        name: [row for row in career.get(name, []) if is_found(row["name"] or "")]
         for name in ("partners", "opponents")
     }
     context = {
