@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from datetime import datetime, time, timedelta
+from typing import Any
 from uuid import UUID
 
 from django import forms
@@ -12,20 +13,21 @@ from django.utils import timezone
 from django.utils.translation import gettext, gettext_lazy, ngettext
 
 from avinas_club.pages.addresses import Address, go_back
-from avinas_club.pages.club_pages import ClubRequest, club_page
+from avinas_club.pages.club_pages import ClubRequest, club_page, find_event
 from avinas_club.pages.forms import NOBODY, Choices, Form, id_choice, moment_field, saved, show
 from avinas_club.pages.lines import BY_TABLE, Line
 from avinas_club.pages.organiser.night.board import watched
-from avinas_club.pages.organiser.night.competitions import find_event, is_closed
-from avinas_club.pages.organiser.night.conflicts import DeciderForm
+from avinas_club.pages.organiser.night.competitions import show_event
+from avinas_club.pages.organiser.night.conflicts import level_at_cut
 from avinas_club.pages.pair_titles import title_of
 from avinas_club.pages.params import paged
-from avinas_club.pages.rounds import round_name, sections_of
+from avinas_club.pages.rounds import group_name, round_name, sections_of
 from common.refusals import Invalid, NotFound
 from common.retries import fingerprint_of
 from games.models import Event, Round, Status
 from leagues.formats.base import Format, progress_of
 from leagues.operations.drawing import MAX_DAYS_APART, draw_fixtures, draw_round
+from leagues.operations.entrants import change_entrant
 from leagues.operations.rounds import reschedule, swap_tables
 from leagues.operations.swaps import swap_entrants
 from players.abilities import Ability
@@ -109,15 +111,12 @@ def round_page(request: ClubRequest, id: UUID, number: int) -> HttpResponse:
     }
     if saved(*changes.values()):
         return go_back(request)
-    context = {
-        "event": event,
-        "closed": is_closed(event),
-        "round": round,
-        "round_name": round_name(progress, number),
-        "lines": lines,
-        "byes": [title_of(progress.entrants[rest.key]) for rest in progress.rests if rest.round == number],
-    }
-    return show(request, "organiser/night/round.html", **context, **changes)
+    context = {"round": round, "round_name": round_name(progress, number), "byes": _byes(progress, round)}
+    return show_event(request, event, "organiser/night/round.html", lines=lines, **context, **changes)
+
+
+def _byes(progress: Format, round: Round) -> list[str]:
+    return [title_of(progress.entrants[rest.key]) for rest in progress.rests if rest.round == round.number]
 
 
 class OwnDrawForm(Form):
@@ -149,6 +148,29 @@ class OwnDrawForm(Form):
         if not draw_round(self.request.caller, self.event, number, pairings=pairings, tables=wished)[1]:
             raise Invalid("invalid", gettext("This round has been drawn since you opened the page."))
         return gettext("Round %(number)d is drawn.") % {"number": number}
+
+
+class DeciderForm(Form):
+    """The order of those who are level, as the organiser has settled it by lot or by a further hand."""
+
+    action = "decide"
+
+    def __init__(self, request: ClubRequest, progress: Format) -> None:
+        super().__init__(request)
+        self.entrants = {key: progress.entrants[key] for key in level_at_cut(progress)}
+        places: Any = [NOBODY, *((place, place) for place in range(1, len(self.entrants) + 1))]
+        for key, entrant in self.entrants.items():
+            group = entrant.group and group_name(entrant.group)
+            self.fields[key] = forms.TypedChoiceField(
+                label=title_of(entrant), help_text=group, choices=places, coerce=int
+            )
+
+    def save(self) -> str:
+        if len(set(self.cleaned_data.values())) < len(self.entrants):
+            raise Invalid("invalid", gettext("Give each a different place."))
+        for key, entrant in self.entrants.items():
+            change_entrant(self.request.caller, entrant, decider=self.cleaned_data[key])
+        return gettext("Saved.")
 
 
 @club_page(Ability.ORGANISE)
@@ -205,15 +227,11 @@ def fixtures(request: ClubRequest, id: UUID) -> HttpResponse:
             "round": round,
             "name": round_name(progress, round.number),
             "sections": sections_of(progress, [line for line in lines if line.round == round.number]),
-            "byes": [
-                title_of(progress.entrants[rest.key]) for rest in progress.rests if rest.round == round.number
-            ],
+            "byes": _byes(progress, round),
         }
         for round in page
     ]
     context = {
-        "event": event,
-        "closed": is_closed(event),
         "form": form,
         "obstacle": progress.obstacle(),
         "drawn_out": progress.next_bracket,
@@ -221,4 +239,4 @@ def fixtures(request: ClubRequest, id: UUID) -> HttpResponse:
         "page": page,
         "address": Address.of(request, reverse("front")),
     }
-    return show(request, "organiser/night/fixtures.html", **context)
+    return show_event(request, event, "organiser/night/fixtures.html", **context)
