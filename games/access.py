@@ -7,7 +7,7 @@ from django.db.models import CharField, QuerySet
 from django.utils.translation import gettext
 
 from common.prepared import PreparedRow, Slot
-from common.refusals import Conflict, Forbidden, NotFound, Refusal, Unidentified
+from common.refusals import Conflict, Forbidden, Invalid, NotFound, Refusal, Unidentified
 from games.callers import Caller
 from games.models import Event, Match, Season, Table
 from players.abilities import Ability
@@ -69,6 +69,14 @@ def find(caller: Caller, rows: QuerySet[Any, Thing], id: UUID, ability: Ability 
     row: Any = existing(caller, rows.filter(pk=id).first())
     require(caller, row.club, ability)
     return cast(Thing, row)
+
+
+def named_among(rows: QuerySet[Any, Thing], id: UUID | None, attr: str, if_unknown: str) -> Thing | None:
+    """The row that a request names in its field `attr`, if it names any."""
+    row = rows.filter(pk=id).first() if id else None
+    if id and row is None:
+        raise Invalid("does_not_exist", if_unknown, attr)
+    return row
 
 
 def require_open(table: Table | None) -> None:

@@ -27,9 +27,13 @@ def first_entry(match: Match, actor: str, played: Iterable[Hand] = ()) -> Histor
     return entry(match, actor, "created", None, after | ({"ruling": match.ruling} if match.ruling else {}))
 
 
+def who_sits(match: Match) -> dict[str, Any]:
+    return {"sides": {side: [str(id) for id in ids] for side, ids in match.sides.items()}}
+
+
 def particulars(match: Match) -> dict[str, Any]:
     return {
-        "sides": {side: [str(id) for id in ids] for side, ids in match.sides.items()},
+        **who_sits(match),
         "dealer": match.dealer,
         "played_at": match.played_at.astimezone(UTC).isoformat(),
         "table": match.table_id and str(match.table_id),

@@ -80,8 +80,12 @@ def code_of(table: Table) -> str:
     return f"{code[:3]}-{code[3:6]}-{code[6:]}"
 
 
+def _code_in(typed: str) -> str:
+    return "".join(letter for letter in typed.upper() if letter in CODE_LETTERS)
+
+
 def table_by_code(typed: str) -> Table | None:
-    code = "".join(letter for letter in typed.upper() if letter in CODE_LETTERS)
+    code = _code_in(typed)
     for table in Table.objects.select_related("club").filter(code_start=code[:4]):
         if constant_time_compare(code, code_of(table).replace("-", "")):
             return table
@@ -90,7 +94,6 @@ def table_by_code(typed: str) -> Table | None:
 
 def table_with_code(request: HttpRequest, typed: str) -> Table | None:
     """Counted by the code's start, so that one table's slips do not stop the next table."""
-    address = network_of(request.META.get("REMOTE_ADDR", ""))
-    start = "".join(letter for letter in typed.upper() if letter in CODE_LETTERS)[:4]
+    address, start = network_of(request.META.get("REMOTE_ADDR", "")), _code_in(typed)[:4]
     limits = {f"code {start} at {address}": AT_ONE_THING, f"codes {address}": CODES_FROM_AN_ADDRESS}
     return counted(limits, lambda: table_by_code(typed))

@@ -29,9 +29,8 @@ def verify_matches() -> Iterator[str]:
             # A hand entered between the two reads is no fault.
             if differences and Match.objects.filter(pk=match.pk, version=match.version).exists():
                 yield from (f"match {match.id}: {difference}" for difference in differences)
-        for match_id, hand_id, text, record in (
-            hands.filter(record__isnull=False).values_list("match_id", "id", "facts", "record").iterator()
-        ):
+        recorded = hands.filter(record__isnull=False).values_list("match_id", "id", "facts", "record")
+        for match_id, hand_id, text, record in recorded.iterator():
             if fault := record_fault(record, text):
                 yield f"match {match_id}: hand {hand_id}: {fault}"
 

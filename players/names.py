@@ -64,9 +64,6 @@ def clean_text(text: str, attr: str, limit: int) -> str:
     """Free text, which may be empty or have several lines."""
     text = unicodedata.normalize("NFC", text).replace("\r\n", "\n").strip()
     if len(text) > limit:
-        raise Invalid(
-            "max_length",
-            gettext("This may have at most {max_length} characters.").format(max_length=limit),
-            attr,
-        )
+        message = gettext("This may have at most {max_length} characters.")
+        raise Invalid("max_length", message.format(max_length=limit), attr)
     return text

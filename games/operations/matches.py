@@ -13,7 +13,7 @@ from django.utils.translation import gettext
 
 from common.refusals import Conflict, Invalid, rules_apply
 from common.retries import create_once, id_reused
-from games.access import require, require_open
+from games.access import named_among, require, require_open
 from games.building import build_match, rules_in
 from games.callers import Caller
 from games.cards import as_sent, require_dealer
@@ -96,17 +96,12 @@ def start_match(caller: Caller, club: Club, new: NewMatch) -> tuple[ScoredMatch,
 
 
 def _table(club: Club, id: UUID | None) -> Table | None:
-    table = club.tables.filter(pk=id).first() if id else None
-    if id and table is None:
-        raise Invalid("does_not_exist", gettext("This club has no such table."), "table")
-    return table
+    return named_among(club.tables.all(), id, "table", gettext("This club has no such table."))
 
 
 def open_season(club: Club, id: UUID | None) -> Season | None:
     """The season that a request names, if matches may still be added to it."""
-    season = club.seasons.filter(pk=id).first() if id else None
-    if id and season is None:
-        raise Invalid("does_not_exist", gettext("This club has no such season."), "season")
+    season = named_among(club.seasons.all(), id, "season", gettext("This club has no such season."))
     if season and season.closed:
         raise Conflict("season_closed", gettext("This season is closed."), "season")
     return season
@@ -153,12 +148,8 @@ def _store(caller: Caller, match: Match, hands: Sequence[EnteredHand]) -> None:
     except IntegrityError:
         raise id_reused() from None
     first_entry(match, caller.actor, (row.hand for row in hands)).save(force_insert=True)
-    record(
-        caller,
-        Type.MATCH_FINISHED if match.counts else Type.MATCH_CHANGED,
-        match.subject,
-        results=match.counts,
-    )
+    type = Type.MATCH_FINISHED if match.counts else Type.MATCH_CHANGED
+    record(caller, type, match.subject, results=match.counts)
 
 
 def take_back_match(caller: Caller, match_id: UUID) -> None:

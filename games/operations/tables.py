@@ -50,10 +50,8 @@ def change_table(author: Author, table: Table, *, name: str | None = None, open:
     with holding_club(table.club_id) as club:
         table.refresh_from_db()
         before = table.name, table.open
-        table.name, table.open = (
-            table.name if name is None else clean_name(name),
-            table.open if open is None else open,
-        )
+        table.name = table.name if name is None else clean_name(name)
+        table.open = table.open if open is None else open
         if table.name != before[0]:
             hold_names(club)
         if (table.name, table.open) != before:
@@ -72,12 +70,8 @@ def open_tables(author: Author, club: Club, open: bool) -> None:
 
 def remove_table(author: Author, table: Table) -> None:
     with holding_club(table.club_id) as club:
-        remove_unused(
-            author,
-            club,
-            Table.objects.filter(pk=table.pk),
-            gettext("Matches have been played or drawn at this table. Close it instead."),
-        )
+        why_not = gettext("Matches have been played or drawn at this table. Close it instead.")
+        remove_unused(author, club, club.tables.filter(pk=table.pk), why_not)
 
 
 def replace_table_key(author: Author, table: Table) -> Table:

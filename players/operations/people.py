@@ -138,12 +138,8 @@ def rename_pair(author: Author, pair: Pair, name: str) -> Pair:
 
 def remove_pair(author: Author, pair: Pair) -> None:
     with holding_club(pair.club_id) as club:
-        remove_unused(
-            author,
-            club,
-            club.pairs.filter(pk=pair.pk),
-            gettext("This pair has played or been entered, so it cannot be removed."),
-        )
+        why_not = gettext("This pair has played or been entered, so it cannot be removed.")
+        remove_unused(author, club, club.pairs.filter(pk=pair.pk), why_not)
 
 
 def remove_player(author: Author, player: Player) -> None:

@@ -94,12 +94,8 @@ def send_test(webhook: Webhook) -> Delivery:
 def send_again(delivery: Delivery) -> Delivery:
     """Under the same `webhook-id`, and with a new day of tries."""
     _require_active(delivery.webhook)
-    delivery.status, delivery.problem, delivery.tries, delivery.due_at = (
-        Delivery.Status.PENDING,
-        "",
-        0,
-        timezone.now(),
-    )
+    delivery.status, delivery.problem = Delivery.Status.PENDING, ""
+    delivery.tries, delivery.due_at = 0, timezone.now()
     delivery.save()
     transaction.on_commit(lambda: queue_deliveries(delivery.webhook_id))
     return delivery
