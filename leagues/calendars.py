@@ -60,24 +60,19 @@ def _fixtures(club: Club, who: Who) -> Iterator[icalendar.Event]:
         if (id := (tie or match).id) in seen or not (match.event and match.round):
             continue
         seen.add(id)
-        seated = ([names[player] for player in side] for side in match.sides.values())
-        a, b = (
-            (tie.a.name, tie.b.name) if tie else (joined(*side) if side[1:] else side[0] for side in seated)
-        )
-        places = (
-            [tie.a.venue]
-            if tie and tie.a.venue
-            else [match.event.place, match.table.name if match.table else ""]
-        )
+        a, b = (joined(*(names[player] for player in side)) for side in match.sides.values())
+        if tie:
+            a, b = tie.a.name, tie.b.name
+        at_table = ", ".join(filter(None, (match.event.place, match.table.name if match.table else "")))
+        round = gettext("Round %(number)s") % {"number": match.round.number}
         yield _entry(
             id,
             time_set(match),
             EVENT_LENGTH if tie else MATCH_LENGTH,
             match.changed_at,
             summary=gettext("%(a)s against %(b)s") % {"a": a, "b": b},
-            location=", ".join(filter(None, places)),
-            description=f"{match.event.name}, "
-            + gettext("Round %(number)s") % {"number": match.round.number},
+            location=tie.a.venue if tie and tie.a.venue else at_table,
+            description=f"{match.event.name}, {round}",
             sequence=match.version,
         )
 
@@ -85,13 +80,8 @@ def _fixtures(club: Club, who: Who) -> Iterator[icalendar.Event]:
 def _entry(id: UUID, start: date, length: timedelta, stamp: datetime, **more: object) -> icalendar.Event:
     entry = icalendar.Event()
     start, length = (start.astimezone(UTC), length) if isinstance(start, datetime) else (start, timedelta(1))
-    for key, value in {
-        "uid": str(id),
-        "dtstamp": stamp,
-        "dtstart": start,
-        "dtend": start + length,
-        **more,
-    }.items():
+    fields = {"uid": str(id), "dtstamp": stamp, "dtstart": start, "dtend": start + length, **more}
+    for key, value in fields.items():
         if value:
             entry.add(key, value)
     return entry

@@ -97,11 +97,9 @@ def _race(steps: dict[int, float], rules: HouseRules, hands: int) -> tuple[np.nd
         sign = {"a": 1, "b": -1, None: 0}[outcome.winner]
         worth[marks] = (sign, 0, 0) if outcome.reason == "cat" else (0, 1, sign)
     both = np.zeros((2, size, size, hands + 1, 3), np.float64)
-    both[0, :, :, 0], both[0, :target, :target, 0], both[1, :target, :target, 0] = (
-        worth,
-        0,
-        worth[:target, :target],
-    )
+    both[0, :, :, 0] = worth
+    both[0, :target, :target, 0] = 0
+    both[1, :target, :target, 0] = worth[:target, :target]
     for hand, (step, share) in product(range(hands), steps.items()):
         a, b = max(step, 0), max(-step, 0)
         both[:, :target, :target, hand + 1] += share * both[:, a : a + target, b : b + target, hand]

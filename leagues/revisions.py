@@ -11,6 +11,7 @@ from django.utils import timezone
 
 from games.models import Event, Season
 from leagues.models import Revision
+from leagues.publishing import hold_tables
 from leagues.tasks import queue_refresh
 from leagues.topics import TOPICS
 from players.changes import Notice, Type
@@ -26,6 +27,12 @@ def open_scopes(club_id: UUID, scopes: Iterable[UUID]) -> None:
     Revision.objects.bulk_create(revisions, ignore_conflicts=True, batch_size=500)
 
 
+def drop_scope(club_id: UUID, scope: UUID) -> None:
+    """Call this last on deleting a season or an event."""
+    hold_tables(club_id)
+    Revision.objects.filter(scope=scope).delete()
+
+
 def raise_revisions(notices: Sequence[Notice], **kwargs: Any) -> None:
     """Receives `recorded`. The club's counter is locked, so these rows may be taken in any order."""
     outdating = [notice for notice in notices if notice.results]
@@ -33,9 +40,8 @@ def raise_revisions(notices: Sequence[Notice], **kwargs: Any) -> None:
         return
     club_id = outdating[0].change.club_id
     events = [notice.change.event for notice in outdating if notice.change.event]
-    touched = list(
-        dict.fromkeys([*events, *(scope for notice in outdating for scope in _scopes(notice)), club_id])
-    )
+    scopes = [scope for notice in outdating for scope in _scopes(notice)]
+    touched = list(dict.fromkeys([*events, *scopes, club_id]))
     due_since = Coalesce("due_since", Value(timezone.now()))
     Revision.objects.filter(scope__in=touched).update(number=F("number") + 1, due_since=due_since)
     # The smallest tables first, as they are the quickest and the most watched.

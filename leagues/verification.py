@@ -17,15 +17,13 @@ def broken_invariants(club: Club) -> Iterator[str]:
     """No operation leads to any of these."""
     yield from _shared_tables(club)
     closed = club.matches.filter(Q(event__closed=True) | Q(season__closed=True), locked=False)
-    early = club.matches.counted().exclude(round=None).filter(set_for=None, played_at=F("round__starts_at"))
+    drawn = club.matches.counted().exclude(round=None).filter(set_for=None, played_at=F("round__starts_at"))
+    early = drawn.filter(played_at__gt=F("ended_at") + timedelta(days=1))
+    upheld = club.matches.awaiting().filter(upheld=True)
     faults = {
         "it is unlocked, though its event or season is closed": closed,
-        "its result is dated after it was entered": early.filter(
-            played_at__gt=F("ended_at") + timedelta(days=1)
-        ),
-        "it awaits confirmation, though an organiser has had the last word": club.matches.awaiting().filter(
-            upheld=True
-        ),
+        "its result is dated after it was entered": early,
+        "it awaits confirmation, though an organiser has had the last word": upheld,
     }
     for fault, matches in faults.items():
         yield from (f"match {id}: {fault}" for id in matches.values_list("id", flat=True))
@@ -39,10 +37,10 @@ def loose_ends(club: Club) -> Iterator[str]:
         name, entrants = _name(progress.event), progress.entrants
         for number, _place in progress.bracket.conflicts if progress.bracket else ():
             yield f"{name}: round {number} seats someone who is no longer through"
+        if progress.event.closed:
+            continue
         unplayed = (fixture for fixture in progress.fixtures if fixture.status == Status.SCHEDULED)
-        for key in (
-            () if progress.event.closed else dict.fromkeys(k for f in unplayed for k in progress.keys_in(f))
-        ):
+        for key in dict.fromkeys(key for fixture in unplayed for key in progress.keys_in(fixture)):
             if key in entrants and not entrants[key].active:
                 yield f"{name}: “{entrants[key].name}” has left, but is still drawn for a match"
 

@@ -40,10 +40,8 @@ def _halves(seeds: Sequence[str], group_of: Mapping[str, str]) -> tuple[list[str
     Everyone is then to be parted from two others at most, in chains and rings of even length, so it can be done.
     """
     apart = defaultdict(list)
-    for run in (
-        seeds,
-        *([key for key in seeds if group_of[key] == group] for group in set(map(group_of.get, seeds))),
-    ):
+    groups = [[key for key in seeds if group_of[key] == group] for group in set(map(group_of.get, seeds))]
+    for run in (seeds, *groups):
         for one, other in zip(run[::2], run[1::2], strict=False):
             apart[one].append(other)
             apart[other].append(one)

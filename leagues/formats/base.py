@@ -163,29 +163,24 @@ class Format(Drawn):
     def table(self, by: By | None = None, names: Mapping[str, str] | None = None) -> list[Row]:
         """Those who are in have a row before they have played. A row's entrant may be its player's pair."""
         by, field = by or self.by, self.field
-        entrant_of = {key: key for key in field} if by == self.by else {}
-        if by == "players":
+        of_members = bool(self.event.boards) and by != self.by
+        if of_members:
+            entrant_of = self._teams_of_members(by)
+        elif by == "players":
             # Someone who has changed partners goes with the pair that is still in.
             in_order = sorted(field, key=lambda key: field[key].active)
             entrant_of = {str(player): key for key in in_order for player in field[key].players}
-        if self.event.boards and by != self.by:
-            entrant_of = self._teams_of_members(by)
-        reached = self.reached()
+        else:
+            entrant_of = {key: key for key in field} if by == self.by else {}
+        reached, left = self.reached(), {row for row, key in entrant_of.items() if not field[key].active}
         rows = self.facts.table(
             by,
             names or {},
-            [
-                row
-                for row, key in entrant_of.items()
-                if field[key].active and not (self.event.boards and by != self.by)
-            ],
+            [] if of_members else [row for row in entrant_of if row not in left],
             groups={row: field[key].group for row, key in entrant_of.items()} if self.event.groups else None,
             reached={row: reached.get(key, 0) for row, key in entrant_of.items()},
         )
-        return [
-            row | {"left": row["id"] in entrant_of and not field[entrant_of[row["id"]]].active}
-            for row in rows
-        ]
+        return [row | {"left": row["id"] in left} for row in rows]
 
     def _teams_of_members(self, by: By) -> dict[str, str]:
         found: dict[str, str] = {}
@@ -236,9 +231,7 @@ class Format(Drawn):
             for key in self.field
         }
         order = sorted(merit.values())
-        return sorted(
-            ((order.index(merit[key]) + 1, key) for key in self.field), key=lambda placing: placing[0]
-        )
+        return [(order.index(merit[key]) + 1, key) for key in sorted(merit, key=merit.__getitem__)]
 
     def named_placings(self) -> list[tuple[int, Entrant]]:
         """Those who share a place are in the club's alphabet."""
@@ -248,7 +241,7 @@ class Format(Drawn):
 
 
 def progress_of(event: Event) -> Format:
-    return cast(type[Format], FORMATS[event.format])(event)
+    return formats()[event.format](event)
 
 
 def formats() -> dict[str, type[Format]]:

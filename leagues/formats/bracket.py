@@ -216,12 +216,8 @@ class Bracket:
 
     def surplus(self) -> list[Fixture]:
         """Matches not begun that a correction has made needless."""
-        return [
-            fixture
-            for tie in self.ties.values()
-            for fixture in tie.surplus
-            if fixture.status == Status.SCHEDULED
-        ]
+        surplus = (fixture for tie in self.ties.values() for fixture in tie.surplus)
+        return [fixture for fixture in surplus if fixture.status == Status.SCHEDULED]
 
     def reached(self) -> dict[str, int]:
         """How far each has come: more is further. From a round that is in conflict on, nobody has won."""
@@ -258,11 +254,8 @@ class PlayOff(Bracket):
         return cut(sorted(contenders, key=lambda each: each.key not in seated), self.size)
 
     def _seated(self) -> set[str]:
-        return (
-            {key for outcome in self.outcomes(self.first) for key in outcome.lines if key}
-            if self.drawn
-            else set()
-        )
+        outcomes = self.outcomes(self.first) if self.drawn else []
+        return {key for outcome in outcomes for key in outcome.lines if key}
 
     def _opening(self) -> list[Lines]:
         if not self.of.event.groups:

@@ -32,11 +32,7 @@ class RoundRobin(Format):
         return gettext("Every pair has been drawn against every other.")
 
     def too_few(self) -> str | None:
-        if (
-            self.event.groups
-            and not self.rounds
-            and any(len(members) < 2 for members in self._groups.values())
-        ):
+        if self.event.groups and not self.rounds and min(map(len, self._groups.values())) < 2:
             message = gettext("Each of the %(count)d groups needs at least two entrants.")
             return message % {"count": self.event.groups}
         return super().too_few()

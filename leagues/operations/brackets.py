@@ -9,7 +9,7 @@ from common.refusals import Conflict
 from games.access import require_not_closed
 from games.callers import Caller
 from games.hands import hand_rows
-from games.history import particulars
+from games.history import who_sits
 from games.models import Event, Match, Round
 from games.operations.changing import HeldMatch
 from games.operations.seats import mark_stand_ins, seat, stand_ins_at
@@ -61,12 +61,9 @@ def refill(caller: Caller, progress: Format, round: Round, place: int, lines: Li
         _reseat(HeldMatch(caller, matches[0], hand_rows(matches[0].id)), draft, round, {"a": a, "b": b})
         return
     tables = [match.table_id for match in matches or round.matches.filter(tie=place).order_by("slot")]
-    for old in (
-        Match.objects.filter(pk__in=[match.pk for match in matches]),
-        round.team_ties.filter(place=place),
-        round.byes.filter(slot=place),
-    ):
-        old.delete()
+    Match.objects.filter(pk__in=[match.pk for match in matches]).delete()
+    round.team_ties.filter(place=place).delete()
+    round.byes.filter(slot=place).delete()
     if a and b:
         draft.add_tie(round, place, Place.of(a, b), iter(tables))
     elif key := a or b:
@@ -75,7 +72,7 @@ def refill(caller: Caller, progress: Format, round: Round, place: int, lines: Li
 
 
 def _reseat(held: HeldMatch, draft: Draft, round: Round, keys: dict[Side, str]) -> None:
-    match, before = held.match, particulars(held.match)["sides"]
+    match, before = held.match, who_sits(held.match)
     sides, stand_ins = match.sides, stand_ins_at(match)
     for side in SIDES:
         if str(getattr(match, f"pair_{side}_id")) != keys[side]:
@@ -87,7 +84,7 @@ def _reseat(held: HeldMatch, draft: Draft, round: Round, keys: dict[Side, str]) 
         sides, stand_ins = {side: list(draft.progress.field[keys[side]].players) for side in SIDES}, set()
     seat(match, sides)
     mark_stand_ins(match, stand_ins)
-    held.correct("mended", {"sides": before}, {"sides": particulars(match)["sides"]})
+    held.correct("mended", before, who_sits(match))
 
 
 def settle_conflicts(caller: Caller, event: Event, remedy: Remedy, tie: int | None = None) -> None:
@@ -99,19 +96,16 @@ def settle_conflicts(caller: Caller, event: Event, remedy: Remedy, tie: int | No
         require_not_closed(event)
         progress = progress_of(event)
         bracket = progress.bracket
-        conflicts = (
-            {
-                at: lines
-                for at, lines in bracket.conflicts.items()
-                if tie in (None, at[1]) or at[0] == bracket.last
+        conflicts = bracket.conflicts if bracket else {}
+        if bracket and tie is not None:
+            conflicts = {
+                (number, place): lines
+                for (number, place), lines in conflicts.items()
+                if place == tie or number == bracket.last
             }
-            if bracket
-            else {}
-        )
         if not (bracket and conflicts):
-            raise Conflict(
-                "no_conflict", gettext("The bracket has no conflict there. It may have been settled already.")
-            )
+            message = gettext("The bracket has no conflict there. It may have been settled already.")
+            raise Conflict("no_conflict", message)
         for (number, place), lines in conflicts.items():
             round = progress.rounds[number - 1]
             if remedy == "stand":

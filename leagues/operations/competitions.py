@@ -9,6 +9,7 @@ from django.db.models import QuerySet
 from django.utils.translation import gettext, ngettext
 
 from common.refusals import Conflict, Invalid, rules_apply
+from games.access import named_among
 from games.callers import Caller
 from games.models import Event, Season
 from games.operations.batches import change_matches, hold_matches, lock_matches, unlock_matches
@@ -104,13 +105,10 @@ def set_closed(caller: Caller, competition: Season | Event, closed: bool) -> Non
 
 def original(among: QuerySet[Any, Copied], id: UUID | None) -> Copied | None:
     """The season or event that `copy_of` names."""
-    found = among.filter(pk=id).first() if id else None
-    if id and found is None:
-        raise Invalid("does_not_exist", gettext("This club has no such season or event."), "copy_of")
-    return found
+    return named_among(among, id, "copy_of", gettext("This club has no such season or event."))
 
 
 def require_given(settings: dict[str, Any], *names: str) -> dict[str, Any]:
-    for name in (name for name in names if name not in settings):
-        raise Invalid("required", gettext("This field is required."), name)
+    if missing := [name for name in names if name not in settings]:
+        raise Invalid("required", gettext("This field is required."), missing[0])
     return settings

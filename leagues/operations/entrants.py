@@ -168,9 +168,8 @@ def leaders_of(event: Event, count: int) -> Leaders:
             level.append(entrant)
     if not chosen:
         raise Conflict("no_results", gettext("That table has no results yet."))
-    return Leaders(
-        chosen, level and [each for each in chosen if ranks[each.key] == ranks[level[0].key]] + level
-    )
+    level_and_in = [each for each in chosen if level and ranks[each.key] == ranks[level[0].key]]
+    return Leaders(chosen, level_and_in + level)
 
 
 def enter_leaders(caller: Caller, event: Event, count: int) -> Leaders:

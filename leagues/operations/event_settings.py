@@ -1,13 +1,13 @@
 """An event's own settings. Those that cannot work together are refused when they are made."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from copy import copy
-from datetime import UTC
 from typing import Any
 
 from django.utils.translation import gettext
 
 from common.refusals import Conflict, Invalid
+from games.documents import timestamp
 from games.models import Event, Season
 from games.operations.matches import open_season
 from leagues.draws.groups import MAX_GROUPS, NAMES
@@ -34,17 +34,8 @@ BOUNDS = {
 # Release 1.0 took the formats' other settings with any format, and passed over them.
 ONLY_IN_THEIR_FORMATS = ("groups", "playoff", "boards")
 COPIED = (
-    *(
-        "name",
-        "format",
-        "rules",
-        "points",
-        "tie_breaks",
-        "round_limit",
-        "leftovers",
-        "legs",
-        *ONLY_IN_THEIR_FORMATS,
-    ),
+    *("name", "format", "rules", "points", "tie_breaks", "round_limit", "leftovers", "legs"),
+    *ONLY_IN_THEIR_FORMATS,
     *("division", "round_minutes", "start_time", "place", "description"),
 )
 
@@ -81,16 +72,20 @@ def apply_to_event(event: Event, changes: Mapping[str, Any]) -> None:
         if changes.get(name) is not None:
             changes[name] = normal(changes[name])
     apply_settings(event, changes)
-    for attr, allowed in (("format", list(formats())), ("leftovers", Event.Leftovers.values)):
-        if getattr(event, attr) not in allowed:
-            message = gettext("This must be one of: {choices}.").format(choices=", ".join(allowed))
-            raise Invalid("invalid_choice", message, attr)
+    _require_one_of(event.format, formats(), "format")
+    _require_one_of(event.leftovers, Event.Leftovers.values, "leftovers")
     for name, bounds in BOUNDS.items():
         if getattr(event, name) is not None:
             require_within(getattr(event, name), *bounds, name)
     if not event._state.adding:
         _require_undrawn(before, event)
     check_together(event)
+
+
+def _require_one_of(value: object, allowed: Collection[object], attr: str) -> None:
+    if value not in allowed:
+        message = gettext("This must be one of: {choices}.").format(choices=", ".join(map(str, allowed)))
+        raise Invalid("invalid_choice", message, attr)
 
 
 def _playoff(given: Mapping[str, Any]) -> dict[str, Any]:
@@ -104,9 +99,7 @@ def _playoff(given: Mapping[str, Any]) -> dict[str, Any]:
     if playoff["size"] is not None:
         require_within(playoff["size"], 2, MAX_ENTRANTS, "playoff.size")
     for name in ("best_of", "final_best_of"):
-        if playoff[name] not in BEST_OF:
-            message = gettext("This must be one of: {choices}.").format(choices=", ".join(map(str, BEST_OF)))
-            raise Invalid("invalid_choice", message, f"playoff.{name}")
+        _require_one_of(playoff[name], BEST_OF, f"playoff.{name}")
     return playoff
 
 
@@ -114,7 +107,7 @@ def _sign_up(given: Mapping[str, Any]) -> dict[str, Any]:
     capacity, closes_at = given.get("capacity"), given.get("closes_at")
     if capacity is not None:
         require_within(capacity, 1, MAX_ENTRANTS, "sign_up.capacity")
-    return {"capacity": capacity, "closes_at": closes_at and closes_at.astimezone(UTC).isoformat()[:-6] + "Z"}
+    return {"capacity": capacity, "closes_at": closes_at and timestamp(closes_at)}
 
 
 def check_together(event: Event) -> None:
@@ -128,9 +121,8 @@ def check_together(event: Event) -> None:
             }[name]
             raise Invalid("invalid", message, name)
     if event.boards and event.sign_up:
-        raise Invalid(
-            "invalid", gettext("Teams are entered by the organiser, and cannot sign up."), "sign_up"
-        )
+        message = gettext("Teams are entered by the organiser, and cannot sign up.")
+        raise Invalid("invalid", message, "sign_up")
     format.check(event)
     if not playoff:
         return
@@ -139,15 +131,11 @@ def check_together(event: Event) -> None:
     if not (format.whole_bracket or playoff["size"]):
         raise Invalid("required", gettext("Say how many go on to the play-off."), "playoff.size")
     if playoff["third_place"] and (playoff["size"] or 4) < 4:
-        raise Invalid(
-            "invalid",
-            gettext("A match for third place needs a play-off of at least four."),
-            "playoff.third_place",
-        )
+        message = gettext("A match for third place needs a play-off of at least four.")
+        raise Invalid("invalid", message, "playoff.third_place")
     if event.boards and max(playoff["best_of"], playoff["final_best_of"]) > 1:
-        raise Invalid(
-            "invalid", gettext("A tie of teams is decided by its boards, not by a series."), "playoff.best_of"
-        )
+        message = gettext("A tie of teams is decided by its boards, not by a series.")
+        raise Invalid("invalid", message, "playoff.best_of")
 
 
 def _require_undrawn(before: Event, event: Event) -> None:
@@ -160,10 +148,9 @@ def _require_undrawn(before: Event, event: Event) -> None:
 
     if progress.rounds:
         refuse_change("format", gettext("The format cannot change once a round is drawn."))
-        for name in ("groups", "boards"):
-            refuse_change(
-                name, gettext("This cannot change once a round is drawn. Take the draw back first.")
-            )
+        message = gettext("This cannot change once a round is drawn. Take the draw back first.")
+        refuse_change("groups", message)
+        refuse_change("boards", message)
     if before.entered_by != event.entered_by and progress.field:
         message = gettext("Players, pairs and teams cannot enter the same event. Remove the entrants first.")
         raise Conflict("in_use", message, "format" if before.format != event.format else "boards")

@@ -6,27 +6,19 @@ from uuid import UUID
 from django.forms import model_to_dict
 
 from common.retries import create_once
-from games.access import require, require_not_closed
+from games.access import require_not_closed
 from games.callers import Caller
 from games.models import Event
 from games.operations.batches import change_matches
 from games.operations.table_plan import seat_waiting
 from leagues.formats.base import progress_of
-from leagues.models import Revision
-from leagues.operations.competitions import (
-    original,
-    require_given,
-    set_closed,
-)
+from leagues.operations.competitions import original, require_given, set_closed
 from leagues.operations.entrants import set_attendance
 from leagues.operations.event_settings import apply_to_event, settings_like
-from leagues.operations.holding import holding_event, record_competition
+from leagues.operations.holding import holding_event, organising, record_competition
 from leagues.operations.rounds import remove_unplayed
 from leagues.operations.sign_ups import move_up
-from leagues.publishing import hold_tables
-from leagues.revisions import open_scopes
-from players.abilities import Ability
-from players.changes import holding_club
+from leagues.revisions import drop_scope, open_scopes
 from players.models import Club
 from players.operations.people import forget_unused_draws
 
@@ -44,7 +36,6 @@ def add_event(
 
     With `copy_of`, whatever they do not say is as in that event, and those who are in it are entered.
     """
-    require(caller, club, Ability.ORGANISE)
     settings |= {field: value for field, value in (("name", name), ("format", format)) if value is not None}
 
     def create(id: UUID, fingerprint: str) -> Event:
@@ -59,7 +50,7 @@ def add_event(
             set_attendance(caller, event, list(map(UUID, progress_of(last).active)))
         return event
 
-    with holding_club(club.id):
+    with organising(caller, club):
         return create_once(Event, id, (club.id, settings), create)
 
 
@@ -97,5 +88,4 @@ def remove_event(caller: Caller, event: Event) -> None:
         event.delete()
         forget_unused_draws(event.club)
         seat_waiting(event.club)
-        hold_tables(event.club_id)
-        Revision.objects.filter(scope=scope).delete()
+        drop_scope(event.club_id, scope)

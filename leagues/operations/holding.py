@@ -9,20 +9,26 @@ from games.callers import Caller
 from games.models import Event, Round, Season
 from players.abilities import Ability
 from players.changes import Type, holding_club, record
+from players.models import Club
+
+
+@contextmanager
+def organising(caller: Caller, club: Club) -> Iterator[Club]:
+    """An organiser's operation. Like those below, it locks the club and gives its subject as read afresh."""
+    require(caller, club, Ability.ORGANISE)
+    with holding_club(club.id) as club:
+        yield club
 
 
 @contextmanager
 def holding_season(caller: Caller, season: Season) -> Iterator[Season]:
-    """An organiser's operation, with the club locked and the season read afresh."""
-    require(caller, season.club, Ability.ORGANISE)
-    with holding_club(season.club_id) as club:
+    with organising(caller, season.club) as club:
         yield existing(caller, club.seasons.filter(pk=season.pk).first())
 
 
 @contextmanager
 def holding_event(caller: Caller, event: Event) -> Iterator[Event]:
-    require(caller, event.club, Ability.ORGANISE)
-    with holding_club(event.club_id) as club:
+    with organising(caller, event.club) as club:
         yield existing(caller, club.events.select_related("season").filter(pk=event.pk).first())
 
 

@@ -92,12 +92,8 @@ def _for_the_night(caller: Caller, event: Event, match: Match, leaves: UUID, ent
     side = "a" if enters in match.sides["a"] else "b"
     pair = progress.field.get(str(getattr(match, f"pair_{side}_id")))
     tonight = StandIn.objects.filter(entrant__event=event, evening=evening)
-    playing = {
-        player
-        for key in progress.active
-        if progress.field[key] != pair
-        for player in progress.field[key].players
-    }
+    others = [entrant for entrant in progress.field.values() if entrant.active and entrant != pair]
+    playing = {player for entrant in others for player in entrant.players}
     playing -= set(tonight.values_list("leaves", flat=True))
     if enters in playing or tonight.filter(enters=enters).exclude(entrant=pair and pair.id).exists():
         message = gettext(
@@ -112,11 +108,7 @@ def _for_the_night(caller: Caller, event: Event, match: Match, leaves: UUID, ent
         tonight.filter(entrant=pair.id, leaves=drawn).delete()
         if drawn in pair.players and enters not in pair.players:
             StandIn.objects.create(entrant_id=pair.id, leaves_id=drawn, enters_id=enters, evening=evening)
-    for later in (
-        event.matches.scheduled()
-        .on_evening(event.club, evening)
-        .filter(sat_by(leaves), locked=False)
-        .exclude(sat_by(enters))
-    ):
+    to_come = event.matches.scheduled().on_evening(event.club, evening)
+    for later in to_come.filter(sat_by(leaves), locked=False).exclude(sat_by(enters)):
         _replace(caller, later, leaves, enters)
     record_competition(caller, event)

@@ -47,9 +47,8 @@ def take_back(caller: Caller, round: Round) -> None:
 
 def remove_unplayed(matches: Matches) -> None:
     held = matches.held().values_list("status", "hands_played", "result")
-    if any(
-        status not in (Status.SCHEDULED, Status.VOID) or hands or result for status, hands, result in held
-    ):
+    unplayed = (Status.SCHEDULED, Status.VOID)
+    if any(status not in unplayed or hands or result for status, hands, result in held):
         message = gettext("A hand, a result or a forfeit has been entered, so the draw stands.")
         raise Conflict("round_begun", message)
     if matches.filter(locked=True).exists():

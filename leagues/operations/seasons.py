@@ -10,19 +10,16 @@ from django.utils.translation import gettext
 
 from common.refusals import Conflict, Invalid
 from common.retries import create_once
-from games.access import require, require_not_closed
+from games.access import require_not_closed
 from games.callers import Caller
 from games.models import Event, Season
 from leagues.formats.base import progress_of
-from leagues.models import Entrant, Revision
+from leagues.models import Entrant
 from leagues.operations.competitions import apply_settings, original, require_given, set_closed
 from leagues.operations.entrants import set_attendance
 from leagues.operations.events import add_event
-from leagues.operations.holding import holding_season, record_competition
-from leagues.publishing import hold_tables
-from leagues.revisions import open_scopes
-from players.abilities import Ability
-from players.changes import holding_club
+from leagues.operations.holding import holding_season, organising, record_competition
+from leagues.revisions import drop_scope, open_scopes
 from players.models import Club
 
 COPIED = ("name", "rules", "points", "tie_breaks", "best_nights")
@@ -42,7 +39,6 @@ def add_season(
 
     With `copy_of`, whatever they do not say is as in that season. With `promote` too, its divisions are made again.
     """
-    require(caller, club, Ability.ORGANISE)
     settings |= {"starts_on": starts_on, "ends_on": ends_on} | ({} if name is None else {"name": name})
 
     def create(id: UUID, fingerprint: str) -> Season:
@@ -60,7 +56,7 @@ def add_season(
             _make_divisions(caller, last, season, promote)
         return season
 
-    with holding_club(club.id):
+    with organising(caller, club):
         return create_once(Season, id, (club.id, settings), create)
 
 
@@ -99,7 +95,7 @@ def _make_divisions(caller: Caller, last: Season, season: Season, promote: int) 
         event, _ = add_event(
             caller, season.club, copy_of=division.event.id, season=season.id, starts_on=season.starts_on
         )
-        set_attendance(caller, event, [UUID(str(entrant.key)) for entrant in division.entrants])
+        set_attendance(caller, event, [UUID(entrant.key) for entrant in division.entrants])
 
 
 def change_season(caller: Caller, season: Season, **changes: Any) -> Season:
@@ -134,5 +130,4 @@ def remove_season(caller: Caller, season: Season) -> None:
         scope = season.id
         record_competition(caller, season)
         season.delete()
-        hold_tables(season.club_id)
-        Revision.objects.filter(scope=scope).delete()
+        drop_scope(season.club_id, scope)

@@ -1,6 +1,7 @@
 """Signing up to an event's notice with no account, and being checked in at the door."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from datetime import datetime, timedelta
 from uuid import UUID, uuid5
 
@@ -43,12 +44,9 @@ def sign_ups_of(event: Event) -> QuerySet[SignUp]:
 def is_open(event: Event) -> bool:
     if event.sign_up is None or event.closed or (event.season and event.season.closed):
         return False
-    closes_at = event.sign_up["closes_at"]
-    return (
-        timezone.now() < datetime.fromisoformat(closes_at)
-        if closes_at
-        else event.club.tonight <= event.starts_on
-    )
+    if closes_at := event.sign_up["closes_at"]:
+        return timezone.now() < datetime.fromisoformat(closes_at)
+    return event.club.tonight <= event.starts_on
 
 
 def sign_up(
@@ -109,17 +107,12 @@ def path_of(sign_up: SignUp) -> str:
 
 
 def find_by_key(key: str) -> SignUp:
-    try:
-        found = (
-            SignUp.objects.select_related("event__club")
-            .filter(pk=UUID(key.removeprefix(KEY_PREFIX)[:32]))
-            .first()
-        )
-    except ValueError:
-        found = None
-    if found is None or not constant_time_compare(key, key_of(found)):
-        raise NotFound
-    return found
+    with suppress(ValueError):
+        id = UUID(key.removeprefix(KEY_PREFIX)[:32])
+        found = SignUp.objects.select_related("event__club").filter(pk=id).first()
+        if found and constant_time_compare(key, key_of(found)):
+            return found
+    raise NotFound
 
 
 def remove_sign_up(caller: Caller, sign_up: SignUp) -> None:
@@ -157,12 +150,11 @@ def check_in(caller: Caller, sign_up: SignUp, players: Sequence[UUID | None] | N
             id or add_player(caller, club, name, guest=True, id=uuid5(sign_up.id, f"{index} {name}"))[0].id
             for index, (id, name) in enumerate(zip(players, names, strict=True))
         ]
-        entrant = (
-            enter(caller, event, pair=add_pair(caller, club, ids)[0].id)
-            if len(ids) == 2
-            else enter(caller, event, player=ids[0])
-        )
-        sign_up.entrant, sign_up.waiting = change_entrant(caller, entrant[0], active=True), False
+        if len(ids) == 2:
+            entrant, _ = enter(caller, event, pair=add_pair(caller, club, ids)[0].id)
+        else:
+            entrant, _ = enter(caller, event, player=ids[0])
+        sign_up.entrant, sign_up.waiting = change_entrant(caller, entrant, active=True), False
         sign_up.save(update_fields=["entrant", "waiting"])
         _record(caller, event)
         return sign_up.entrant

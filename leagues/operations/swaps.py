@@ -10,6 +10,7 @@ from django.utils.translation import gettext
 from common.refusals import Conflict, Invalid
 from games.callers import Caller
 from games.hands import hand_rows
+from games.history import who_sits
 from games.models import Match, Round, Status
 from games.operations.changing import HeldMatch
 from games.operations.seats import Sides, credit_pairs, mark_stand_ins, seat, stand_ins_at
@@ -58,7 +59,7 @@ def swap_entrants(caller: Caller, round: Round, entrants: Sequence[UUID]) -> Non
 
         seats = [place for place in places if isinstance(place, Seated)]
         held = {place.match: _unbegun(caller, place.match) for place in seats}
-        before = {match: _sides(match) for match in held}
+        before = {match: who_sits(match) for match in held}
         sides = {match: match.sides for match in held}
         for place, newcomer, vacated in zip(places, both[::-1], places[::-1], strict=True):
             if isinstance(place, Bye):
@@ -84,7 +85,7 @@ def swap_entrants(caller: Caller, round: Round, entrants: Sequence[UUID]) -> Non
                 credit_pairs(match)
             if match.dealer not in match.seating.seats:
                 match.dealer = "a1"
-            change.correct("mended", before[match], _sides(match))
+            change.correct("mended", before[match], who_sits(match))
         forget_unused_draws(event.club)
         record(caller, Type.ROUND_CHANGED, round.subject)
 
@@ -125,10 +126,6 @@ def _unbegun(caller: Caller, match: Match) -> HeldMatch:
     if match.status != Status.SCHEDULED:
         raise Conflict("match_begun", gettext("One of their matches has begun, so they cannot be swapped."))
     return held
-
-
-def _sides(match: Match) -> dict[str, object]:
-    return {"sides": {side: [str(id) for id in ids] for side, ids in match.sides.items()}}
 
 
 def _doubles(seated: Iterable[Sides]) -> int:

@@ -9,10 +9,10 @@ from django.utils.translation import gettext
 
 from common.refusals import Conflict, Invalid, rules_apply
 from common.retries import create_once
-from games.access import existing, require, require_not_closed
+from games.access import existing, require_not_closed
 from games.callers import Caller
 from games.hands import hand_rows
-from games.history import particulars
+from games.history import who_sits
 from games.models import Status
 from games.operations.changing import HeldMatch
 from games.operations.seats import credit_pairs, mark_stand_ins, seat
@@ -22,7 +22,7 @@ from leagues.models import Team, TeamMember, TeamTie
 from leagues.operations.brackets import follow_through
 from leagues.operations.entrants import pair_or_player
 from leagues.operations.event_settings import MAX_PLACE
-from leagues.operations.holding import holding_round
+from leagues.operations.holding import holding_round, organising
 from leagues.queries.events import entrants_of
 from leagues.queries.teams import teams_of
 from players.abilities import Ability
@@ -42,31 +42,24 @@ def add_team(caller: Caller, club: Club, *, id: UUID | None = None, **given: Any
     def create(id: UUID, fingerprint: str) -> Team:
         return _save(caller, Team(id=id, fingerprint=fingerprint, club=club), given)
 
-    require(caller, club, Ability.ORGANISE)
-    with holding_club(club.id):
+    with organising(caller, club):
         return create_once(Team, id, (club.id, given), create)
 
 
 def change_team(caller: Caller, team: Team, **changes: Any) -> Team:
     """Ties already drawn keep their players: a captain names those."""
-    require(caller, team.club, Ability.ORGANISE)
-    with holding_club(team.club_id) as club:
+    with organising(caller, team.club) as club:
         return _save(caller, existing(caller, teams_of(club).filter(pk=team.pk).first()), changes)
 
 
 def _save(caller: Caller, team: Team, changes: Mapping[str, Any]) -> Team:
-    club, before = (
-        team.club,
-        None if team._state.adding else (team.name, team.venue, team.pairs, team.reserves),
-    )
+    club = team.club
+    pairs, reserves = ([], []) if team._state.adding else (team.pairs, team.reserves)
+    before = None if team._state.adding else (team.name, team.venue, pairs, reserves)
     team.name = clean_name(changes.get("name", team.name))
     team.venue = clean_text(changes.get("venue", team.venue), "venue", MAX_PLACE)
-    pairs = (
-        [_member(club, "pairs", n, id, None) for n, id in enumerate(changes["pairs"])]
-        if "pairs" in changes
-        else team.pairs
-    )
-    reserves = before[3] if before else []
+    if "pairs" in changes:
+        pairs = [_member(club, "pairs", n, id, None) for n, id in enumerate(changes["pairs"])]
     if "reserves" in changes:
         reserves = [_member(club, "reserves", n, None, id) for n, id in enumerate(changes["reserves"])]
     if not pairs:
@@ -79,13 +72,9 @@ def _save(caller: Caller, team: Team, changes: Mapping[str, Any]) -> Team:
         return team
     team.save()
     TeamMember.objects.filter(team=team).delete()
-    members: list[dict[str, Any]] = [
-        *({"pair": pair} for pair in pairs),
-        *({"player": player} for player in reserves),
-    ]
-    TeamMember.objects.bulk_create(
-        TeamMember(team=team, order=order, **who) for order, who in enumerate(members)
-    )
+    members = [TeamMember(team=team, pair=pair, order=n) for n, pair in enumerate(pairs)]
+    members += [TeamMember(team=team, player=each, order=n) for n, each in enumerate(reserves, len(pairs))]
+    TeamMember.objects.bulk_create(members)
     for entry in team.entries.filter(active=True, event__closed=False).select_related("event"):
         entrants = entrants_of(entry.event).filter(active=True)
         if not progress_of(entry.event).over and (
@@ -104,8 +93,7 @@ def _member(club: Club, attr: str, index: int, pair: UUID | None, player: UUID |
 
 
 def remove_team(caller: Caller, team: Team) -> None:
-    require(caller, team.club, Ability.ORGANISE)
-    with holding_club(team.club_id) as club:
+    with organising(caller, team.club) as club:
         TeamMember.objects.filter(team=team).delete()
         why_not = gettext("This team has been entered in an event, so it cannot be removed.")
         remove_unused(caller, club, club.teams.filter(pk=team.pk), why_not)
@@ -124,18 +112,13 @@ def name_players(caller: Caller, tie: TeamTie, side: Side, boards: Sequence[Sequ
         named = players_named(
             club, {f"boards.{n}.{k}": id for n, board in enumerate(boards) for k, id in enumerate(board)}
         )
-        team = getattr(tie, side)
         opponents = {player for match in matches for player in match.sides[other(side)]}
-        own = {player.id for player in team.players} | {
-            player for match in matches for player in match.sides[side]
-        }
+        own = {player for match in matches for player in match.sides[side]}
+        own |= {player.id for player in getattr(tie, side).players}
         for attr, player in named.items():
             if player.id in opponents or not (player.id in own or caller.may(Ability.KEEP_BOOKS, club)):
-                raise Invalid(
-                    "not_in_team",
-                    gettext("%(name)s does not play for this team.") % {"name": player.name},
-                    attr,
-                )
+                message = gettext("%(name)s does not play for this team.")
+                raise Invalid("not_in_team", message % {"name": player.name}, attr)
         reserves = {player.id for each in (tie.a, tie.b) for player in each.reserves}
         for n, match in enumerate(matches):
             players = [named[f"boards.{n}.{k}"].id for k in range(len(boards[n]))]
@@ -144,21 +127,18 @@ def name_players(caller: Caller, tie: TeamTie, side: Side, boards: Sequence[Sequ
 
 
 def _seat(held: HeldMatch, side: Side, players: list[UUID], reserves: set[UUID]) -> None:
-    match, before = held.match, particulars(held.match)["sides"]
+    match, before = held.match, who_sits(held.match)
     held.require_unlocked()
     if not (match.undecided or held.may(Ability.KEEP_BOOKS)):
-        raise Conflict(
-            "match_over",
-            gettext("This board has a result. Only the organiser can change its players."),
-            "boards",
-        )
+        message = gettext("This board has a result. Only the organiser can change its players.")
+        raise Conflict("match_over", message, "boards")
     seat(match, match.sides | {side: players})
     mark_stand_ins(match, reserves)
     credit_pairs(match)
     if match.status == Status.SCHEDULED and match.dealer not in match.seating.seats:
         match.dealer = "a1"
     with rules_apply():
-        held.correct("mended", {"sides": before}, {"sides": particulars(match)["sides"]})
+        held.correct("mended", before, who_sits(match))
 
 
 def award_tie(caller: Caller, tie: TeamTie, side: Side | None) -> None:
@@ -171,8 +151,7 @@ def award_tie(caller: Caller, tie: TeamTie, side: Side | None) -> None:
 
 def replace_tie_keys(caller: Caller, tie: TeamTie, side: Side | None = None) -> None:
     """Without a `side`, both."""
-    require(caller, tie.club, Ability.ORGANISE)
-    with holding_club(tie.club.id):
+    with organising(caller, tie.club):
         counters = [f"key_counter_{each}" for each in SIDES if side in (None, each)]
         TeamTie.objects.filter(pk=tie.pk).update(**{counter: F(counter) + 1 for counter in counters})
         record(caller, Type.ROUND_CHANGED, tie.round.subject, results=False)

@@ -3,7 +3,7 @@
 from leagues.models import Revision
 from leagues.queries.keys import as_text, key_reader
 from leagues.queries.played import played
-from leagues.ratings.lists import Names, tables_of
+from leagues.ratings.lists import Labels, tables_of
 from leagues.topics import Tables
 from players.queries import player_names
 
@@ -14,4 +14,4 @@ def compute_ratings(revision: Revision) -> Tables:
     pairs: dict[tuple[str, ...], tuple[str, str]] = {
         (key(first), key(second)): (key(id), name) for id, first, second, name in rows
     }
-    return tables_of(played(club, club.matches.all()), Names(player_names(club), pairs))
+    return tables_of(played(club, club.matches.all()), Labels(player_names(club), pairs))

@@ -1,6 +1,5 @@
 """Reading published ratings: forecasts, and the statistics of one player or pair."""
 
-import json
 from collections.abc import Sequence
 from dataclasses import asdict
 from datetime import date
@@ -11,6 +10,7 @@ from django.db.models import Count, Q
 
 from games.documents import timestamp
 from games.queries import sat_by
+from leagues.queries.dashboard import pairs_with
 from leagues.queries.played import played
 from leagues.queries.published import Published, read_together
 from leagues.ratings import stored
@@ -50,10 +50,9 @@ def forecast(club: Club, a: Sequence[UUID], b: Sequence[UUID]) -> Document:
 
 def player_statistics(player: Player) -> Document:
     statistics = _statistics(player.club, "players", player.id, [player.id])
-    pairs = Pair.objects.filter(Q(first=player) | Q(second=player), merged_into=None)
     pair_with = {
         str(second if first == player.id else first): str(id)
-        for id, first, second in pairs.values_list("id", "first", "second")
+        for id, first, second in pairs_with(player).values_list("id", "first", "second")
     }
     for partner in statistics["partners"]:
         partner["pair"] = pair_with.get(partner["id"])
@@ -102,8 +101,7 @@ def _statistics(club: Club, by: str, id: UUID, players: list[UUID]) -> Document:
     history = stored.history_table(ids[0])
     tables = read_together(club.id, RATINGS, [by, history, stored.MODEL_TABLE])
     packed = "".join(row["nights"] for row in tables[history].results if row["with"] == ids[-1])
-    start = f'{{"id":"{id}"'
-    rating = next((json.loads(row) for row in tables[by].rows.split("\n") if row.startswith(start)), None)
+    rating = next(iter(tables[by].having("id", str(id)).results), None)
     last_night = [date.fromordinal(row["last_night"]) for row in tables[stored.MODEL_TABLE].results]
     names = player_names(club)
     return {
@@ -119,13 +117,8 @@ def _statistics(club: Club, by: str, id: UUID, players: list[UUID]) -> Document:
 
 def _night(night: stored.Night, career: Career) -> Document:
     day, before, rating, low, high = night
-    figures = {
-        "before": before,
-        "rating": rating,
-        "change": round(rating - before, 1),
-        "low": low,
-        "high": high,
-    }
+    change = round(rating - before, 1)
+    figures = {"before": before, "rating": rating, "change": change, "low": low, "high": high}
     return {"date": day.isoformat(), **figures, **asdict(career.nights[day])}
 
 

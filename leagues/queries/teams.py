@@ -39,13 +39,10 @@ def names_in(scope: Club | Season | Event) -> dict[By, dict[str, str]]:
 def _pairs_in(scope: Season | Event) -> Q:
     """A club whose partners change has tens of thousands, and tonight's table must not wait for their names."""
     events = [scope] if isinstance(scope, Event) else scope.events.all()
-    others = (
-        Entrant.objects.filter(event__in=events),
-        Adjustment.objects.filter(event__in=events),
-        scope.adjustments,
-    )
-    matches = (scope.matches.values(column).order_by() for column in ("pair_a", "pair_b"))
-    return Q(pk__in=next(matches).union(*matches, *(rows.values("pair") for rows in others), all=True))
+    others = [model.objects.filter(event__in=events) for model in (Entrant, Adjustment)]
+    pairs = [rows.values("pair") for rows in (*others, scope.adjustments)]
+    side_a, side_b = (scope.matches.values(column).order_by() for column in ("pair_a", "pair_b"))
+    return Q(pk__in=side_a.union(side_b, *pairs, all=True))
 
 
 def ties_in(rounds: Sequence[Round]) -> list[TeamTie]:

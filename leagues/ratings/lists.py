@@ -4,7 +4,7 @@ from base64 import b64encode
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from datetime import date
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -22,36 +22,31 @@ MOST_HOLDERS = 5
 Row = dict[str, Any]
 
 
-class Names(NamedTuple):
-    """Players' names by id, in the club's alphabet; each pair's id and own name, by its sorted players."""
-
-    players: Mapping[str, str]
-    pairs: Mapping[tuple[str, ...], tuple[str, str]]
-
-
 class Labels:
-    def __init__(self, names: Names) -> None:
-        self.names = names
-        self.places = defaultdict(int, {id: place for place, id in enumerate(names.players)})
+    """Takes players' names by id, in the club's alphabet, and pairs' ids and own names by sorted players."""
+
+    def __init__(self, players: Mapping[str, str], pairs: Mapping[tuple[str, ...], tuple[str, str]]) -> None:
+        self.players, self.pairs = players, pairs
+        self.places = defaultdict(int, {id: place for place, id in enumerate(players)})
 
     def in_order(self, players: Iterable[str]) -> list[str]:
         return sorted(players, key=self.places.__getitem__)
 
     def side(self, players: Iterable[str]) -> str:
         # A player merged during this run has no name, and has made another run due.
-        return joined(*(self.names.players.get(id, "") for id in players))
+        return joined(*(self.players.get(id, "") for id in players))
 
     def subject(self, players: tuple[str, ...]) -> Row:
         """A substitute in a drawn match sits in a pair that has no id."""
         if len(players) == 1:
             return {"id": players[0], "name": self.side(players)}
-        id, name = self.names.pairs.get(players, (None, ""))
+        id, name = self.pairs.get(players, (None, ""))
         return {"id": id, "name": name or self.side(self.in_order(players))}
 
 
-def tables_of(matches: Iterable[Played], names: Names) -> dict[str, Iterable[Row]]:
+def tables_of(matches: Iterable[Played], labels: Labels) -> dict[str, Iterable[Row]]:
     """`matches` come in the order played, which only the winning runs depend on."""
-    book, labels = RecordBook(), Labels(names)
+    book = RecordBook()
 
     def results() -> Iterator[Result]:
         for match in matches:
@@ -183,10 +178,8 @@ def _histories(ratings: Ratings) -> dict[str, list[Row]]:
     reach = DEVIATIONS_IN_INTERVAL * np.sqrt(history.variance.clip(0))
     nights = np.empty(len(history.days), dtype=[("day", "<i4"), ("tenths", "<i2", 4)])
     nights["day"] = history.days
-    for column, skills in enumerate(
-        (history.before, history.after, history.after - reach, history.after + reach)
-    ):
-        nights["tenths"][:, column] = _tenths(skills)
+    skills = history.before, history.after, history.after - reach, history.after + reach
+    nights["tenths"] = _tenths(np.column_stack(skills))
     starts = history.subjects.searchsorted(np.arange(len(ratings.first) + 1)).tolist()
     tables = defaultdict(list)
     for (first, second), start, end in zip(_subjects(ratings), starts, starts[1:], strict=False):
