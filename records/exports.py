@@ -142,14 +142,12 @@ def _match_rows(club: Club, matches: QuerySet[Match], namesakes: set[str]) -> It
         for seat in SEAT_COLUMNS:
             id, row[seat] = row[seat], row[f"{seat}__name"]
             row[f"{seat}_id"] = str(id) if id and namesakes and name_key(row[seat]) in namesakes else None
-        yield (
-            row
-            | {column: row[source] for column, source in related.items()}
-            | ({} if known else dict.fromkeys(TOTAL_COLUMNS))
-            | {
-                "date": row["played_at"].astimezone(zone).replace(tzinfo=None, microsecond=0),
-                "reason": reasons.get(row["reason"], row["reason"]),
-                "status": statuses.get(row["status"], row["status"]),
-                "target_marks": row["rules"]["target_marks"],
-            }
-        )
+        row |= {column: row[source] for column, source in related.items()}
+        if not known:
+            row |= dict.fromkeys(TOTAL_COLUMNS)
+        yield row | {
+            "date": row["played_at"].astimezone(zone).replace(tzinfo=None, microsecond=0),
+            "reason": reasons.get(row["reason"], row["reason"]),
+            "status": statuses.get(row["status"], row["status"]),
+            "target_marks": row["rules"]["target_marks"],
+        }

@@ -16,16 +16,7 @@ from django.utils import timezone
 
 from games.documents import Document, timestamp
 from players.models import Club
-from records.club_file.sections import (
-    FORMAT,
-    HANDS,
-    HISTORY,
-    MATCHES,
-    SECTIONS,
-    SETTINGS,
-    VERSION,
-    Section,
-)
+from records.club_file.sections import FORMAT, HANDS, HISTORY, MATCHES, SECTIONS, SETTINGS, VERSION, Section
 
 MATCHES_READ_AT_ONCE = 200
 # For whoever reads the file. An import works them out afresh.

@@ -15,6 +15,7 @@ from django.utils.translation import get_language, gettext
 
 from common.refusals import Conflict, Invalid, Refusal
 from common.retries import create_once
+from games.access import named_among
 from games.callers import Caller, system
 from games.operations.matches import open_season
 from players.changes import Author, Subject, Type, holding_club, record
@@ -129,9 +130,8 @@ def _instruct(job: Import, dry_run: bool, given: Mapping[str, Any]) -> None:
     if "season" in answers:
         job.season = open_season(club, answers.pop("season"))
     if "replaces" in answers:
-        job.replaces = club.imports.filter(pk=(id := answers.pop("replaces"))).first()
-        if id and not job.replaces:
-            raise Invalid("does_not_exist", gettext("This club has no such import."), "replaces")
+        unknown = gettext("This club has no such import.")
+        job.replaces = named_among(club.imports.all(), answers.pop("replaces"), "replaces", unknown)
     players = {**job.answers.get("players", {}), **answers.get("players", {})}
     job.dry_run, job.answers = dry_run, {**job.answers, **answers, "players": players}
     if job.replaces:

@@ -2,7 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Mapping
-from typing import NamedTuple
+from typing import Any, NamedTuple
 from uuid import UUID, uuid4
 
 from players.lookalikes import Lookalikes
@@ -64,10 +64,12 @@ def find_people(club: Club, names: Mapping[str, Name], answers: Mapping[str, str
             people.ids[key] = candidates[0]
             if roster.renamed.get(plain) == candidates[0]:
                 message = gettext_noop("“%(name)s” is taken for the player who is now called “%(other)s”.")
-                names_both = {"name": name.text, "other": roster.names[candidates[0]]}
-                report.warnings.add(Problem("renamed_player", message, names_both, name.row, name.column))
+                other = roster.names[candidates[0]]
+                report.warnings.add(_problem("renamed_player", message, name, other=other))
         elif candidates:
-            report.errors.add(_question(name, candidates))
+            message = gettext_noop("More than one player is called %(name)s. Say which one the file means.")
+            about = {"name": name.text, "choices": [str(id) for id in candidates]}
+            report.errors.add(_problem("ambiguous_name", message, name, about))
         else:
             people.ids[key] = id = uuid4()
             people.new[id] = name.text
@@ -77,24 +79,20 @@ def find_people(club: Club, names: Mapping[str, Name], answers: Mapping[str, str
                 report.warnings.add(_offer_to_merge(name, id, similar, other))
             elif plain in DUMMY:
                 message = gettext_noop("“%(name)s” becomes a player. For the dummy, leave the cell empty.")
-                report.warnings.add(
-                    Problem("dummy_as_player", message, {"name": name.text}, name.row, name.column)
-                )
+                report.warnings.add(_problem("dummy_as_player", message, name))
             elif name.may_be_two or UNLIKE_A_NAME.search(name.text):
                 message = gettext_noop(
                     "“%(name)s” becomes a player, though it does not look like one person’s name."
                 )
-                report.warnings.add(
-                    Problem("doubtful_name", message, {"name": name.text}, name.row, name.column)
-                )
+                report.warnings.add(_problem("doubtful_name", message, name))
     report.new_players, report.names = len(people.new), list(people.new.values())
     return people
 
 
-def _question(name: Name, candidates: list[UUID]) -> Problem:
-    message = gettext_noop("More than one player is called %(name)s. Say which one the file means.")
-    about = {"name": name.text, "choices": [str(id) for id in candidates]}
-    return Problem("ambiguous_name", message, {"name": name.text}, name.row, name.column, about)
+def _problem(
+    code: str, message: str, name: Name, about: dict[str, Any] | None = None, **more: str
+) -> Problem:
+    return Problem(code, message, {"name": name.text, **more}, name.row, name.column, about or {})
 
 
 def _offer_to_merge(name: Name, id: UUID, similar: UUID, other: str) -> Problem:
@@ -103,4 +101,4 @@ def _offer_to_merge(name: Name, id: UUID, similar: UUID, other: str) -> Problem:
         "If they are one person, merge them."
     )
     about = {"name": name.text, "player": str(id), "similar": str(similar), "similar_name": other}
-    return Problem("similar_name", message, {"name": name.text, "other": other}, name.row, name.column, about)
+    return _problem("similar_name", message, name, about, other=other)

@@ -33,12 +33,6 @@ class Report:
     # What taking the place of an earlier import changes, or would.
     replacement: Document | None = None
 
-    @classmethod
-    def of_error(cls, problem: Problem) -> "Report":
-        report = cls()
-        report.errors.add(problem)
-        return report
-
     def as_changes(self) -> dict[str, Any]:
         """The columns of an import that has ended with this report."""
         stored = {
@@ -63,6 +57,13 @@ class Report:
             "matches_created": 0 if self.errors else self.new_matches,
             "report": stored,
         }
+
+
+def failed_by(problem: Problem) -> dict[str, Any]:
+    """The columns of an import that this has ended."""
+    report = Report()
+    report.errors.add(problem)
+    return report.as_changes()
 
 
 def _in_order(problems: Problems) -> list[Document]:

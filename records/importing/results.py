@@ -25,7 +25,7 @@ from records.importing.matching import (
     stored_matches,
     surely_alike,
 )
-from records.importing.people import People, find_people
+from records.importing.people import find_people
 from records.importing.replacing import described, earlier_version, players_going, rows_had
 from records.importing.reports import MATCHES_SHOWN, Report
 from records.importing.staging import ClubChanged, Stage, ids_in_order
@@ -128,11 +128,8 @@ class ResultsImport:
                 )
             return self._in_place_of(old, had.get(old, set()))
         beside = compare(self.identities, self.stored)
-        alike = (
-            id
-            for at, id in beside.resembles.items()
-            if surely_alike(self.identities[at], self.stored[id].identity)
-        )
+        rows, stored = self.identities, self.stored
+        alike = (id for at, id in beside.resembles.items() if surely_alike(rows[at], stored[id].identity))
         shared = {*beside.same.values(), *alike} if self.rows else set(self.people.ids.values())
         if old := earlier_version(had, shared, len(self.rows or self.people.ids)):
             self._in_place_of(old, had[old])
@@ -184,7 +181,7 @@ class ResultsImport:
             player = Player(id=id, fingerprint=tag, club=stage.club, created_at=now)
             player.set_name(name, self.club.language)
             stage.add(player)
-        pairs = self._stage_pairs(stage, self.people)
+        pairs = self._stage_pairs(stage)
         count = len(self.matches)
         ids = zip(ids_in_order(count), ids_in_order(count), strict=True)
         places = (place for place in range(len(self.rows)) if place not in self.same)
@@ -217,20 +214,16 @@ class ResultsImport:
                 (self.rows[at].played_at, at, self.stored[self.same[at]]) for at in places if at in self.same
             ]
             order = [stored.place for _, _, stored in sorted(kept)]
-            if (
-                len(kept) < len(places)
-                or order != sorted(order)
-                or any(at != it.played_at for at, _, it in kept)
-            ):
-                own = (
-                    (played_at, place) for played_at, place, stored in kept if stored.fingerprint == old.tag
-                )
+            moved = any(played_at != stored.played_at for played_at, _, stored in kept)
+            if moved or len(kept) < len(places) or order != sorted(order):
                 retimed += [
-                    (played_at, self._created_at(place), self.same[place]) for played_at, place in own
+                    (played_at, self._created_at(place), self.same[place])
+                    for played_at, place, stored in kept
+                    if stored.fingerprint == old.tag
                 ]
         return retimed
 
-    def _stage_pairs(self, stage: Stage, people: People) -> dict[tuple[UUID, ...], UUID]:
+    def _stage_pairs(self, stage: Stage) -> dict[tuple[UUID, ...], UUID]:
         stored = self.club.pairs.filter(merged_into=None).values_list("first", "second", "id")
         pairs: dict[tuple[UUID, ...], UUID] = {(first, second): id for first, second, id in stored}
         sides = (
@@ -239,7 +232,7 @@ class ResultsImport:
         needed = [side for side in dict.fromkeys(sides) if side not in pairs]
         for (first, second), id in zip(needed, ids_in_order(len(needed)), strict=True):
             # A table may seat two known players together at any moment, and must then find their pair.
-            club = stage.club if first in people.new or second in people.new else self.club
+            club = stage.club if first in self.people.new or second in self.people.new else self.club
             stage.add(
                 Pair(id=id, fingerprint=self.lease.job.tag, club=club, first_id=first, second_id=second)
             )
@@ -283,7 +276,7 @@ _stored_rules = lru_cache(maxsize=64)(HouseRules.as_dict)
 
 
 def _as_read(table: Table, contents: Contents) -> Document:
-    header = table.header
+    header, order_matters = table.header, any(it.when.dmy != it.when.mdy for it in contents.matches)
     return {
         "sheets": [name for name in (table.sheet.name, *table.rivals) if name],
         "header_row": header.row,
@@ -293,9 +286,7 @@ def _as_read(table: Table, contents: Contents) -> Document:
         "unused": header.unused,
         "score": contents.score,
         "kind": "" if header.of_no_known_kind else header.kind,
-        "date_order": contents.date_order
-        if any(it.when.dmy != it.when.mdy for it in contents.matches)
-        else None,
+        "date_order": contents.date_order if order_matters else None,
     }
 
 

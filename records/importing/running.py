@@ -2,7 +2,6 @@
 
 import logging
 from contextlib import suppress
-from typing import Protocol
 from uuid import UUID
 
 from django.db import IntegrityError, InterfaceError, OperationalError
@@ -15,7 +14,7 @@ from players.models import Club
 from records.club_file.reading import is_club_file
 from records.club_file.restoring import ClubImport
 from records.importing.leases import Lease, Superseded, take
-from records.importing.reports import Report
+from records.importing.reports import failed_by
 from records.importing.results import ResultsImport
 from records.importing.staging import MATCHES_CLEARED_AT_ONCE, ClubChanged, Stage, clear_away, hold_unchanged
 from records.models import Import, Upload
@@ -29,14 +28,6 @@ INTERRUPTED = Problem(
 )
 
 log = logging.getLogger(__name__)
-
-
-class Plan(Protocol):
-    report: Report
-
-    def stage(self, stage: Stage) -> None: ...
-
-    def switch(self, stage: Stage) -> None: ...
 
 
 def attend_to(id: UUID) -> None:
@@ -55,22 +46,19 @@ def run(lease: Lease, data: bytes | None, *, limited: bool = True) -> None:
     with suppress(Superseded), translation.override(lease.job.language):
         try:
             if data is None or not any(_try(lease, data, limited) for _ in range(MOST_PLANS)):
-                lease.update(**Report.of_error(INTERRUPTED).as_changes())
+                lease.update(**failed_by(INTERRUPTED))
         except Unreadable as refusal:
-            lease.update(**Report.of_error(refusal.problem).as_changes())
+            lease.update(**failed_by(refusal.problem))
         except Conflict as refusal:
-            lease.update(
-                **Report.of_error(Problem(refusal.code, "%(cause)s", {"cause": refusal.detail})).as_changes()
-            )
+            lease.update(**failed_by(Problem(refusal.code, "%(cause)s", {"cause": refusal.detail})))
         except (Superseded, OperationalError, InterfaceError):
             # With the database away nothing can be recorded: the lease lapses, and the sweep tries again.
             raise
         except Exception:
             log.exception("Import %s failed", lease.job.id)
-            lease.update(**Report.of_error(INTERRUPTED).as_changes())
-        for job in Import.objects.defer("report").filter(
-            pk__in=filter(None, (lease.job.pk, lease.job.replaces_id))
-        ):
+            lease.update(**failed_by(INTERRUPTED))
+        touched = filter(None, (lease.job.pk, lease.job.replaces_id))
+        for job in Import.objects.defer("report").filter(pk__in=touched):
             clear_away(job)
 
 
@@ -79,7 +67,8 @@ def _try(lease: Lease, data: bytes, limited: bool) -> bool:
     job = lease.job
     clear_away(job, lease.update)
     club = Club.objects.get(pk=job.club_id)
-    plan: Plan = (ClubImport if is_club_file(data) else ResultsImport)(lease, club, data, limited)
+    kind: type[ClubImport | ResultsImport] = ClubImport if is_club_file(data) else ResultsImport
+    plan = kind(lease, club, data, limited)
     if job.dry_run or plan.report.errors:
         lease.update(**plan.report.as_changes())
         return True
@@ -94,9 +83,8 @@ def _try(lease: Lease, data: bytes, limited: bool) -> bool:
             record(SYSTEM, Type.RECORDS_CHANGED, Subject(club.id))
             lease.update(**ending, answers={})
             # So that misspelt players go in the same moment, unless that would make the moment long.
-            if (old := job.replaces) and Match.objects.filter(
-                club=old.hidden_club
-            ).count() < MATCHES_CLEARED_AT_ONCE:
+            old = job.replaces
+            if old and Match.objects.filter(club=old.hidden_club).count() < MATCHES_CLEARED_AT_ONCE:
                 clear_away(old)
     except (ClubChanged, IntegrityError):
         job.refresh_from_db(fields=["status", "answers", "hidden_club", "replaces"])

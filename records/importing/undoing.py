@@ -8,7 +8,10 @@ from django.utils import timezone
 from django.utils.translation import gettext
 
 from common.refusals import Conflict
+from games.following import PUBLISHED
 from games.models import Event, Match, Season
+from games.models.matches import Matches
+from games.operations.batches import hold_matches
 from leagues.models import Team
 from leagues.publishing import hold_tables
 from players.changes import SYSTEM, Type
@@ -18,22 +21,20 @@ from records.club_file.sections import OWNED_BY_THE_CLUB
 from records.importing.staging import new_hidden_club
 from records.models import Claim, Import
 
-PUBLISHING = (Type.STANDINGS_PUBLISHED, Type.RATINGS_PUBLISHED)
-
 
 def claimed_by_others(job: Import) -> QuerySet[Any]:
     return Claim.objects.filter(job__in=job.club.imports.standing().exclude(pk=job.pk)).values("subject")
 
 
-def leaving(job: Import) -> QuerySet[Match]:
+def leaving(job: Import) -> Matches:
     """Its matches that no other import had too."""
     return job.matches if job.kind == "club" else job.matches.exclude(pk__in=claimed_by_others(job))
 
 
-def require_unlocked(matches: QuerySet[Match]) -> None:
+def require_unlocked(matches: Matches) -> None:
     """Also holds them, so that no correction slips in between the checks and what follows."""
     if connection.features.has_select_for_update:
-        list(matches.select_for_update(of=("self",), no_key=True).values_list("version"))
+        hold_matches(matches)
     if matches.filter(season__closed=True).exists():
         raise Conflict("season_closed", gettext("This season is closed."))
     if matches.filter(locked=True).exists():
@@ -60,13 +61,13 @@ def require_replaceable(job: Import, *, force: bool) -> None:
 
 
 def _require_club_as_imported(job: Import, *, force: bool) -> None:
-    list(job.club.matches.held().values_list("version"))
+    hold_matches(job.club.matches.all())
     for model in (Match, Event, Season, Team, Pair, Player):
         if model._default_manager.filter(club=job.club).exclude(fingerprint=job.tag).exists():
             message = gettext("The club has been added to since it was imported, so that cannot be undone.")
             raise Conflict("club_in_use", message)
     # If the import's own change is no longer on record, nobody can tell what followed it.
-    last = job.club.changes.exclude(type__in=PUBLISHING).order_by("number").last()
+    last = job.club.changes.exclude(type__in=PUBLISHED).order_by("number").last()
     if not force and not (
         last and last.type == Type.RECORDS_CHANGED and job.created_at < last.at <= job.alive_at
     ):

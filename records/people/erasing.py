@@ -15,7 +15,7 @@ from players.changes import Author, Subject, Type, holding_club, record
 from players.models import Club, Player
 from players.operations.clubs import hold_names
 from players.operations.people import existing_player
-from records.importing.reports import WITHOUT_TEXT, Report
+from records.importing.reports import WITHOUT_TEXT, failed_by
 from records.models import Claim, Import, Mention, Upload
 from records.people.mentions import BLANK, Person, Span, blanked
 from records.people.texts import NO_CONTACT, Texts, texts_around
@@ -45,12 +45,8 @@ def findings_about(player: Player) -> list[Finding]:
     """For someone who has been erased, those that were left in doubt and have not been changed since."""
     if player.erased:
         kept = dict(Mention.objects.filter(player=player).values_list("id", "spans"))
-        every = (
-            Finding(where, text, text, [])
-            for where in texts_around(player)
-            if kept
-            for text in sorted(where.read())
-        )
+        texts = texts_around(player) if kept else ()
+        every = (Finding(where, text, text, []) for where in texts for text in sorted(where.read()))
         return [it._replace(doubts=kept[id]) for it in every if (id := it.id_for(player)) in kept]
     records = player.club.players.filter(Q(pk=player.pk) | Q(merged_into=player))
     others = player.club.players.filter(merged_into=None).exclude(pk=player.pk)
@@ -61,7 +57,7 @@ def findings_about(player: Player) -> list[Finding]:
 
 def _finding(person: Person, where: Texts, text: str) -> Finding:
     # An actor is a kind, a colon and a name.
-    kind, _, _ = text.partition(":") if where.kind == "actor" else ("", "", "")
+    kind = text.partition(":")[0] if where.kind == "actor" else ""
     if kind in ("system", "match"):
         return Finding(where, text, text, [])
     rest = blanked(text, [span for span in person.surely(text, own=where.own) if span[0] >= len(kind)])
@@ -135,7 +131,7 @@ def _forget_imports(club: Club, records: list[Player]) -> set[str]:
     ).delete()
     for job in imports:
         report = {name: value for name, value in job.report.items() if name in WITHOUT_TEXT}
-        stopped = Report.of_error(STOPPED).as_changes() if job.busy else {}
+        stopped = failed_by(STOPPED) if job.busy else {}
         Import.objects.filter(pk=job.pk).update(**{"answers": {}, "report": report} | stopped)
     return {job.tag for job in imports}
 

@@ -10,6 +10,7 @@ from django.utils.translation import gettext
 from common.references import unreferenced
 from common.refusals import Conflict, Invalid
 from games.models import Round
+from games.operations.batches import hold_matches
 from games.queries import sat_by
 from leagues.formats.base import progress_of
 from leagues.models import Entrant, StandIn, TeamMember
@@ -47,12 +48,10 @@ def plan_merge(player: Player, into_id: UUID) -> Merge:
         raise Conflict("sat_together", message)
     theirs = {_partner(pair, into): pair for pair in _pairs_of(into)}
     pairs = {pair: theirs.get(_partner(pair, player)) for pair in _pairs_of(player)}
-    if (together := theirs.get(player.id)) and not unreferenced(
-        club.pairs.filter(pk=together.pk), "merged_into"
-    ).exists():
-        raise Conflict(
-            "sat_together", gettext("These two are entered as a pair, so they cannot be one person.")
-        )
+    together = theirs.get(player.id)
+    if together and not unreferenced(club.pairs.filter(pk=together.pk), "merged_into").exists():
+        message = gettext("These two are entered as a pair, so they cannot be one person.")
+        raise Conflict("sat_together", message)
     entries = Entrant.objects.filter(of_player(Entrant, player))
     _require_one_place(player, into, pairs)
     theirs_too = club.matches.filter(sat_by(into.id), round__in=matches.values("round")).values("round")
@@ -100,7 +99,7 @@ def _merge(author: Author, player: Player, into_id: UUID) -> Player:
     club, into = player.club, plan.into
     hold_names(club)
     # Before any other row: scoring holds its match and then writes the whole of it.
-    list(club.matches.filter(sat_by(player.id)).held().values_list("id"))
+    hold_matches(club.matches.filter(sat_by(player.id)))
     merge_records(player, into, club.pairs.all())
     club.players.filter(pk=player.pk).update(merged_into=into)
     chosen = [joins.pk for pair, joins in plan.pairs.items() if joins and not pair.drawn]

@@ -73,16 +73,10 @@ class When(NamedTuple):
 
 
 def read_date(text: str, epoch: datetime = EPOCH) -> When:
-    if plain := PLAIN.fullmatch(text):
-        day = _day(*map(int, plain.groups()))
-        when = When(day, day)
-    else:
-        try:
-            when = _read(text, epoch)
-        except (ValueError, OverflowError):
-            when = When(None, None)
-    if when.dmy or when.mdy:
-        return when
+    with suppress(ValueError, OverflowError):
+        when = _read(text, epoch)
+        if when.dmy or when.mdy:
+            return when
     if not text.strip():
         raise Unreadable("required", gettext_noop("The date is missing."))
     message = gettext_noop("“%(text)s” cannot be read as a date. Write it like 2026-03-14.")
@@ -116,6 +110,9 @@ def _words(text: str) -> str:
 
 
 def _read(text: str, epoch: datetime) -> When:
+    if plain := PLAIN.fullmatch(text):
+        day = _day(*map(int, plain.groups()))
+        return When(day, day)
     words = _words(text)
     if SERIAL.fullmatch(words):
         return _from_serial(float(words.replace(",", ".")), epoch)

@@ -135,9 +135,8 @@ def _count(texts: dict[str, str], column: str) -> int | None:
     try:
         return None if texts[column] in DASHES else read_count(texts[column])
     except Unreadable as error:
-        raise Unreadable(
-            error.problem.code, error.problem.template, column=column, **error.problem.values
-        ) from None
+        error.problem = replace(error.problem, column=column)
+        raise
 
 
 def _totals(texts: dict[str, str], *, checked: bool) -> tuple[BySide | None, BySide | None]:

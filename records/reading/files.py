@@ -21,7 +21,7 @@ from records.reading.headers import (
 )
 from records.reading.problems import Unreadable, not_a_table
 from records.reading.sheets import Row, Sheet
-from records.reading.workbook import UPLOAD_BOUNDS, visible_sheets
+from records.reading.workbook import visible_sheets
 from scoring.errors import gettext_noop
 
 MAX_UPLOAD_BYTES = 20 << 20
@@ -112,7 +112,7 @@ def _candidates(data: bytes, limited: bool) -> list[tuple[Sheet, Header]]:
     if NO_TABLES.match(data[:200]):
         raise not_a_table()
     if data.startswith(b"PK\x03\x04"):
-        sheets = visible_sheets(data, UPLOAD_BOUNDS if limited else None)
+        sheets = visible_sheets(data, limited)
         return [(sheet, header) for sheet in sheets if (header := find_header(sheet))]
     found: list[tuple[Sheet, Header]] = []
     refusals = []
@@ -159,9 +159,8 @@ def _with_names_found(sheet: Sheet, header: Header) -> Header:
     places = dict(zip(PLAYER_COLUMNS, of_names, strict=False))
     if len(places) == 2 and (of_names[1] > of_names[0] + 1 or all(" " in it for it in columns[of_names[0]])):
         del places["surname"]
-    plainly = len(of_names) == len(places) == 2 and [
-        any(map(SURNAME.search, columns[at])) for at in of_names
-    ] == [False, True]
+    with_surnames = [any(map(SURNAME.search, columns[at])) for at in of_names]
+    plainly = len(places) == 2 and with_surnames == [False, True]
     return replace(header, places={**header.places, **places}) if header.said_kind or plainly else header
 
 

@@ -1,6 +1,6 @@
 """What an import has to say about a file. Whoever shows it translates it."""
 
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from typing import Any
 
 from scoring.errors import gettext_noop
@@ -19,9 +19,6 @@ class Problem:
     column: str | None = None
     # What a client needs to act on it, such as the ids of the players to choose from.
     about: dict[str, Any] = field(default_factory=dict)
-
-    def at(self, row: int | None, column: str | None = None) -> "Problem":
-        return replace(self, row=row, column=column or self.column)
 
 
 class Unreadable(ValueError):

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import date, time
 from functools import cached_property, lru_cache
 from typing import NamedTuple
@@ -41,7 +41,6 @@ NOT_COUNTED = frozenset(
 )
 NOBODY_WINS = frozenset(word for word, reason in REASONS.items() if reason in ("draw", "double_forfeit"))
 NOT_LITHUANIAN = re.compile(r"[^\x00-\x7fąčęėįšųūžĄČĘĖĮŠŲŪŽ„“”’–]")
-SEATINGS = {(a, b): Seating(a, b) for a in (1, 2) for b in (1, 2)}
 
 
 class Name(NamedTuple):
@@ -120,7 +119,7 @@ class RowReader:
         self.name = remembered(self._name)
         self.date = remembered(lambda text: read_date(text, table.sheet.epoch))
         self.time = remembered(read_time)
-        self.ending = remembered(lambda cells, sizes: read_ending(cells, SEATINGS[sizes], rules))
+        self.ending = remembered(lambda cells, sizes: read_ending(cells, Seating(*sizes), rules))
 
     def read_row(self, number: int, cells: list[str]) -> None:
         texts = dict.fromkeys(COLUMNS, "")
@@ -129,14 +128,7 @@ class RowReader:
                 texts[column] = cells[place]
         if self.of_players:
             self._read_player(number, texts)
-        elif self.header.titles and self.encoding and any(map(str.strip, cells[len(self.header.titles) :])):
-            self._read_overlong(number, cells, texts)
-        elif not self._passed_over(number, cells, texts):
-            self._read_match(number, texts)
-
-    def _read_overlong(self, number: int, cells: list[str], texts: dict[str, str]) -> None:
-        """A remark may stand right of the table, but a number there was pushed out by a stray separator."""
-        if any(len(cell.strip()) in (1, 2) for cell in cells[len(self.header.titles) :]):
+        elif self._overlong(cells):
             message = gettext_noop(
                 "This row has more cells than the header. Put quotes around a cell that holds the separator."
             )
@@ -144,13 +136,16 @@ class RowReader:
         elif not self._passed_over(number, cells, texts):
             self._read_match(number, texts)
 
+    def _overlong(self, cells: list[str]) -> bool:
+        """A remark may stand right of the table, but a number there was pushed out by a stray separator."""
+        beyond = cells[len(self.header.titles) :] if self.header.titles and self.encoding else []
+        return any(len(cell.strip()) in (1, 2) for cell in beyond)
+
     def _passed_over(self, number: int, cells: list[str], texts: dict[str, str]) -> bool:
         """Whether this row is the furniture of a table, or a match that does not count."""
         if self.word(texts["status"]) in NOT_COUNTED:
             message = gettext_noop("This match is not finished, so it is left out.")
-            self.contents.warnings.add(
-                Problem("not_finished", message, {}, number, self.header.title("status"))
-            )
+            self._warn("not_finished", message, number, "status")
             return True
         if self.word(texts["a1"]) and self.word(texts["b1"]):
             return all(self.word(texts[column]) == self.title_keys[column] for column in ("date", "a1", "b1"))
@@ -176,8 +171,7 @@ class RowReader:
             return
         if key and (first := self.contents.names[key].row) != number:
             message = gettext_noop("This name is in row %(row)d too; both rows are taken for one player.")
-            title = self.header.title("name")
-            self.contents.warnings.add(Problem("repeated_name", message, {"row": first}, number, title))
+            self._warn("repeated_name", message, number, "name", row=first)
 
     def _read_match(self, number: int, texts: dict[str, str]) -> None:
         errors_before = self.contents.errors.total
@@ -220,22 +214,8 @@ class RowReader:
             spell_out(score, self.contents.score, texts)
         else:
             message = gettext_noop("Say what a score such as %(a)d:%(b)d counts.")
-            self._ask(
-                Problem(
-                    "ambiguous_score",
-                    message,
-                    {"a": score[0], "b": score[1]},
-                    number,
-                    self.header.title(column),
-                )
-            )
+            self._ask("ambiguous_score", message, number, column, a=score[0], b=score[1])
         return score is None or bool(self.contents.score)
-
-    def _ask(self, question: Problem) -> None:
-        """Once for the whole file."""
-        if question.code not in self.asked:
-            self.asked.add(question.code)
-            self.contents.errors.add(question)
 
     def _date_shown(self, number: int, text: str) -> str:
         """A date merged down a night's rows is stored in the first of them alone."""
@@ -273,9 +253,8 @@ class RowReader:
                         message = gettext_noop(
                             "%(name)s has both seats of a side. Say whether that means playing alone."
                         )
-                        values = {"name": self.contents.names[key].text}
                         self._ask(
-                            Problem("ambiguous_partner", message, values, number, self.header.title(column))
+                            "ambiguous_partner", message, number, column, name=self.contents.names[key].text
                         )
                     key = ""
                 if key in seated:
@@ -303,17 +282,24 @@ class RowReader:
                 message = gettext_noop(
                     "The file was read as Windows-1257. If “%(name)s” looks wrong, save it as “CSV UTF-8”."
                 )
-                problem = Problem(
-                    "doubtful_letters", message, {"name": name}, number, self.header.title(column)
-                )
-                self.contents.warnings.add(problem)
+                self._warn("doubtful_letters", message, number, column, name=name)
         elif known and known.text != name and _one_case(known.text) and not _one_case(name):
             # Of JONAS, jonas and Jonas, the last is how the player would write it.
             self.contents.names[key] = known._replace(text=name)
         return key
 
+    def _warn(self, code: str, message: str, number: int, column: str, **values: object) -> None:
+        self.contents.warnings.add(Problem(code, message, values, number, self.header.title(column)))
+
+    def _ask(self, code: str, message: str, number: int, column: str, **values: object) -> None:
+        """Once for the whole file."""
+        if code not in self.asked:
+            self.asked.add(code)
+            self.contents.errors.add(Problem(code, message, values, number, self.header.title(column)))
+
     def _refuse(self, error: Unreadable, number: int, column: str) -> None:
-        self.contents.errors.add(error.problem.at(number, self.header.title(error.problem.column or column)))
+        title = self.header.title(error.problem.column or column)
+        self.contents.errors.add(replace(error.problem, row=number, column=title))
 
 
 def _one_case(name: str) -> bool:

@@ -33,17 +33,9 @@ ESCAPED_LETTER = re.compile(r"_x([0-9A-Fa-f]{4})_")
 VALUE_END = re.compile(rb"[^>]</(?:\w+:)?[vt]>")
 MERGED = re.compile(rb"""mergeCell ref=["']([A-Z]{1,3})(\d{1,7}):[A-Z]{1,3}(\d{1,7})["']""")
 MAX_MERGED = 200_000
+# These bind only an upload.
+MAX_UNPACKED_BYTES, MAX_SHARED_TEXTS, MAX_SHARED_LETTERS = 300 << 20, 1_000_000, 30 << 20
 DAMAGE = (zipfile.BadZipFile, zlib.error, expat.ExpatError, LookupError, ValueError, EOFError, RuntimeError)
-
-
-@dataclass(frozen=True, slots=True)
-class Bounds:
-    unpacked_bytes: int
-    shared_texts: int
-    shared_letters: int
-
-
-UPLOAD_BOUNDS = Bounds(unpacked_bytes=300 << 20, shared_texts=1_000_000, shared_letters=30 << 20)
 
 
 class _Part:
@@ -145,9 +137,9 @@ class _Texts(_Part):
 
 
 class _SharedTexts(_Texts):
-    def __init__(self, bounds: Bounds | None) -> None:
+    def __init__(self, limited: bool) -> None:
         super().__init__()
-        self.bounds = bounds
+        self.limited = limited
         self.texts: list[str] = []
         self.letters = 0
 
@@ -156,9 +148,7 @@ class _SharedTexts(_Texts):
             return super().end(tag)
         self.texts.append(self.take())
         self.letters += len(self.texts[-1])
-        if self.bounds and (
-            len(self.texts) > self.bounds.shared_texts or self.letters > self.bounds.shared_letters
-        ):
+        if self.limited and (len(self.texts) > MAX_SHARED_TEXTS or self.letters > MAX_SHARED_LETTERS):
             raise _too_large()
         return None
 
@@ -242,8 +232,8 @@ class WorkbookSheet:
         return spans
 
 
-def visible_sheets(data: bytes, bounds: Bounds | None) -> list[WorkbookSheet]:
-    archive = _open(data, bounds)
+def visible_sheets(data: bytes, limited: bool) -> list[WorkbookSheet]:
+    archive = _open(data, limited)
     if "_rels/.rels" not in archive.NameToInfo:
         raise not_a_table()
     book_path = next((path for kind, path in _links(archive, "").values() if kind == "officeDocument"), "")
@@ -251,22 +241,20 @@ def visible_sheets(data: bytes, bounds: Bounds | None) -> list[WorkbookSheet]:
         raise not_a_table()
     book = _Elements(archive, book_path, "sheet", "workbookPr").found
     links = _links(archive, book_path)
-    shared = _SharedTexts(bounds)
+    shared = _SharedTexts(limited)
     if path := next((path for kind, path in links.values() if kind == "sharedStrings"), None):
         shared.read_all(archive, path)
     from_1904 = any(options.get("date1904") in ("1", "true") for options in book["workbookPr"])
-    sheets = {}
+    epoch, sheets = EPOCH_1904 if from_1904 else EPOCH, {}
     for sheet in book["sheet"][:MAX_SHEETS]:
         kind, path = links.get(sheet.get("id", ""), ("", ""))
         if kind == "worksheet" and sheet.get("state", "visible") == "visible":
             name = sheet.get("name", "")[:100]
-            sheets[path] = WorkbookSheet(
-                archive, path, shared.texts, name, EPOCH_1904 if from_1904 else EPOCH
-            )
+            sheets[path] = WorkbookSheet(archive, path, shared.texts, name, epoch)
     return list(sheets.values())
 
 
-def _open(data: bytes, bounds: Bounds | None) -> zipfile.ZipFile:
+def _open(data: bytes, limited: bool) -> zipfile.ZipFile:
     if data.count(b"PK\x01\x02") > MAX_PARTS:
         raise _too_large()
     try:
@@ -277,11 +265,9 @@ def _open(data: bytes, bounds: Bounds | None) -> zipfile.ZipFile:
     unpacked = sum(part.file_size for part in archive.infolist())
     if unpacked > max(ALWAYS_ALLOWED, len(data) * MAX_EXPANSION):
         raise _too_large()
-    if bounds and unpacked > bounds.unpacked_bytes:
+    if limited and unpacked > MAX_UNPACKED_BYTES:
         raise _too_large()
-    if any(
-        part.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED) for part in archive.infolist()
-    ):
+    if {part.compress_type for part in archive.infolist()} - {zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED}:
         raise _damaged()
     return archive
 
