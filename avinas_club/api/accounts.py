@@ -8,8 +8,7 @@ from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from avinas_club.api.base.paging import PageQuery, page
-from avinas_club.api.base.schema import DocumentSerializer, StoredSerializer, documented, page_of
+from avinas_club.api.base.schema import DocumentSerializer, StoredSerializer, documented
 from avinas_club.api.base.views import ApiView
 from common.fields import Choice, StrictSerializer, Text
 from common.refusals import Forbidden
@@ -103,10 +102,10 @@ class MeView(ApiView):
 
 
 class TokensView(ApiView):
-    @documented("list_tokens", page_of(Token), query=PageQuery)
+    @documented("list_tokens", Token, paged=True)
     def get(self, request: Request, club: str) -> Response:
         tokens = find_club(self.caller, club, Ability.ORGANISE).tokens.order_by("created_at", "id")
-        return page(request, tokens, lambda rows: Token(rows, many=True).data)
+        return self.page(tokens, Token)
 
     @documented("create_token", IssuedToken, body=NewToken, example={"role": "viewer"}, creates=True)
     def post(self, request: Request, club: str) -> Response:
@@ -118,7 +117,7 @@ class TokenView(ApiView):
     @documented("revoke_token", None)
     def delete(self, request: Request, id: UUID) -> Response:
         """An organiser may revoke the club's tokens, and a user their own."""
-        token = existing(self.caller, models.Token.objects.filter(pk=id).first())
+        token = self.stored(models.Token.objects.all(), id)
         if token.user is None or token.user != self.caller.user:
             require(self.caller, existing(self.caller, token.club), Ability.ORGANISE)
         token.delete()

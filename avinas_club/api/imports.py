@@ -9,25 +9,19 @@ from django.core.files.uploadedfile import UploadedFile
 from django.urls import path
 from django.utils.translation import gettext, gettext_lazy
 from drf_spectacular.types import OpenApiTypes
-from drf_spectacular.utils import extend_schema, extend_schema_field
+from drf_spectacular.utils import extend_schema_field
 from rest_framework import parsers, serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from avinas_club.api.base.paging import PageQuery, page
-from avinas_club.api.base.schema import DocumentSerializer, StoredSerializer, documented, page_of
+from avinas_club.api.base.schema import DocumentSerializer, StoredSerializer, documented
 from avinas_club.api.base.views import ApiView
 from common.fields import Choice, Flag, Id, StrictSerializer, Text, Whole, Worded
 from common.refusals import Invalid
-from games.access import existing, find_club, require
+from games.access import find, find_club
 from players.abilities import Ability
 from records import models
-from records.importing.operations import (
-    move_import,
-    run_again,
-    start_import,
-    undo_import,
-)
+from records.importing.operations import move_import, run_again, start_import, undo_import
 from records.importing.reports import import_document, import_row
 from records.reading.dates import DATE_ORDERS
 from records.reading.endings import SCORE_KINDS
@@ -171,18 +165,14 @@ class Import(ImportRow):
 class ImportsView(ApiView):
     parser_classes = [parsers.MultiPartParser]
 
-    @documented("list_imports", page_of(ImportRow), query=PageQuery)
+    @documented("list_imports", ImportRow, paged=True)
     def get(self, request: Request, club: str) -> Response:
         """Newest first."""
-        jobs = (
-            find_club(self.caller, club, Ability.ORGANISE)
-            .imports.defer("report")
-            .order_by("-created_at", "-id")
-        )
-        return page(request, jobs, lambda rows: [import_row(job) for job in rows])
+        imports = find_club(self.caller, club, Ability.ORGANISE).imports
+        jobs = imports.defer("report").order_by("-created_at", "-id")
+        return self.page(jobs, lambda rows: [import_row(job) for job in rows])
 
-    @extend_schema(responses={202: Import, 200: Import})
-    @documented("start_import", Import, body=NewImport)
+    @documented("start_import", Import, body=NewImport, more={202: Import})
     def post(self, request: Request, club: str) -> Response:
         """A worker takes the file in, whole or not at all. Ask for the import until it is done or failed."""
         found = find_club(self.caller, club, Ability.ORGANISE)
@@ -208,9 +198,7 @@ def _form_values(request: Request) -> dict[str, Any]:
 
 class ImportView(ApiView):
     def job(self, id: UUID) -> models.Import:
-        job = existing(self.caller, models.Import.objects.select_related("club").filter(pk=id).first())
-        require(self.caller, job.club, Ability.ORGANISE)
-        return job
+        return find(self.caller, models.Import.objects.select_related("club"), id, Ability.ORGANISE)
 
 
 class OneImportView(ImportView):
@@ -225,8 +213,7 @@ class OneImportView(ImportView):
 
 
 class RunImportView(ImportView):
-    @extend_schema(responses={202: Import})
-    @documented("run_import", Import, body=ImportAnswers, example={"date_order": "dmy"})
+    @documented("run_import", None, body=ImportAnswers, example={"date_order": "dmy"}, more={202: Import})
     def post(self, request: Request, id: UUID) -> Response:
         """Goes on from a dry run, or from a failure with its questions answered. The file is kept 7 days."""
         return Response(import_document(run_again(self.job(id), **self.body(ImportAnswers))), status=202)

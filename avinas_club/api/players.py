@@ -8,11 +8,11 @@ from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from avinas_club.api.base.paging import PageQuery, page
-from avinas_club.api.base.schema import StoredSerializer, documented, page_of
-from avinas_club.api.base.views import ApiView, answer
+from avinas_club.api.base.paging import PageQuery
+from avinas_club.api.base.schema import StoredSerializer, documented
+from avinas_club.api.base.views import ApiView
 from common.fields import Flag, Id, Several, StrictSerializer, Text
-from games.access import existing, find, find_club, require, require_open
+from games.access import find, find_club, require_open
 from players import models
 from players.abilities import Ability
 from players.lookalikes import named_like
@@ -83,7 +83,7 @@ class Pair(StoredSerializer):
 
 
 class PlayersView(ApiView):
-    @documented("list_players", page_of(Player), query=PlayerQuery)
+    @documented("list_players", Player, query=PlayerQuery, paged=True)
     def get(self, request: Request, club: str) -> Response:
         """In the alphabet of the club's language."""
         found = find_club(self.caller, club, Ability.LOOK_UP)
@@ -93,7 +93,7 @@ class PlayersView(ApiView):
             players = players.filter(
                 pk__in=named_like(asked["like"], dict(players.values_list("id", "name")))
             )
-        return page(request, players, lambda rows: Player(rows, many=True).data)
+        return self.page(players, Player)
 
     @documented("add_player", Player, body=NewPlayer, example={"name": "Ona"}, creates=True)
     def post(self, request: Request, club: str) -> Response:
@@ -106,21 +106,18 @@ class PlayersView(ApiView):
                 require_open(self.caller.table)
             values["guest"] = True
         player, created = add_player(self.caller, found, **values)
-        return answer(Player(player).data, created)
+        return self.reply(Player, player, created)
 
 
 class PlayerView(ApiView):
     @documented("get_player", Player)
     def get(self, request: Request, id: UUID) -> Response:
-        player = existing(self.caller, find_player(id))
-        require(self.caller, player.club, Ability.LOOK_UP)
-        return Response(Player(player).data)
+        return self.reply(Player, self.permitted(find_player(id), Ability.LOOK_UP))
 
     @documented("change_player", Player, body=PlayerChanges, example={"name": "Ona"})
     def patch(self, request: Request, id: UUID) -> Response:
-        player = existing(self.caller, find_player(id))
-        require(self.caller, player.club, Ability.ORGANISE)
-        return Response(Player(change_player(self.caller, player, **self.body(PlayerChanges))).data)
+        player = self.permitted(find_player(id), Ability.ORGANISE)
+        return self.reply(Player, change_player(self.caller, player, **self.body(PlayerChanges)))
 
     @documented("remove_player", None)
     def delete(self, request: Request, id: UUID) -> Response:
@@ -130,34 +127,27 @@ class PlayerView(ApiView):
 
 
 class PairsView(ApiView):
-    @documented("list_pairs", page_of(Pair), query=PageQuery)
+    @documented("list_pairs", Pair, paged=True)
     def get(self, request: Request, club: str) -> Response:
-        pairs = pairs_of(find_club(self.caller, club, Ability.LOOK_UP))
-        return page(request, pairs, lambda rows: Pair(rows, many=True).data)
+        return self.page(pairs_of(find_club(self.caller, club, Ability.LOOK_UP)), Pair)
 
     @documented("add_pair", Pair, body=NewPair, example={"players": PLAYER_IDS}, creates=True)
     def post(self, request: Request, club: str) -> Response:
         """One pair per two players, in either order: asking again is 200."""
-        pair, created = add_pair(
-            self.caller, find_club(self.caller, club, Ability.KEEP_BOOKS), **self.body(NewPair)
-        )
-        return answer(Pair(pair).data, created)
+        found = find_club(self.caller, club, Ability.KEEP_BOOKS)
+        pair, created = add_pair(self.caller, found, **self.body(NewPair))
+        return self.reply(Pair, pair, created)
 
 
 class PairView(ApiView):
     @documented("get_pair", Pair)
     def get(self, request: Request, id: UUID) -> Response:
-        pair = existing(self.caller, find_pair(id))
-        require(self.caller, pair.club, Ability.LOOK_UP)
-        return Response(Pair(pair).data)
+        return self.reply(Pair, self.permitted(find_pair(id), Ability.LOOK_UP))
 
     @documented("change_pair", Pair, body=PairChanges, example={"name": "Špicas"})
     def patch(self, request: Request, id: UUID) -> Response:
-        pair = existing(self.caller, find_pair(id))
-        require(self.caller, pair.club, Ability.ORGANISE)
-        return Response(
-            Pair(rename_pair(self.caller, pair, self.body(PairChanges).get("name", pair.name))).data
-        )
+        pair = self.permitted(find_pair(id), Ability.ORGANISE)
+        return self.reply(Pair, rename_pair(self.caller, pair, self.body(PairChanges).get("name", pair.name)))
 
     @documented("remove_pair", None)
     def delete(self, request: Request, id: UUID) -> Response:

@@ -15,7 +15,7 @@ from avinas_club.api.base.published import PublishedTable, TableQuery, published
 from avinas_club.api.base.schema import DocumentSerializer, documented
 from avinas_club.api.base.views import ApiView
 from common.fields import Choice, Id, StrictSerializer, Text
-from games.access import existing, find_club, require
+from games.access import find_club
 from leagues.queries.ratings import forecast, pair_statistics, player_statistics, read_ratings
 from leagues.statistics.records import KINDS
 from players.queries import find_pair, find_player
@@ -187,18 +187,14 @@ class PlayerStatisticsView(ApiView):
     @documented("get_player_statistics", PlayerStatistics)
     def get(self, request: Request, id: UUID) -> Response:
         """Forfeits are not counted. `stale` speaks of the rating and the nights; the counts are current."""
-        player = existing(self.caller, find_player(id))
-        require(self.caller, player.club)
-        return Response(player_statistics(player))
+        return Response(player_statistics(self.permitted(find_player(id))))
 
 
 class PairStatisticsView(ApiView):
     @documented("get_pair_statistics", PairStatistics)
     def get(self, request: Request, id: UUID) -> Response:
         """As for a player, over the matches in which the two sat together."""
-        pair = existing(self.caller, find_pair(id))
-        require(self.caller, pair.club)
-        return Response(pair_statistics(pair))
+        return Response(pair_statistics(self.permitted(find_pair(id))))
 
 
 urlpatterns = [

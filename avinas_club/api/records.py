@@ -13,7 +13,7 @@ from avinas_club.api.base.schema import DocumentSerializer, documented
 from avinas_club.api.base.views import ApiView
 from avinas_club.api.players import PLAYER_IDS, Player
 from common.fields import Choice, Id, Several, StrictSerializer
-from games.access import existing, find_club, require
+from games.access import find, find_club
 from players import models
 from players.abilities import Ability
 from records.exports import club_download, own_data_download
@@ -80,26 +80,20 @@ class ExportView(ApiView):
 class PersonView(ApiView):
     def record(self, id: UUID) -> models.Player:
         """As named, merged or not, so that a repeated merge can be told from a wrong one."""
-        player = existing(self.caller, models.Player.objects.select_related("club").filter(pk=id).first())
-        require(self.caller, player.club, Ability.ORGANISE)
-        return player
+        return find(self.caller, models.Player.objects.select_related("club"), id, Ability.ORGANISE)
 
 
 class MergeView(PersonView):
     @documented("preview_merge", MergePreview, query=MergeInto)
     def get(self, request: Request, id: UUID) -> Response:
         """What would move."""
-        player = self.record(id)
-        return Response(
-            MergePreview(plan_merge(player.merged_into or player, self.query(MergeInto)["into"])).data
-        )
+        player, into = self.record(id), self.query(MergeInto)["into"]
+        return self.reply(MergePreview, plan_merge(player.merged_into or player, into))
 
     @documented("merge_player", Player, body=MergeInto, example={"into": PLAYER_IDS[0]})
     def post(self, request: Request, id: UUID) -> Response:
         """Moves the player's matches, pairs and entries. The old ids still resolve."""
-        return Response(
-            Player(merge_players(self.caller, self.record(id), self.body(MergeInto)["into"])).data
-        )
+        return self.reply(Player, merge_players(self.caller, self.record(id), self.body(MergeInto)["into"]))
 
 
 class EraseView(PersonView):

@@ -9,17 +9,16 @@ from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from avinas_club.api.base.paging import PageQuery, page
-from avinas_club.api.base.schema import StoredSerializer, documented, page_of
-from avinas_club.api.base.views import ApiView, SeasonId, answer
+from avinas_club.api.base.paging import PageQuery
+from avinas_club.api.base.schema import StoredSerializer, documented
+from avinas_club.api.base.views import ApiView, SeasonId
 from avinas_club.api.competitions import Closing, Competition, CompetitionSettings, CompetitionView, Copying
 from avinas_club.api.players import PLAYER_IDS
 from common.fields import Day, Id, StrictSerializer, Text, Whole
 from common.refusals import Invalid
 from games import models as games
-from games.access import existing, find_club
+from games.access import find_club
 from leagues import models
-from leagues.models import Adjustment as StoredAdjustment
 from leagues.operations.adjustments import MAX_ADJUSTMENT, MAX_REASON, adjust, remove_adjustment
 from leagues.operations.competitions import MAX_ROUNDS
 from leagues.operations.entrants import MAX_ENTRANTS
@@ -84,35 +83,34 @@ class Adjustment(StoredSerializer):
     actor = serializers.CharField(required=False, help_text="Not shown outside the club.")
 
     class Meta:
-        model = StoredAdjustment
+        model = models.Adjustment
         fields = ["id", "season", "event", "pair", "player", "name", "points", "created_at"]
 
 
 class SeasonsView(CompetitionView):
-    @documented("list_seasons", page_of(Season), query=PageQuery)
+    @documented("list_seasons", Season, paged=True)
     def get(self, request: Request, club: str) -> Response:
         """The latest first."""
-        seasons = seasons_of(find_club(self.caller, club))
-        return page(request, seasons, lambda rows: self.show(Season, rows, many=True))
+        return self.page(seasons_of(find_club(self.caller, club)), Season)
 
     @documented("add_season", Season, body=NewSeason, example=SEASON, creates=True)
     def post(self, request: Request, club: str) -> Response:
         found = find_club(self.caller, club, Ability.ORGANISE)
         given = self.body(NewSeason)
         season, created = add_season(self.caller, found, given.pop("name", None), **given)
-        return answer(self.show(Season, season), created)
+        return self.reply(Season, season, created)
 
 
 class SeasonView(CompetitionView):
     @documented("get_season", Season)
     def get(self, request: Request, id: UUID) -> Response:
-        return Response(self.show(Season, self.season(id)))
+        return self.reply(Season, self.season(id))
 
     @documented("change_season", Season, body=SeasonChanges, example={"closed": True})
     def patch(self, request: Request, id: UUID) -> Response:
         """It cannot be closed while a match is in play or awaits confirmation: 409 `matches_open`."""
         season = change_season(self.caller, self.season(id, Ability.ORGANISE), **self.body(SeasonChanges))
-        return Response(self.show(Season, season))
+        return self.reply(Season, season)
 
     @documented("remove_season", None)
     def delete(self, request: Request, id: UUID) -> Response:
@@ -122,7 +120,7 @@ class SeasonView(CompetitionView):
 
 
 class AdjustmentsView(ApiView):
-    @documented("list_adjustments", page_of(Adjustment), query=AdjustmentQuery)
+    @documented("list_adjustments", Adjustment, query=AdjustmentQuery, paged=True)
     def get(self, request: Request, club: str) -> Response:
         found = find_club(self.caller, club)
         query = self.filters(AdjustmentQuery, found)
@@ -132,7 +130,7 @@ class AdjustmentsView(ApiView):
             shown = Adjustment(rows, many=True).data
             return [{name: value for name, value in row.items() if name not in hidden} for row in shown]
 
-        return page(request, adjustments_of(found, query.get("season"), query.get("event")), show)
+        return self.page(adjustments_of(found, query.get("season"), query.get("event")), show)
 
     @documented("add_adjustment", Adjustment, body=NewAdjustment, example=ADJUSTMENT, creates=True)
     def post(self, request: Request, club: str) -> Response:
@@ -145,13 +143,13 @@ class AdjustmentsView(ApiView):
         if competition is None:
             raise Invalid("does_not_exist", gettext("This club has no such season or event."), kind)
         adjustment, created = adjust(self.caller, competition, **values)
-        return answer(Adjustment(adjustment).data, created)
+        return self.reply(Adjustment, adjustment, created)
 
 
 class AdjustmentView(ApiView):
     @documented("remove_adjustment", None)
     def delete(self, request: Request, id: UUID) -> Response:
-        remove_adjustment(self.caller, existing(self.caller, models.Adjustment.objects.filter(pk=id).first()))
+        remove_adjustment(self.caller, self.stored(models.Adjustment.objects.all(), id))
         return Response(status=204)
 
 

@@ -9,14 +9,13 @@ from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from avinas_club.api.base.paging import PageQuery, page
-from avinas_club.api.base.schema import DocumentSerializer, StoredSerializer, documented, page_of
+from avinas_club.api.base.schema import DocumentSerializer, StoredSerializer, documented
 from avinas_club.api.base.views import ApiView, answer
 from avinas_club.api.sheets import HouseRules
 from common.addresses import public_url
 from common.fields import Flag, Id, StrictSerializer, Text
 from games import keys, models
-from games.access import existing, find_club, require
+from games.access import find_club, require
 from games.at_table import table_document
 from games.operations.tables import add_table, change_table, remove_table, replace_table_key
 from games.queries import offered_match, tables_of
@@ -81,7 +80,7 @@ def key_and_url(request: HttpRequest, holder: keys.Holder) -> dict[str, str]:
 
 class TableBase(ApiView):
     def find(self, id: UUID, ability: Ability) -> models.Table:
-        table = existing(self.caller, models.Table.objects.select_related("club").filter(pk=id).first())
+        table = self.stored(models.Table.objects.select_related("club"), id)
         if not (ability == Ability.READ_BOOKS and table == self.caller.table):
             require(self.caller, table.club, ability)
         return table
@@ -99,16 +98,15 @@ class TableBase(ApiView):
 
 
 class TablesView(TableBase):
-    @documented("list_tables", page_of(Table), query=PageQuery)
+    @documented("list_tables", Table, paged=True)
     def get(self, request: Request, club: str) -> Response:
         tables = tables_of(find_club(self.caller, club, Ability.READ_BOOKS))
-        return page(request, tables, lambda rows: [self.row(table) for table in rows])
+        return self.page(tables, lambda rows: [self.row(table) for table in rows])
 
     @documented("add_table", FollowedTable, body=NewTable, example={"name": "By the window"}, creates=True)
     def post(self, request: Request, club: str) -> Response:
-        table, created = add_table(
-            self.caller, find_club(self.caller, club, Ability.ORGANISE), **self.body(NewTable)
-        )
+        found = find_club(self.caller, club, Ability.ORGANISE)
+        table, created = add_table(self.caller, found, **self.body(NewTable))
         return answer(self.shown(table), created)
 
 
@@ -119,9 +117,8 @@ class TableView(TableBase):
 
     @documented("change_table", FollowedTable, body=TableChanges, example={"open": False})
     def patch(self, request: Request, id: UUID) -> Response:
-        return Response(
-            self.shown(change_table(self.caller, self.find(id, Ability.ORGANISE), **self.body(TableChanges)))
-        )
+        table = change_table(self.caller, self.find(id, Ability.ORGANISE), **self.body(TableChanges))
+        return Response(self.shown(table))
 
     @documented("remove_table", None)
     def delete(self, request: Request, id: UUID) -> Response:

@@ -7,9 +7,8 @@ from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from avinas_club.api.base.paging import PageQuery, page
-from avinas_club.api.base.schema import StoredSerializer, documented, page_of
-from avinas_club.api.base.views import ApiView, answer
+from avinas_club.api.base.schema import StoredSerializer, documented
+from avinas_club.api.base.views import ApiView
 from avinas_club.api.players import PLAYER_IDS, Player
 from common.fields import Id, Several, StrictSerializer, Text
 from games.access import find, find_club
@@ -52,18 +51,17 @@ class Team(StoredSerializer):
 
 
 class TeamsView(ApiView):
-    @documented("list_teams", page_of(Team), query=PageQuery)
+    @documented("list_teams", Team, paged=True)
     def get(self, request: Request, club: str) -> Response:
-        return page(request, teams_of(find_club(self.caller, club)), lambda rows: Team(rows, many=True).data)
+        return self.page(teams_of(find_club(self.caller, club)), Team)
 
     @documented(
         "add_team", Team, body=NewTeam, example={"name": "Smalininkai", "pairs": PLAYER_IDS}, creates=True
     )
     def post(self, request: Request, club: str) -> Response:
-        team, created = add_team(
-            self.caller, find_club(self.caller, club, Ability.ORGANISE), **self.body(NewTeam)
-        )
-        return answer(Team(team).data, created)
+        found = find_club(self.caller, club, Ability.ORGANISE)
+        team, created = add_team(self.caller, found, **self.body(NewTeam))
+        return self.reply(Team, team, created)
 
 
 class TeamView(ApiView):
@@ -72,12 +70,12 @@ class TeamView(ApiView):
 
     @documented("get_team", Team)
     def get(self, request: Request, id: UUID) -> Response:
-        return Response(Team(self.find(id, Ability.READ)).data)
+        return self.reply(Team, self.find(id, Ability.READ))
 
     @documented("change_team", Team, body=TeamChanges, example={"venue": "The old school"})
     def patch(self, request: Request, id: UUID) -> Response:
         """Ties already drawn keep their players."""
-        return Response(Team(change_team(self.caller, self.find(id), **self.body(TeamChanges))).data)
+        return self.reply(Team, change_team(self.caller, self.find(id), **self.body(TeamChanges)))
 
     @documented("remove_team", None)
     def delete(self, request: Request, id: UUID) -> Response:

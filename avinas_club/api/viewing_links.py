@@ -8,9 +8,8 @@ from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from avinas_club.api.base.paging import PageQuery, page
-from avinas_club.api.base.schema import StoredSerializer, documented, page_of
-from avinas_club.api.base.views import ApiView, answer
+from avinas_club.api.base.schema import StoredSerializer, documented
+from avinas_club.api.base.views import ApiView
 from avinas_club.api.tables import key_and_url
 from common.fields import Id, StrictSerializer, Text
 from games.access import find, find_club
@@ -32,16 +31,15 @@ class ViewingLink(StoredSerializer):
         model = models.ViewingLink
         fields = ["id", "name", "created_at"]
 
-
-def _shown(request: Request, link: models.ViewingLink) -> dict[str, Any]:
-    return dict(ViewingLink(vars(link) | key_and_url(request, link)).data)
+    def to_representation(self, link: models.ViewingLink) -> dict[str, Any]:
+        return super().to_representation(vars(link) | key_and_url(self.context["request"], link))
 
 
 class ViewingLinksView(ApiView):
-    @documented("list_viewing_links", page_of(ViewingLink), query=PageQuery)
+    @documented("list_viewing_links", ViewingLink, paged=True)
     def get(self, request: Request, club: str) -> Response:
         links = find_club(self.caller, club, Ability.ORGANISE).viewing_links.order_by("created_at", "id")
-        return page(request, links, lambda rows: [_shown(request, link) for link in rows])
+        return self.page(links, ViewingLink)
 
     @documented(
         "add_viewing_link", ViewingLink, body=NewViewingLink, example={"name": "Wall screen"}, creates=True
@@ -49,7 +47,7 @@ class ViewingLinksView(ApiView):
     def post(self, request: Request, club: str) -> Response:
         found = find_club(self.caller, club, Ability.ORGANISE)
         link, created = add_viewing_link(found, **self.body(NewViewingLink))
-        return answer(_shown(request, link), created)
+        return self.reply(ViewingLink, link, created)
 
 
 class ViewingLinkView(ApiView):

@@ -7,11 +7,10 @@ from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from avinas_club.api.base.paging import PageQuery, page
-from avinas_club.api.base.schema import StoredSerializer, documented, page_of
+from avinas_club.api.base.schema import StoredSerializer, documented
 from avinas_club.api.base.views import ApiView, answer
 from common.fields import Choice, Flag, Id, Several, StrictSerializer, Text
-from games.access import existing, find, find_club, require
+from games.access import find, find_club, require
 from players import models
 from players.abilities import Ability
 from players.changes import Type
@@ -60,10 +59,10 @@ class Delivery(StoredSerializer):
 
 
 class WebhooksView(ApiView):
-    @documented("list_webhooks", page_of(Webhook), query=PageQuery)
+    @documented("list_webhooks", Webhook, paged=True)
     def get(self, request: Request, club: str) -> Response:
         rows = find_club(self.caller, club, Ability.ORGANISE).webhooks.order_by("created_at", "id")
-        return page(request, rows, lambda shown: Webhook(shown, many=True).data)
+        return self.page(rows, Webhook)
 
     @documented(
         "add_webhook",
@@ -88,11 +87,11 @@ class OneWebhook(ApiView):
 class WebhookView(OneWebhook):
     @documented("get_webhook", Webhook)
     def get(self, request: Request, id: UUID) -> Response:
-        return Response(Webhook(self.find(id)).data)
+        return self.reply(Webhook, self.find(id))
 
     @documented("change_webhook", Webhook, body=WebhookChanges, example={"active": True})
     def patch(self, request: Request, id: UUID) -> Response:
-        return Response(Webhook(webhooks.change_webhook(self.find(id), **self.body(WebhookChanges))).data)
+        return self.reply(Webhook, webhooks.change_webhook(self.find(id), **self.body(WebhookChanges)))
 
     @documented("delete_webhook", None)
     def delete(self, request: Request, id: UUID) -> Response:
@@ -104,25 +103,23 @@ class TestView(OneWebhook):
     @documented("test_webhook", Delivery)
     def post(self, request: Request, id: UUID) -> Response:
         """Sends a message of the type `webhook.test`."""
-        return Response(Delivery(webhooks.send_test(self.find(id))).data)
+        return self.reply(Delivery, webhooks.send_test(self.find(id)))
 
 
 class DeliveriesView(OneWebhook):
-    @documented("list_deliveries", page_of(Delivery), query=PageQuery)
+    @documented("list_deliveries", Delivery, paged=True)
     def get(self, request: Request, id: UUID) -> Response:
         """Newest first, for 30 days."""
         rows = self.find(id).deliveries.order_by("-created_at", "-id")
-        return page(request, rows, lambda shown: Delivery(shown, many=True).data)
+        return self.page(rows, Delivery)
 
 
 class ResendView(ApiView):
     @documented("resend_delivery", Delivery)
     def post(self, request: Request, id: UUID) -> Response:
-        delivery = existing(
-            self.caller, models.Delivery.objects.select_related("webhook__club").filter(pk=id).first()
-        )
+        delivery = self.stored(models.Delivery.objects.select_related("webhook__club"), id)
         require(self.caller, delivery.webhook.club, Ability.ORGANISE)
-        return Response(Delivery(webhooks.send_again(delivery)).data)
+        return self.reply(Delivery, webhooks.send_again(delivery))
 
 
 urlpatterns = [

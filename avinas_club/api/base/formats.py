@@ -7,7 +7,7 @@ from rest_framework.negotiation import DefaultContentNegotiation
 from rest_framework.renderers import BaseRenderer
 from rest_framework.request import Request
 
-from avinas_club.api.base.views import read_query
+from avinas_club.api.base.views import query_in
 from common.fields import Choice, StrictSerializer
 from records.spreadsheets import CONTENT_TYPES
 
@@ -29,5 +29,5 @@ class OrSpreadsheet(DefaultContentNegotiation):
 
 def spreadsheet_format(request: Request) -> str | None:
     """None for JSON."""
-    asked = read_query(request, FormatQuery).get("format") if "format" in request.query_params else None
+    asked = query_in(request.query_params, FormatQuery).get("format")
     return asked if asked in CONTENT_TYPES else None

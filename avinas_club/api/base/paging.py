@@ -2,7 +2,7 @@
 
 import base64
 import json
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from datetime import datetime
 from typing import Any, TypeVar
 
@@ -10,10 +10,8 @@ from django.core.exceptions import ValidationError
 from django.db.models import Model, Q, QuerySet
 from django.utils.translation import gettext
 from rest_framework.request import Request
-from rest_framework.response import Response
 from rest_framework.utils.urls import replace_query_param
 
-from avinas_club.api.base.views import read_query
 from common.addresses import public_url
 from common.fields import QueryWhole, StrictSerializer, Text, moment_in
 from common.refusals import Invalid
@@ -29,24 +27,22 @@ class PageQuery(StrictSerializer):
     page_size = QueryWhole(1, MAX_PAGE_SIZE, default=PAGE_SIZE)
 
 
-def page(request: Request, rows: QuerySet[Row], show: Callable[[list[Row]], Any]) -> Response:
-    """`rows` must be ordered by columns of its own that are never null and together are unique."""
-    query = read_query(request, PageQuery)
-    order, size, backwards = [str(column) for column in rows.query.order_by], query["page_size"], False
-    if "cursor" in query:
-        backwards, place = _read_cursor(query["cursor"], rows.model, order)
+def one_page(
+    request: Request, rows: QuerySet[Row], page_size: int, cursor: str = ""
+) -> tuple[list[Row], dict[str, str | None]]:
+    """With its links. `rows` must be ordered by columns of its own that are never null and together are unique."""
+    order, backwards = [str(column) for column in rows.query.order_by], False
+    if cursor:
+        backwards, place = _read_cursor(cursor, rows.model, order)
         rows = (rows.reverse() if backwards else rows).filter(_beyond(order, place, backwards))
-    found = list(rows[: size + 1])
-    shown = found[:size][::-1] if backwards else found[:size]
-    onward, back = len(found) > size, "cursor" in query
+    found = list(rows[: page_size + 1])
+    shown = found[:page_size][::-1] if backwards else found[:page_size]
+    onward, back = len(found) > page_size, bool(cursor)
     has_next, has_previous = (back, onward) if backwards else (onward, back)
-    return Response(
-        {
-            "next": _link(request, order, shown[-1], False) if shown and has_next else None,
-            "previous": _link(request, order, shown[0], True) if shown and has_previous else None,
-            "results": show(shown),
-        }
-    )
+    return shown, {
+        "next": _link(request, order, shown[-1], False) if shown and has_next else None,
+        "previous": _link(request, order, shown[0], True) if shown and has_previous else None,
+    }
 
 
 def _beyond(order: Sequence[str], place: Sequence[Any], backwards: bool) -> Q:

@@ -17,6 +17,7 @@ from drf_spectacular.utils import (
 from rest_framework import serializers
 
 from avinas_club.api.base.formats import FormatQuery
+from avinas_club.api.base.paging import PageQuery
 from common.fields import StrictSerializer
 from records.spreadsheets import CONTENT_TYPES
 
@@ -72,7 +73,7 @@ REFUSALS_OF_WRITES = {
 
 
 @cache
-def page_of(row: Described) -> serializers.Serializer[Any]:
+def _page_of(row: Described) -> serializers.Serializer[Any]:
     links = {name: serializers.CharField(allow_null=True) for name in ("next", "previous")}
     return inline_serializer(f"{row.__name__}Page", {**links, "results": row(many=True)})
 
@@ -85,12 +86,15 @@ def documented(
     query: type[StrictSerializer] | None = None,
     example: Mapping[str, Any] | None = None,
     answer_example: Mapping[str, Any] | None = None,
+    paged: bool = False,
     creates: bool = False,
     tagged: bool = False,
     spreadsheet: bool = False,
     more: Mapping[Any, Any] | None = None,
 ) -> Callable[[Method], Method]:
     """`creates`: 201, or 200 for a repeat. `tagged`: has an ETag. `returns` None: 204. `more`: other answers."""
+    if paged:
+        returns, query = _page_of(returns), query or PageQuery
     responses: dict[Any, Any] = {200: returns} if returns is not None else {} if more else {204: None}
     responses |= more or {}
     if creates:

@@ -3,27 +3,30 @@
 from collections.abc import Callable
 from contextlib import suppress
 from functools import cache, wraps
-from typing import Any
+from typing import Any, TypeVar
+from uuid import UUID
 
 from django.conf import settings
-from django.db.models import Model
+from django.db.models import Model, QuerySet
 from django.http import HttpRequest, HttpResponse, QueryDict
 from django.http.response import HttpResponseBase
 from django.utils.translation import get_language, gettext
 from drf_spectacular.utils import extend_schema_field
 from rest_framework.exceptions import ValidationError
-from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
 from avinas_club.api.base.authentication import caller_in_header
+from avinas_club.api.base.paging import PageQuery, Row, one_page
 from common.etags import tagged, unchanged
 from common.fields import Id, StrictSerializer
 from common.refusals import Invalid, Refusal
+from games.access import existing, require
 from games.callers import ANYONE, Caller
 from games.models import Event, Season, Table
 from leagues.models import Team
 from leagues.queries.events import current_season
+from players.abilities import Ability
 from players.models import Club, Pair, Player
 
 FILTERED_BY: dict[str, type[Model]] = {
@@ -34,6 +37,7 @@ FILTERED_BY: dict[str, type[Model]] = {
     "season": Season,
     "event": Event,
 }
+Person = TypeVar("Person", Player, Pair)
 PLAIN_ACCEPTS = ("*/*", "application/json", "application/json, text/plain, */*")
 
 
@@ -70,12 +74,29 @@ class ApiView(APIView):
         return _validated(serializer_class, self.request.data)
 
     def show(self, serializer_class: Any, shown: Any, *, many: bool = False) -> Any:
-        return serializer_class(
-            shown, many=many, context={"caller": self.caller, "request": self.request}
-        ).data
+        context = {"caller": self.caller, "request": self.request}
+        return serializer_class(shown, many=many, context=context).data
+
+    def reply(self, serializer_class: Any, shown: Any, created: bool = False) -> Response:
+        return answer(self.show(serializer_class, shown), created)
+
+    def page(self, rows: QuerySet[Row], show: type[Any] | Callable[[list[Row]], Any]) -> Response:
+        """`show` is a row's serializer, or else a function of the page's rows."""
+        shown, links = one_page(self.request, rows, **self.query(PageQuery))
+        results = self.show(show, shown, many=True) if isinstance(show, type) else show(shown)
+        return Response({**links, "results": results})
+
+    def stored(self, rows: QuerySet[Row], id: UUID) -> Row:
+        """Without a check of access."""
+        return existing(self.caller, rows.filter(pk=id).first())
+
+    def permitted(self, found: Person | None, ability: Ability = Ability.READ) -> Person:
+        person = existing(self.caller, found)
+        require(self.caller, person.club, ability)
+        return person
 
     def query(self, serializer_class: type[StrictSerializer]) -> dict[str, Any]:
-        return read_query(self.request, serializer_class)
+        return query_in(self.request.query_params, serializer_class)
 
     def filters(self, serializer_class: type[StrictSerializer], club: Club) -> dict[str, Any]:
         """The query, once each player, pair, team, table, season or event that it names is known to be the club's."""
@@ -112,12 +133,8 @@ class PolledView(ApiView):
         return view
 
 
-def read_query(request: Request, serializer_class: type[StrictSerializer]) -> dict[str, Any]:
-    """Parameters that the serializer does not name are passed over, and so are empty ones."""
-    return query_in(request.query_params, serializer_class)
-
-
 def query_in(given: QueryDict, serializer_class: type[StrictSerializer]) -> dict[str, Any]:
+    """Parameters that the serializer does not name are passed over, and so are empty ones."""
     return _validated(
         serializer_class, {name: given[name] for name in serializer_class._declared_fields if given.get(name)}
     )

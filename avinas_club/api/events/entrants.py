@@ -8,9 +8,8 @@ from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from avinas_club.api.base.paging import PageQuery, page
-from avinas_club.api.base.schema import DocumentSerializer, StoredSerializer, documented, page_of
-from avinas_club.api.base.views import ApiView, answer
+from avinas_club.api.base.schema import DocumentSerializer, StoredSerializer, documented
+from avinas_club.api.base.views import ApiView
 from avinas_club.api.competitions import CompetitionView
 from avinas_club.api.players import PLAYER_IDS
 from common.fields import Choice, Flag, Id, Several, StrictSerializer, Text, Whole
@@ -91,15 +90,15 @@ class Leaving(StrictSerializer):
 
 
 class EntrantsView(CompetitionView):
-    @documented("list_entrants", page_of(Entrant), query=PageQuery)
+    @documented("list_entrants", Entrant, paged=True)
     def get(self, request: Request, id: UUID) -> Response:
-        return page(request, entrants_of(self.event(id)), lambda rows: Entrant(rows, many=True).data)
+        return self.page(entrants_of(self.event(id)), Entrant)
 
     @documented("add_entrant", Entrant, body=NewEntrant, example={"player": PLAYER_IDS[0]}, creates=True)
     def post(self, request: Request, id: UUID) -> Response:
         """A late arrival is in the next draw. Entering again is 200, and changes nothing."""
         entrant, created = enter(self.caller, self.event(id, Ability.ORGANISE), **self.body(NewEntrant))
-        return answer(Entrant(entrant).data, created)
+        return self.reply(Entrant, entrant, created)
 
 
 class AttendanceView(CompetitionView):
@@ -129,20 +128,19 @@ class LeavingView(EntrantBase):
     @documented("withdraw_entrant", Entrant, body=Leaving, example={"fixtures": "forfeit"})
     def post(self, request: Request, id: UUID) -> Response:
         """Marks them as having left, and deals with their fixtures in the same step."""
-        return Response(
-            Entrant(withdraw(self.caller, self.find(id, Ability.ORGANISE), **self.body(Leaving))).data
-        )
+        entrant = withdraw(self.caller, self.find(id, Ability.ORGANISE), **self.body(Leaving))
+        return self.reply(Entrant, entrant)
 
 
 class EntrantView(EntrantBase):
     @documented("get_entrant", Entrant)
     def get(self, request: Request, id: UUID) -> Response:
-        return Response(Entrant(self.find(id)).data)
+        return self.reply(Entrant, self.find(id))
 
     @documented("change_entrant", Entrant, body=EntrantChanges, example={"active": False})
     def patch(self, request: Request, id: UUID) -> Response:
         entrant = change_entrant(self.caller, self.find(id, Ability.ORGANISE), **self.body(EntrantChanges))
-        return Response(Entrant(entrant).data)
+        return self.reply(Entrant, entrant)
 
     @documented("remove_entrant", None)
     def delete(self, request: Request, id: UUID) -> Response:

@@ -8,9 +8,9 @@ from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from avinas_club.api.base.paging import PageQuery, page
-from avinas_club.api.base.schema import DocumentSerializer, Fault, documented, page_of
-from avinas_club.api.base.views import SeasonId, answer
+from avinas_club.api.base.paging import PageQuery
+from avinas_club.api.base.schema import DocumentSerializer, Fault, documented
+from avinas_club.api.base.views import SeasonId
 from avinas_club.api.competitions import Closing, Competition, CompetitionSettings, CompetitionView, Copying
 from avinas_club.api.sheets import BySide
 from common.fields import Choice, Flag, Hour, Id, Moment, StrictSerializer, Text, Whole
@@ -144,32 +144,32 @@ class Bracket(DocumentSerializer):
 
 
 class EventsView(CompetitionView):
-    @documented("list_events", page_of(Event), query=EventQuery)
+    @documented("list_events", Event, query=EventQuery, paged=True)
     def get(self, request: Request, club: str) -> Response:
         """The latest first."""
         found = find_club(self.caller, club)
         events = events_of(found)
         if season := self.filters(EventQuery, found).get("season"):
             events = events.filter(season=season)
-        return page(request, events, lambda rows: self.show(Event, rows, many=True))
+        return self.page(events, Event)
 
     @documented("add_event", Event, body=NewEvent, example=EVENT, creates=True)
     def post(self, request: Request, club: str) -> Response:
         found = find_club(self.caller, club, Ability.ORGANISE)
         event, created = add_event(self.caller, found, **self.body(NewEvent))
-        return answer(self.show(Event, event), created)
+        return self.reply(Event, event, created)
 
 
 class EventView(CompetitionView):
     @documented("get_event", Event)
     def get(self, request: Request, id: UUID) -> Response:
-        return Response(self.show(Event, self.event(id)))
+        return self.reply(Event, self.event(id))
 
     @documented("change_event", Event, body=EventChanges, example={"round_limit": 5})
     def patch(self, request: Request, id: UUID) -> Response:
         """Matches already drawn keep their house rules, and follow the event to another season."""
         event = change_event(self.caller, self.event(id, Ability.ORGANISE), **self.body(EventChanges))
-        return Response(self.show(Event, event))
+        return self.reply(Event, event)
 
     @documented("remove_event", None)
     def delete(self, request: Request, id: UUID) -> Response:

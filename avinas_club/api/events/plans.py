@@ -38,7 +38,7 @@ class PlansView(ApiView):
         """Up to three that fit."""
         pace = own_pace(find_club(self.caller, club, Ability.ORGANISE))
         plans = plans_for(**self.query(PlanQuery), pace=pace or USUAL_MINUTES)
-        return Response(Plans({"results": plans, "own_times": bool(pace)}).data)
+        return self.reply(Plans, {"results": plans, "own_times": bool(pace)})
 
 
 urlpatterns = [path("clubs/<slug:club>/plans/", PlansView.as_view(), name="api-plans")]

@@ -9,8 +9,7 @@ from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from avinas_club.api.base.paging import PageQuery, page
-from avinas_club.api.base.schema import DocumentSerializer, StoredSerializer, documented, page_of
+from avinas_club.api.base.schema import DocumentSerializer, StoredSerializer, documented
 from avinas_club.api.base.views import answer
 from avinas_club.api.competitions import CompetitionView
 from avinas_club.api.events.ties import Tie
@@ -19,7 +18,7 @@ from avinas_club.api.players import PLAYER_IDS
 from avinas_club.api.tables import key_and_url
 from common.fields import Flag, Id, Moment, Several, StrictSerializer, Whole
 from games import models
-from games.access import existing, find, require_following
+from games.access import find, require_following
 from games.documents import match_documents, match_rows, timestamp
 from leagues.operations.competitions import MAX_ROUNDS
 from leagues.operations.drawing import MAX_DAYS_APART, draw_fixtures, draw_round
@@ -128,20 +127,17 @@ class RoundBase(CompetitionView):
         ]
 
     def afresh(self, round: models.Round) -> Response:
-        stored = existing(self.caller, round.event.rounds.filter(pk=round.pk).first())
+        stored = self.stored(round.event.rounds.all(), round.pk)
         return Response(self.rows(round.event.club, drawn_rounds([stored]))[0])
 
 
 class RoundsView(RoundBase):
-    @documented("list_rounds", page_of(Round), query=PageQuery)
+    @documented("list_rounds", Round, paged=True)
     def get(self, request: Request, id: UUID) -> Response:
-        event = existing(self.caller, models.Event.objects.select_related("club").filter(pk=id).first())
+        event = self.stored(models.Event.objects.select_related("club"), id)
         require_following(self.caller, event.club, event.id)
-        return page(
-            request,
-            event.rounds.order_by("number"),
-            lambda rows: self.rows(event.club, drawn_rounds(rows), hands=False),
-        )
+        rounds = event.rounds.order_by("number")
+        return self.page(rounds, lambda rows: self.rows(event.club, drawn_rounds(rows), hands=False))
 
     @documented("draw_round", Round, body=NewRound, example={"number": 1}, creates=True)
     def post(self, request: Request, id: UUID) -> Response:
@@ -167,9 +163,7 @@ class FixturesView(RoundBase):
 class RoundView(RoundBase):
     @documented("get_round", Round)
     def get(self, request: Request, id: UUID) -> Response:
-        round = existing(
-            self.caller, models.Round.objects.select_related("event__club").filter(pk=id).first()
-        )
+        round = self.stored(models.Round.objects.select_related("event__club"), id)
         require_following(self.caller, round.club, round.event_id)
         return self.afresh(round)
 

@@ -7,9 +7,8 @@ from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from avinas_club.api.base.paging import PageQuery, page
-from avinas_club.api.base.schema import StoredSerializer, documented, page_of
-from avinas_club.api.base.views import ApiView, answer
+from avinas_club.api.base.schema import StoredSerializer, documented
+from avinas_club.api.base.views import ApiView
 from avinas_club.api.competitions import CompetitionView
 from avinas_club.api.events.entrants import Entrant
 from common.addresses import public_url
@@ -58,11 +57,11 @@ class ListedSignUp(SignUp):
 
 
 class SignUpsView(CompetitionView):
-    @documented("list_sign_ups", page_of(ListedSignUp), query=PageQuery)
+    @documented("list_sign_ups", ListedSignUp, paged=True)
     def get(self, request: Request, id: UUID) -> Response:
         """In the order in which they came."""
         listed = sign_ups.sign_ups_of(self.event(id, Ability.ORGANISE))
-        return page(request, listed, lambda rows: self.show(ListedSignUp, rows, many=True))
+        return self.page(listed, ListedSignUp)
 
     @documented("sign_up", SignUp, body=NewSignUp, example={"names": ["Ona", "Jonas"]}, creates=True)
     def post(self, request: Request, id: UUID) -> Response:
@@ -71,7 +70,7 @@ class SignUpsView(CompetitionView):
         made, created = sign_ups.sign_up(
             self.caller, event, address=request.META.get("REMOTE_ADDR", ""), **self.body(NewSignUp)
         )
-        return answer(self.show(SignUp, made), created)
+        return self.reply(SignUp, made, created)
 
 
 class SignUpBase(ApiView):
@@ -91,7 +90,7 @@ class CheckInView(SignUpBase):
     @documented("check_in", Entrant, body=CheckIn, example={"players": [None, None]})
     def post(self, request: Request, id: UUID) -> Response:
         """Enters them. 409 `ambiguous_name` if several players have a name and `players` does not say."""
-        return Response(Entrant(sign_ups.check_in(self.caller, self.find(id), **self.body(CheckIn))).data)
+        return self.reply(Entrant, sign_ups.check_in(self.caller, self.find(id), **self.body(CheckIn)))
 
 
 urlpatterns = [

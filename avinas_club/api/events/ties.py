@@ -15,7 +15,7 @@ from avinas_club.api.sheets import BySide
 from avinas_club.api.teams import Team
 from common.addresses import public_url
 from common.fields import Choice, Id, Several, StrictSerializer
-from games.access import existing, require
+from games.access import require
 from leagues import captains
 from leagues.models import TeamTie
 from leagues.operations.event_settings import MAX_BOARDS
@@ -89,21 +89,19 @@ class TieWithTeams(Tie):
 
 class TieBase(ApiView):
     def find(self, id: UUID, ability: Ability | None) -> TeamTie:
-        tie = existing(
-            self.caller, TeamTie.objects.select_related("round__event__club").filter(pk=id).first()
-        )
+        tie = self.stored(TeamTie.objects.select_related("round__event__club"), id)
         if ability and not (ability == Ability.READ and captains.side_of(self.caller, tie)):
             require(self.caller, tie.club, ability)
         return tie
 
     def afresh(self, id: UUID) -> Response:
-        return Response(self.show(TieWithTeams, self.find(id, None)))
+        return self.reply(TieWithTeams, self.find(id, None))
 
 
 class TieView(TieBase):
     @documented("get_tie", TieWithTeams)
     def get(self, request: Request, id: UUID) -> Response:
-        return Response(self.show(TieWithTeams, self.find(id, Ability.READ)))
+        return self.reply(TieWithTeams, self.find(id, Ability.READ))
 
     @documented("award_tie", TieWithTeams, body=TieChanges, example={"awarded": "a"})
     def patch(self, request: Request, id: UUID) -> Response:

@@ -12,8 +12,8 @@ from rest_framework.response import Response
 
 from avinas_club.api.base.bodies import to_json
 from avinas_club.api.base.formats import OrSpreadsheet, spreadsheet_format
-from avinas_club.api.base.paging import PageQuery, page
-from avinas_club.api.base.schema import documented, page_of
+from avinas_club.api.base.paging import PageQuery
+from avinas_club.api.base.schema import documented
 from avinas_club.api.base.views import PolledView, conditional
 from avinas_club.api.matches import serializers
 from avinas_club.api.matches.base import MatchView, match_tag, shown_match
@@ -39,14 +39,16 @@ from scoring.paper import PaperResult
 class MatchesView(MatchView):
     content_negotiation_class = OrSpreadsheet
 
-    @documented("list_matches", page_of(serializers.MatchRow), query=serializers.MatchQuery, spreadsheet=True)
+    @documented(
+        "list_matches", serializers.MatchRow, query=serializers.MatchQuery, paged=True, spreadsheet=True
+    )
     def get(self, request: Request, club: str) -> HttpResponse:
         """Newest first by default, without their hands. A table's key lists the matches that it reaches."""
         found = find_club(self.caller, club, Ability.LOOK_UP)
         if file_format := spreadsheet_format(request):
             return matches_download(found, file_format, self.matches(found))
         inside = self.caller.may(Ability.READ_STAKES, found)
-        return page(request, self.matches(found), lambda rows: match_rows(rows, inside=inside))
+        return self.page(self.matches(found), lambda rows: match_rows(rows, inside=inside))
 
     def matches(self, club: Club) -> QuerySet[Match]:
         asked = self.filters(serializers.MatchQuery, club)
@@ -132,14 +134,12 @@ class MatchPenaltiesView(MatchView):
 
 
 class HistoryView(MatchView):
-    @documented("list_history", page_of(serializers.Change), query=PageQuery)
+    @documented("list_history", serializers.Change, paged=True)
     def get(self, request: Request, id: UUID) -> Response:
         """Every change, oldest first."""
         match = find_match(self.caller, id)
         require(self.caller, match.club, Ability.READ_BOOKS)
-        return page(
-            request, match.history.order_by("version"), lambda rows: serializers.Change(rows, many=True).data
-        )
+        return self.page(match.history.order_by("version"), serializers.Change)
 
 
 urlpatterns = [
