@@ -11,9 +11,9 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from avinas_club.api.base.formats import OrSpreadsheet, spreadsheet_format
-from avinas_club.api.base.published import PublishedTable, TableQuery, published_answer
 from avinas_club.api.base.schema import DocumentSerializer, documented
 from avinas_club.api.base.views import ApiView
+from avinas_club.api.standings import PublishedTable, TableQuery, published_answer
 from common.fields import Choice, Id, StrictSerializer, Text
 from games.access import find_club
 from leagues.queries.ratings import forecast, pair_statistics, player_statistics, read_ratings

@@ -1,4 +1,4 @@
-"""The standings of a club, a season or an event."""
+"""The standings of a club, a season or an event, and how any published table is served."""
 
 from functools import lru_cache
 from typing import Any
@@ -11,17 +11,34 @@ from rest_framework import serializers
 from rest_framework.request import Request
 
 from avinas_club.api.base.formats import OrSpreadsheet, spreadsheet_format
-from avinas_club.api.base.published import PublishedTable, TableQuery, published_answer
 from avinas_club.api.base.schema import DocumentSerializer, documented
-from avinas_club.api.base.views import PolledView, SeasonId, query_in, with_current_season
-from common.fields import AN_ID, Choice, Id, Text
+from avinas_club.api.base.views import PolledView, SeasonId, conditional, etag, query_in, with_current_season
+from common.fields import AN_ID, Choice, Id, QueryWhole, StrictSerializer, Text
 from common.refusals import Invalid
 from games.access import club_named, require_following
 from games.callers import Caller
-from leagues.queries.published import read_by_slug, read_published
+from leagues.queries.published import Published, read_by_slug, read_published
 from leagues.standings.tie_breaks import BOARDS, TIE_BREAKS
 from leagues.topics import STANDINGS
 from records.exports import table_download
+
+
+class TableQuery(StrictSerializer):
+    by = Choice(["pairs", "players"], default="pairs")
+    limit = QueryWhole(1, 1_000_000, required=False, help_text="Only the top of the table.")
+
+
+class PublishedTable(DocumentSerializer):
+    stale = serializers.BooleanField(
+        help_text="True from a change that bears on it until new figures are out."
+    )
+    computed_at = serializers.DateTimeField(allow_null=True)
+
+
+def published_answer(
+    request: HttpRequest, table: Published, name: str, limit: int | None = None
+) -> HttpResponse:
+    return conditional(request, etag(table.tag, name, limit or "all"), lambda: table.as_json(limit))
 
 
 class StandingsQuery(TableQuery):

@@ -1,4 +1,4 @@
-"""Events, how far they have got, and a knockout's bracket."""
+"""Events, plans for one, how far they have got, and a knockout's bracket."""
 
 from uuid import UUID
 
@@ -10,10 +10,10 @@ from rest_framework.response import Response
 
 from avinas_club.api.base.paging import PageQuery
 from avinas_club.api.base.schema import DocumentSerializer, Fault, documented
-from avinas_club.api.base.views import SeasonId
+from avinas_club.api.base.views import ApiView, SeasonId
 from avinas_club.api.competitions import Closing, Competition, CompetitionSettings, CompetitionView, Copying
 from avinas_club.api.sheets import BySide
-from common.fields import Choice, Flag, Hour, Id, Moment, StrictSerializer, Text, Whole
+from common.fields import Choice, Flag, Hour, Id, Moment, QueryWhole, StrictSerializer, Text, Whole
 from common.refusals import NotFound
 from games import models
 from games.access import find_club
@@ -24,6 +24,7 @@ from leagues.operations.competitions import MAX_ROUNDS
 from leagues.operations.entrants import MAX_ENTRANTS
 from leagues.operations.event_settings import MAX_LEGS
 from leagues.operations.events import add_event, change_event, remove_event
+from leagues.plans import MOST_HOURS, USUAL_MINUTES, own_pace, plans_for
 from leagues.queries.brackets import bracket_document
 from leagues.queries.events import events_of
 from players.abilities import Ability
@@ -245,6 +246,33 @@ class PlacingsView(CompetitionView):
         return Response({"final": progress.over, "results": results})
 
 
+class PlanQuery(StrictSerializer):
+    pairs = QueryWhole(2, MAX_ENTRANTS)
+    tables = QueryWhole(1, MAX_ENTRANTS)
+    minutes = QueryWhole(1, MOST_HOURS * 60)
+
+
+class Plan(DocumentSerializer):
+    event = serializers.DictField(help_text="Settings to make the event with.")
+    rounds = serializers.IntegerField()
+    minutes = serializers.IntegerField()
+    least_matches = serializers.IntegerField(help_text="How many every pair gets.")
+
+
+class Plans(DocumentSerializer):
+    results = Plan(many=True)
+    own_times = serializers.BooleanField(help_text="Whether the lengths come from this club's matches.")
+
+
+class PlansView(ApiView):
+    @documented("list_plans", Plans, query=PlanQuery)
+    def get(self, request: Request, club: str) -> Response:
+        """Up to three that fit."""
+        pace = own_pace(find_club(self.caller, club, Ability.ORGANISE))
+        plans = plans_for(**self.query(PlanQuery), pace=pace or USUAL_MINUTES)
+        return self.reply(Plans, {"results": plans, "own_times": bool(pace)})
+
+
 urlpatterns = [
     path("clubs/<slug:club>/events/", EventsView.as_view(), name="api-events"),
     path("events/<uuid:id>/", EventView.as_view(), name="api-event"),
@@ -252,4 +280,5 @@ urlpatterns = [
     path("events/<uuid:id>/bracket/", BracketView.as_view(), name="api-bracket"),
     path("events/<uuid:id>/bracket/conflicts/", ConflictsView.as_view(), name="api-conflicts"),
     path("events/<uuid:id>/placings/", PlacingsView.as_view(), name="api-placings"),
+    path("clubs/<slug:club>/plans/", PlansView.as_view(), name="api-plans"),
 ]

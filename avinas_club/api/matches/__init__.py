@@ -1,7 +1,5 @@
 """Matches, their hands, and how they end."""
 
-from avinas_club.api.matches import chances, endings, hands, matches, reconciling
+from avinas_club.api.matches import endings, hands, matches
 
-urlpatterns = [
-    route for module in (matches, hands, endings, reconciling, chances) for route in module.urlpatterns
-]
+urlpatterns = [route for module in (matches, hands, endings) for route in module.urlpatterns]

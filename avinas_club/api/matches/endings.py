@@ -3,13 +3,13 @@
 from uuid import UUID
 
 from django.urls import path
-from rest_framework.fields import IntegerField
+from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
 from avinas_club.api.base.schema import DocumentSerializer, documented
-from avinas_club.api.matches import serializers
 from avinas_club.api.matches.base import MatchView
+from avinas_club.api.matches.serializers import Match, PaperResult
 from avinas_club.api.players import PLAYER_IDS
 from common.fields import Choice, Flag, Id, StrictSerializer, Text
 from games.access import find_club
@@ -17,7 +17,7 @@ from games.operations import endings
 from games.operations.confirmation import confirm, confirm_waiting, dispute
 from leagues.operations.leaving import substitute
 from players.abilities import Ability
-from scoring.paper import PaperResult
+from scoring import paper
 from scoring.seats import SIDES
 
 
@@ -43,77 +43,67 @@ class NewDispute(Confirmation):
 
 class ResultView(MatchView):
     @documented(
-        "set_result",
-        serializers.Match,
-        body=serializers.PaperResult,
-        example={"marks": {"a": 12, "b": 7}, "rams": {"a": 0, "b": 3}},
+        "set_result", Match, body=PaperResult, example={"marks": {"a": 12, "b": 7}, "rams": {"a": 0, "b": 3}}
     )
     def put(self, request: Request, id: UUID) -> Response:
         """The totals from a paper sheet. While set, they stand in place of any hands."""
-        result = PaperResult.from_dict(self.body(serializers.PaperResult))
+        result = paper.PaperResult.from_dict(self.body(PaperResult))
         return self.changed(endings.set_result(self.caller, id, result))
 
-    @documented("remove_result", serializers.Match)
+    @documented("remove_result", Match)
     def delete(self, request: Request, id: UUID) -> Response:
         return self.changed(endings.set_result(self.caller, id, None))
 
 
 class RulingView(MatchView):
     @documented(
-        "set_ruling",
-        serializers.Match,
-        body=NewRuling,
-        example={"kind": "forfeit", "side": "b", "note": "Absent"},
+        "set_ruling", Match, body=NewRuling, example={"kind": "forfeit", "side": "b", "note": "Absent"}
     )
     def put(self, request: Request, id: UUID) -> Response:
         """`time` only sets `time_called`; the others override the sheet. A table may void its own friendly."""
         return self.changed(endings.rule(self.caller, id, **self.body(NewRuling)))
 
-    @documented("remove_ruling", serializers.Match)
+    @documented("remove_ruling", Match)
     def delete(self, request: Request, id: UUID) -> Response:
         """Takes back the ruling, and the call of time."""
         return self.changed(endings.remove_ruling(self.caller, id))
 
 
 class EndView(MatchView):
-    @documented("end_match", serializers.Match, body=Ending, example={"after": None})
+    @documented("end_match", Match, body=Ending, example={"after": None})
     def put(self, request: Request, id: UUID) -> Response:
         """Decides the sheet as it stands. An organiser may at any time, the table once time is called."""
         return self.changed(endings.end_match(self.caller, id, **self.body(Ending)))
 
-    @documented("resume_match", serializers.Match)
+    @documented("resume_match", Match)
     def delete(self, request: Request, id: UUID) -> Response:
         return self.changed(endings.resume_match(self.caller, id))
 
 
 class ConfirmView(MatchView):
-    @documented("confirm_result", serializers.Match, body=Confirmation, example={"side": "b", "winner": "a"})
+    @documented("confirm_result", Match, body=Confirmation, example={"side": "b", "winner": "a"})
     def post(self, request: Request, id: UUID) -> Response:
         return self.changed(confirm(self.caller, id, **self.body(Confirmation)))
 
 
 class DisputeView(MatchView):
     @documented(
-        "dispute_result",
-        serializers.Match,
-        body=NewDispute,
-        example={"side": "b", "winner": "a", "note": "Hand 4"},
+        "dispute_result", Match, body=NewDispute, example={"side": "b", "winner": "a", "note": "Hand 4"}
     )
     def post(self, request: Request, id: UUID) -> Response:
         return self.changed(dispute(self.caller, id, **self.body(NewDispute)))
 
 
 class Confirmed(DocumentSerializer):
-    confirmed = IntegerField(help_text="How many results.")
+    confirmed = serializers.IntegerField(help_text="How many results.")
 
 
 class ConfirmWaitingView(MatchView):
     @documented("confirm_waiting_results", Confirmed)
     def post(self, request: Request, club: str) -> Response:
         """Every result that waits for its sides, but none that is disputed or locked."""
-        return Response(
-            {"confirmed": confirm_waiting(self.caller, find_club(self.caller, club, Ability.ORGANISE))}
-        )
+        found = find_club(self.caller, club, Ability.ORGANISE)
+        return Response({"confirmed": confirm_waiting(self.caller, found)})
 
 
 class Substitution(StrictSerializer):
@@ -126,10 +116,7 @@ class Substitution(StrictSerializer):
 
 class SubstituteView(MatchView):
     @documented(
-        "substitute",
-        serializers.Match,
-        body=Substitution,
-        example=dict(zip(("leaves", "enters"), PLAYER_IDS, strict=True)),
+        "substitute", Match, body=Substitution, example={"leaves": PLAYER_IDS[0], "enters": PLAYER_IDS[1]}
     )
     def post(self, request: Request, id: UUID) -> Response:
         """A drawn pair keeps its points. A stand-in who has a seat or a bye of their own earns nothing here."""

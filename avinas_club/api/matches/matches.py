@@ -7,14 +7,15 @@ from uuid import UUID
 from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.urls import path
+from rest_framework.fields import FloatField, UUIDField
 from rest_framework.request import Request
 from rest_framework.response import Response
 
 from avinas_club.api.base.bodies import to_json
 from avinas_club.api.base.formats import OrSpreadsheet, spreadsheet_format
 from avinas_club.api.base.paging import PageQuery
-from avinas_club.api.base.schema import documented
-from avinas_club.api.base.views import PolledView, conditional
+from avinas_club.api.base.schema import DocumentSerializer, documented
+from avinas_club.api.base.views import ApiView, PolledView, conditional
 from avinas_club.api.matches import serializers
 from avinas_club.api.matches.base import MatchView, match_tag, shown_match
 from avinas_club.api.players import PLAYER_IDS
@@ -30,6 +31,7 @@ from games.operations.hands import Entry
 from games.operations.matches import NewMatch, mend_match, replace_match_key, start_match, take_back_match
 from games.queries import filter_matches, find_match, glance_at, scored_match
 from games.scopes import within_reach
+from leagues.queries.chances import moments_of
 from players.abilities import Ability
 from players.models import Club
 from records.exports import matches_download
@@ -95,11 +97,11 @@ def _read(request: HttpRequest, caller: Caller, id: UUID) -> HttpResponse:
 class OneMatchView(MatchView, PolledView):
     @staticmethod
     def answer_ahead(request: HttpRequest, caller: Caller, id: UUID) -> HttpResponse | None:
-        match = glance_at(id=id) if "HTTP_IF_NONE_MATCH" in request.META else None
-        tag = (
-            match_tag(caller, match, inside=Ability.READ_STAKES in require(caller, match)) if match else None
-        )
-        return (unchanged(request, tag) if tag else None) or _read(request, caller, id)
+        if "HTTP_IF_NONE_MATCH" in request.META and (match := glance_at(id=id)):
+            inside = Ability.READ_STAKES in require(caller, match)
+            if response := unchanged(request, match_tag(caller, match, inside=inside)):
+                return response
+        return _read(request, caller, id)
 
     @documented("get_match", serializers.Match, tagged=True)
     def get(self, request: Request, id: UUID) -> HttpResponse:
@@ -142,10 +144,30 @@ class HistoryView(MatchView):
         return self.page(match.history.order_by("version"), serializers.Change)
 
 
+class Chance(DocumentSerializer):
+    hand = UUIDField(allow_null=True, help_text="Null at the start.")
+    a = FloatField(help_text="Side a's chance of winning. A draw counts as half.")
+
+
+class Chances(DocumentSerializer):
+    results = Chance(many=True)
+
+
+class ChancesView(ApiView):
+    @documented("get_chances", Chances)
+    def get(self, request: Request, id: UUID) -> Response:
+        """At the start and after each counted hand, if the sides are equally good."""
+        match = find_match(self.caller, id)
+        require(self.caller, match)
+        moments = moments_of(scored_match(match))
+        return Response({"results": [{"hand": moment.hand, "a": round(moment.a, 6)} for moment in moments]})
+
+
 urlpatterns = [
     path("clubs/<slug:club>/matches/", MatchesView.as_view(), name="api-matches"),
     path("matches/<uuid:id>/", OneMatchView.as_view(), name="api-one-match"),
     path("matches/<uuid:id>/rotate-key/", MatchKeyView.as_view(), name="api-match-key"),
     path("matches/<uuid:id>/penalties/", MatchPenaltiesView.as_view(), name="api-match-penalties"),
     path("matches/<uuid:id>/history/", HistoryView.as_view(), name="api-history"),
+    path("matches/<uuid:id>/chances/", ChancesView.as_view(), name="api-chances"),
 ]
