@@ -75,29 +75,36 @@ class DemoSeason:
         played = played or self.hall.deal(match)
         write_down(match, played, match.played_at + PER_HAND * len(played), cards=cards)
 
+    def play_rounds(
+        self, event: Event, count: int, starts_at: datetime, each: timedelta = PER_ROUND, cards: bool = False
+    ) -> None:
+        for done in range(count):
+            for match in self.draw(event, done + 1, starts_at + each * done):
+                self.finish(match, cards=cards)
+
+    def home_fixtures(self, event: Event, starts_at: datetime) -> list[Match]:
+        """Draws them all, a week apart, and gives those that are past."""
+        self.draw(event, 1, starts_at)
+        draw_fixtures(CALLER, event, starts_at + timedelta(days=7))
+        # Played at home, each by its own link.
+        event.matches.update(table=None)
+        return list(event.matches.filter(played_at__lt=self.now).order_by("played_at", "slot"))
+
     def night(self, name: str, format: str, starts_at: datetime, present: Sequence[UUID]) -> None:
         event = self.timed_event(name, format, starts_at, present, ROUNDS)
-        for done in range(ROUNDS):
-            for match in self.draw(event, done + 1, starts_at + PER_ROUND * done):
-                self.finish(match)
+        self.play_rounds(event, ROUNDS, starts_at)
         change_event(CALLER, event, closed=True)
 
     def cup(self, starts_at: datetime) -> None:
         event = self.event("Club cup", "knockout", starts_at)
         enter_leaders(CALLER, event, 6)
-        for done in range(ROUNDS):
-            for match in self.draw(event, done + 1, starts_at + 2 * PER_ROUND * done):
-                self.finish(match, cards=True)
+        self.play_rounds(event, ROUNDS, starts_at, 2 * PER_ROUND, cards=True)
         change_event(CALLER, event, closed=True)
 
     def league(self, starts_at: datetime) -> None:
         event = self.event("Home league", "round_robin", starts_at)
         set_attendance(CALLER, event, self.pairs[:6])
-        self.draw(event, 1, starts_at)
-        draw_fixtures(CALLER, event, starts_at + timedelta(days=7))
-        # Played at home, each by its own link.
-        event.matches.update(table=None)
-        forfeited, *played = event.matches.filter(played_at__lt=self.now).order_by("played_at", "slot")
+        forfeited, *played = self.home_fixtures(event, starts_at)
         for match in played:
             self.finish(match)
         rule(CALLER, forfeited.id, "forfeit", "b", "Could not come")
@@ -128,18 +135,13 @@ class DemoSeason:
             squad = {"pairs": self.pairs[number :: len(VILLAGES)], "venue": f"{name}, the old school"}
             team = add_team(CALLER, self.club, name=name, id=uuid5(self.pairs[0], name), **squad)[0]
             enter(CALLER, event, team=team.id)
-        self.draw(event, 1, starts_at)
-        draw_fixtures(CALLER, event, starts_at + timedelta(days=7))
-        event.matches.update(table=None)
-        for match in event.matches.filter(played_at__lt=self.now).order_by("played_at", "slot"):
+        for match in self.home_fixtures(event, starts_at):
             self.finish(match)
 
     def tonight(self) -> None:
         starts_at = self.now - 3 * PER_ROUND
         event = self.timed_event("Club night", "swiss", starts_at, self.pairs[:11], ROUNDS + 1)
-        for done in range(2):
-            for match in self.draw(event, done + 1, starts_at + PER_ROUND * done):
-                self.finish(match, cards=True)
+        self.play_rounds(event, 2, starts_at, cards=True)
         *playing, disputed, finished = self.draw(event, 3, starts_at + 2 * PER_ROUND)
         for place, match in enumerate(playing):
             played = self.hall.deal(match)
