@@ -14,7 +14,7 @@ from rest_framework import parsers, serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from avinas_club.api.base.schema import DocumentSerializer, StoredSerializer, documented
+from avinas_club.api.base.schema import DocumentSerializer, Ids, StoredSerializer, documented
 from avinas_club.api.base.views import ApiView
 from common.fields import Choice, Flag, Id, StrictSerializer, Text, Whole, Worded
 from common.refusals import Invalid
@@ -117,9 +117,7 @@ class ImportProblem(DocumentSerializer):
     code = serializers.CharField()
     detail = serializers.CharField()
     name = serializers.CharField(required=False)
-    choices = serializers.ListField(
-        child=serializers.UUIDField(), required=False, help_text="`ambiguous_name`."
-    )
+    choices = Ids(required=False, help_text="`ambiguous_name`.")
     player = serializers.UUIDField(required=False, help_text="`similar_name`: the new player.")
     similar = serializers.UUIDField(required=False, help_text="`similar_name`: the one to merge into.")
     match = serializers.UUIDField(required=False, help_text="`changed_copy`: the match already there.")

@@ -3,13 +3,12 @@
 from uuid import UUID
 
 from django.urls import path
-from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
 from avinas_club.api.base.paging import PageQuery
-from avinas_club.api.base.schema import StoredSerializer, documented
+from avinas_club.api.base.schema import Ids, StoredSerializer, documented
 from avinas_club.api.base.views import ApiView
 from common.fields import Flag, Id, Several, StrictSerializer, Text
 from games.access import find, find_club, require_open
@@ -63,7 +62,7 @@ class NewPair(PairChanges):
 
 
 class Pair(StoredSerializer):
-    players = serializers.SerializerMethodField()
+    players = Ids(read_only=True)
     names = serializers.SerializerMethodField()
 
     class Meta:
@@ -73,10 +72,6 @@ class Pair(StoredSerializer):
             "name": "Empty unless the pair was given one.",
             "label": "Its name, or else its players' names.",
         }
-
-    @extend_schema_field(serializers.ListField(child=serializers.UUIDField()))
-    def get_players(self, pair: models.Pair) -> list[str]:
-        return [str(player.id) for player in pair.players]
 
     def get_names(self, pair: models.Pair) -> list[str]:
         return [player.name for player in pair.players]

@@ -11,7 +11,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from avinas_club.api.base.formats import OrSpreadsheet, spreadsheet_format
-from avinas_club.api.base.schema import DocumentSerializer, documented
+from avinas_club.api.base.schema import DocumentSerializer, Ids, documented
 from avinas_club.api.base.views import ApiView
 from avinas_club.api.standings import PublishedTable, TableQuery, published_answer
 from common.fields import Choice, Id, StrictSerializer, Text
@@ -52,7 +52,7 @@ class RatingRow(DocumentSerializer):
     always_with = serializers.UUIDField(
         required=False, allow_null=True, help_text="Of a player: the partner they cannot be told apart from."
     )
-    players = serializers.ListField(child=serializers.UUIDField(), required=False, help_text="Of a pair.")
+    players = Ids(required=False, help_text="Of a pair.")
 
 
 class Ratings(PublishedTable):

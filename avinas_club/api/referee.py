@@ -20,7 +20,7 @@ from common.refusals import rules_apply
 from games.access import require
 from games.cards import Report, recorded_hand
 from games.queries import find_match, scored_match
-from scoring.cards import Game, Record, referee
+from scoring.cards import Record, referee
 from scoring.hands import HAND_FIELDS, KINDS, KNOCKS, SUITS
 from scoring.seats import SEATS
 
@@ -112,7 +112,7 @@ class Trick(DocumentSerializer):
 
 
 class RefereedHand(DocumentSerializer):
-    hand = HandFacts(help_text="Ready to submit.")
+    hand = HandFacts(source="hand.as_dict", help_text="Ready to submit.")
     tricks = Trick(many=True, help_text="Those that count.")
     uncounted_tricks = Trick(many=True, help_text="Played on after the house rule `at_61` ended the hand.")
 
@@ -124,14 +124,6 @@ class KeptRecord(RefereedHand):
     )
 
 
-def _refereed(game: Game) -> dict[str, Any]:
-    return {
-        "hand": game.hand().as_dict(),
-        "tricks": [trick._asdict() for trick in game.tricks],
-        "uncounted_tricks": [trick._asdict() for trick in game.uncounted_tricks],
-    }
-
-
 class RefereeView(ApiView):
     authentication_classes = ()
 
@@ -140,14 +132,14 @@ class RefereeView(ApiView):
         RefereedHand,
         body=CardRecord,
         example=RECORD_EXAMPLE,
-        answer_example=_refereed(referee(Record.from_dict(RECORD_EXAMPLE))),
+        answer_example=dict(RefereedHand(referee(Record.from_dict(RECORD_EXAMPLE))).data),
     )
     def post(self, request: Request) -> Response:
         """Checks a hand card by card and derives its result. Stores nothing and needs no token."""
         values = self.body(CardRecord)
         with rules_apply():
             game = referee(Record.from_dict(values))
-        return Response(_refereed(game))
+        return self.reply(RefereedHand, game)
 
 
 class RecordView(ApiView):
@@ -157,7 +149,7 @@ class RecordView(ApiView):
         match = find_match(self.caller, id)
         require(self.caller, match)
         _, game, fits = recorded_hand(scored_match(match), hand_id)
-        return Response({"record": Record.of(game).as_dict(), "fits": fits, **_refereed(game)})
+        return Response({"record": Record.of(game).as_dict(), "fits": fits, **RefereedHand(game).data})
 
 
 urlpatterns = [

@@ -9,7 +9,7 @@ from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from avinas_club.api.base.schema import DocumentSerializer, StoredSerializer, documented
+from avinas_club.api.base.schema import DocumentSerializer, Ids, StoredSerializer, documented
 from avinas_club.api.base.views import ApiView, answer
 from avinas_club.api.sheets import HouseRules
 from common.addresses import public_url
@@ -62,9 +62,7 @@ class FollowedTable(Table):
     last_result = serializers.UUIDField(
         allow_null=True, help_text="The last to end, while its key reaches it."
     )
-    recent_matches = serializers.ListField(
-        child=serializers.UUIDField(), help_text="Those begun here in 48 hours, latest first; at most 20."
-    )
+    recent_matches = Ids(help_text="Those begun here in 48 hours, latest first; at most 20.")
     event_names = serializers.DictField(
         child=serializers.CharField(), help_text="By id, for the events of those and of `match`."
     )

@@ -3,11 +3,10 @@
 from uuid import UUID
 
 from django.urls import path
-from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from avinas_club.api.base.schema import StoredSerializer, documented
+from avinas_club.api.base.schema import Ids, StoredSerializer, documented
 from avinas_club.api.base.views import ApiView
 from avinas_club.api.players import PLAYER_IDS, Player
 from common.fields import Id, Several, StrictSerializer, Text
@@ -35,19 +34,13 @@ class NewTeam(TeamChanges):
 
 
 class Team(StoredSerializer):
-    pairs = serializers.SerializerMethodField()
-    reserves = serializers.SerializerMethodField()
+    pairs = Ids(read_only=True)
+    reserves = Ids(read_only=True)
     players = Player(many=True, help_text="Those of its pairs, then its reserves.")
 
     class Meta:
         model = models.Team
         fields = ["id", "name", "venue", "pairs", "reserves", "players"]
-
-    def get_pairs(self, team: models.Team) -> list[UUID]:
-        return [pair.id for pair in team.pairs]
-
-    def get_reserves(self, team: models.Team) -> list[UUID]:
-        return [player.id for player in team.reserves]
 
 
 class TeamsView(ApiView):

@@ -46,6 +46,15 @@ class StoredSerializer(serializers.ModelSerializer[Any]):
         return kind, kept | {"read_only": True, "help_text": getattr(self.Meta, "notes", {}).get(name)}
 
 
+class Ids(serializers.ListField):
+    """A list of rows, shown as their ids."""
+
+    child = serializers.UUIDField()
+
+    def to_representation(self, rows: Any) -> list[Any]:
+        return [row.id for row in rows]
+
+
 class Fault(DocumentSerializer):
     code = serializers.CharField(help_text="Stable.")
     detail = serializers.CharField(help_text="Follows `Accept-Language`.")

@@ -8,7 +8,7 @@ from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from avinas_club.api.base.schema import DocumentSerializer, StoredSerializer, documented
+from avinas_club.api.base.schema import DocumentSerializer, Ids, StoredSerializer, documented
 from avinas_club.api.base.views import ApiView
 from avinas_club.api.competitions import CompetitionView
 from avinas_club.api.players import PLAYER_IDS
@@ -78,9 +78,7 @@ class Entrant(StoredSerializer):
 
 class Entrants(DocumentSerializer):
     results = Entrant(many=True)
-    tied = serializers.ListField(
-        child=serializers.UUIDField(), help_text="With `leaders`: all who are level across the cut."
-    )
+    tied = Ids(help_text="With `leaders`: all who are level across the cut.")
 
 
 class Leaving(StrictSerializer):

@@ -9,7 +9,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from avinas_club.api.base.paging import PageQuery
-from avinas_club.api.base.schema import DocumentSerializer, Fault, documented
+from avinas_club.api.base.schema import DocumentSerializer, Fault, Ids, documented
 from avinas_club.api.base.views import ApiView, SeasonId
 from avinas_club.api.competitions import Closing, Competition, CompetitionSettings, CompetitionView, Copying
 from avinas_club.api.sheets import BySide
@@ -105,9 +105,7 @@ class Event(Competition):
 
 class EventProgress(DocumentSerializer):
     rounds_drawn = serializers.IntegerField()
-    open_matches = serializers.ListField(
-        child=serializers.UUIDField(), help_text="Those that still need a result, a confirmation or a ruling."
-    )
+    open_matches = Ids(help_text="Those that still need a result, a confirmation or a ruling.")
     over = serializers.BooleanField(help_text="Closed, or played to its end.")
     obstacle = Fault(allow_null=True, help_text="What drawing the next round would be refused with.")
 
@@ -127,7 +125,7 @@ class BracketTie(DocumentSerializer):
     winner = serializers.ChoiceField(SIDES, allow_null=True)
     conflict = serializers.BooleanField()
     best_of = serializers.IntegerField()
-    matches = serializers.ListField(child=serializers.UUIDField())
+    matches = Ids()
     wins = BySide()
     tie = serializers.UUIDField(allow_null=True)
 
@@ -182,16 +180,7 @@ class EventView(CompetitionView):
 class ProgressView(CompetitionView):
     @documented("get_event_progress", EventProgress)
     def get(self, request: Request, id: UUID) -> Response:
-        progress = progress_of(self.event(id))
-        obstacle = progress.obstacle()
-        return Response(
-            {
-                "rounds_drawn": progress.rounds_drawn,
-                "open_matches": [fixture.id for fixture in progress.open_matches],
-                "over": progress.over,
-                "obstacle": obstacle and Fault(obstacle).data,
-            }
-        )
+        return self.reply(EventProgress, progress_of(self.event(id)))
 
 
 class BracketView(CompetitionView):

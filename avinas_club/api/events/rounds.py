@@ -9,7 +9,7 @@ from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from avinas_club.api.base.schema import DocumentSerializer, StoredSerializer, documented
+from avinas_club.api.base.schema import DocumentSerializer, Ids, StoredSerializer, documented
 from avinas_club.api.base.views import answer
 from avinas_club.api.competitions import CompetitionView
 from avinas_club.api.events.ties import Tie
@@ -83,7 +83,7 @@ class Round(StoredSerializer):
     locked = serializers.BooleanField(help_text="Whether all its matches are.")
     time_called = serializers.BooleanField(help_text="Whether it has been, in any of its matches.")
     matches = DrawnMatch(many=True, help_text="In the order of the draw.")
-    byes = serializers.ListField(child=serializers.UUIDField(), help_text="Pairs, or in a mixer players.")
+    byes = Ids(help_text="Pairs, or in a mixer players.")
 
     class Meta:
         model = models.Round

@@ -8,7 +8,7 @@ from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from avinas_club.api.base.schema import DocumentSerializer, documented
+from avinas_club.api.base.schema import DocumentSerializer, Ids, documented
 from avinas_club.api.base.views import ApiView
 from avinas_club.api.players import PLAYER_IDS
 from avinas_club.api.sheets import BySide
@@ -50,7 +50,7 @@ class TextBySide(DocumentSerializer):
 class Tie(DocumentSerializer):
     id = serializers.UUIDField()
     teams = TextBySide(help_text="Their ids. Side a is at home.")
-    matches = serializers.ListField(child=serializers.UUIDField(), help_text="In board order.")
+    matches = Ids(help_text="In board order.")
     boards = BySide(help_text="Won so far, with those for which the other side had no pair.")
     decided = serializers.BooleanField()
     winner = serializers.ChoiceField(SIDES, allow_null=True)
