@@ -143,10 +143,8 @@ def refuse(
 
 
 def _as_json(status: int, code: str, detail: str, headers: dict[str, str]) -> HttpResponse:
-    kind, errors = (
-        "server_error" if status >= 500 else "client_error",
-        [{"code": code, "detail": detail, "attr": None}],
-    )
+    kind = "server_error" if status >= 500 else "client_error"
+    errors = [{"code": code, "detail": detail, "attr": None}]
     return JsonResponse({"type": kind, "errors": errors}, status=status, headers=headers)
 
 
