@@ -1,6 +1,5 @@
 """A club's changes, as JSON or as server-sent events."""
 
-from collections.abc import Iterable
 from importlib import import_module
 from typing import Any, NamedTuple
 
@@ -11,13 +10,12 @@ from django.urls import path
 from drf_spectacular.types import OpenApiTypes
 from drf_spectacular.utils import OpenApiResponse
 from rest_framework import serializers
-from rest_framework.negotiation import BaseContentNegotiation
-from rest_framework.renderers import BaseRenderer
 from rest_framework.request import Request
 from rest_framework.response import Response
 
 from avinas_club.api.base.authentication import caller_in_header
 from avinas_club.api.base.bodies import to_json
+from avinas_club.api.base.formats import AlwaysJSON
 from avinas_club.api.base.schema import DocumentSerializer, Refusal, StoredSerializer, documented
 from avinas_club.api.base.views import ApiView, query_in
 from common.fields import Choice, Id, QueryWhole, StrictSerializer, Text
@@ -97,15 +95,6 @@ class EventStream(HttpResponse):
         headers = {"Cache-Control": "no-store, no-transform", "X-Accel-Buffering": "no"}
         super().__init__(b"".join(map(as_event, changes)), EVENT_STREAM, headers=headers)
         self.follower, self.credential = follower, credential
-
-
-class AlwaysJSON(BaseContentNegotiation):
-    """The view makes the stream itself, and a refusal is JSON whatever was asked for."""
-
-    def select_renderer(
-        self, request: Request, renderers: Iterable[BaseRenderer], format_suffix: Any = None
-    ) -> Any:
-        return next((renderer, renderer.media_type) for renderer in renderers)
 
 
 class ChangesView(ApiView):

@@ -11,11 +11,11 @@ from django.urls import path
 from django.utils.translation import gettext
 from drf_spectacular.types import OpenApiTypes
 from rest_framework import serializers
-from rest_framework.negotiation import BaseContentNegotiation
 from rest_framework.request import Request
 from rest_framework.response import Response
 
 from avinas_club.api.base.bodies import to_json
+from avinas_club.api.base.formats import AlwaysJSON
 from avinas_club.api.base.schema import DocumentSerializer, documented
 from avinas_club.api.base.views import ApiView, conditional, etag
 from avinas_club.api.events.events import Event
@@ -158,15 +158,9 @@ class CalendarQuery(StrictSerializer):
         return attrs
 
 
-class WhateverIsAccepted(BaseContentNegotiation):
-    """Calendars ask for all sorts of types. A refusal is JSON for them all."""
-
-    def select_renderer(self, request: Request, renderers: Any, format_suffix: str | None = None) -> Any:
-        return renderers[0], renderers[0].media_type
-
-
 class CalendarView(ApiView):
-    content_negotiation_class = WhateverIsAccepted
+    # Calendars ask for all sorts of types.
+    content_negotiation_class = AlwaysJSON
 
     @documented("get_calendar", None, query=CalendarQuery, more={(200, "text/calendar"): OpenApiTypes.STR})
     def get(self, request: Request, club: str) -> HttpResponse:

@@ -1,10 +1,8 @@
-"""`?format=csv` and `?format=xlsx`."""
+"""Answers that are not JSON, such as `?format=csv` and `?format=xlsx`."""
 
-from collections.abc import Iterable
 from typing import Any
 
 from rest_framework.negotiation import DefaultContentNegotiation
-from rest_framework.renderers import BaseRenderer
 from rest_framework.request import Request
 
 from avinas_club.api.base.views import query_in
@@ -16,14 +14,17 @@ class FormatQuery(StrictSerializer):
     format = Choice(["json", *CONTENT_TYPES], required=False, help_text="A spreadsheet is not paged.")
 
 
-class OrSpreadsheet(DefaultContentNegotiation):
-    """The view makes the spreadsheet itself, and a refusal is JSON whatever was asked for."""
+class AlwaysJSON(DefaultContentNegotiation):
+    """The view makes its stream or file itself, and a refusal is JSON whatever was asked for."""
 
-    def select_renderer(
-        self, request: Request, renderers: Iterable[BaseRenderer], format_suffix: str | None = None
-    ) -> Any:
+    def select_renderer(self, request: Request, renderers: Any, format_suffix: str | None = None) -> Any:
+        return renderers[0], renderers[0].media_type
+
+
+class OrSpreadsheet(DefaultContentNegotiation):
+    def select_renderer(self, request: Request, renderers: Any, format_suffix: str | None = None) -> Any:
         if "format" in request.query_params:
-            return next((renderer, renderer.media_type) for renderer in renderers)
+            return AlwaysJSON().select_renderer(request, renderers)
         return super().select_renderer(request, renderers, format_suffix)
 
 

@@ -1,5 +1,6 @@
 from uuid import uuid4
 
+import pytest
 from django.test import Client
 
 from games.keys import code_of, table_by_code
@@ -82,6 +83,15 @@ def test_a_signed_in_browser_reads_freely_and_writes_with_its_csrf_token(cast):
         browser.post(path, {"name": "Ona"}, "application/json", headers={"X-CSRFToken": token}).status_code
         == 201
     )
+
+
+@pytest.mark.parametrize("route", ["changes/", "calendar.ics"])
+def test_a_browser_that_posts_to_a_feed_is_told_that_it_takes_no_such_method(cast, route):
+    browser = Client(enforce_csrf_checks=True)
+    browser.force_login(cast.user())
+    browser.cookies["csrftoken"] = token = "x" * 32
+    path, headers = f"/api/v1/{cast.path}{route}", {"X-CSRFToken": token}
+    assert browser.post(path, {"name": "Ona"}, "application/json", headers=headers).status_code == 405
 
 
 def test_a_short_code_finds_its_table_however_it_is_typed_until_it_is_replaced(cast):
