@@ -1,4 +1,4 @@
-"""Events, how far they have got, and a knockout's bracket."""
+"""Events, plans for one, how far they have got, and a knockout's bracket."""
 
 from uuid import UUID
 
@@ -8,12 +8,12 @@ from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from avinas_club.api.base.paging import PageQuery, page
-from avinas_club.api.base.schema import DocumentSerializer, Fault, documented, page_of
-from avinas_club.api.base.views import SeasonId, answer
+from avinas_club.api.base.paging import PageQuery
+from avinas_club.api.base.schema import DocumentSerializer, Fault, Ids, documented
+from avinas_club.api.base.views import ApiView, SeasonId
 from avinas_club.api.competitions import Closing, Competition, CompetitionSettings, CompetitionView, Copying
 from avinas_club.api.sheets import BySide
-from common.fields import Choice, Flag, Hour, Id, Moment, StrictSerializer, Text, Whole
+from common.fields import Choice, Flag, Hour, Id, Moment, QueryWhole, StrictSerializer, Text, Whole
 from common.refusals import NotFound
 from games import models
 from games.access import find_club
@@ -24,6 +24,7 @@ from leagues.operations.competitions import MAX_ROUNDS
 from leagues.operations.entrants import MAX_ENTRANTS
 from leagues.operations.event_settings import MAX_LEGS
 from leagues.operations.events import add_event, change_event, remove_event
+from leagues.plans import MOST_HOURS, USUAL_MINUTES, own_pace, plans_for
 from leagues.queries.brackets import bracket_document
 from leagues.queries.events import events_of
 from players.abilities import Ability
@@ -104,9 +105,7 @@ class Event(Competition):
 
 class EventProgress(DocumentSerializer):
     rounds_drawn = serializers.IntegerField()
-    open_matches = serializers.ListField(
-        child=serializers.UUIDField(), help_text="Those that still need a result, a confirmation or a ruling."
-    )
+    open_matches = Ids(help_text="Those that still need a result, a confirmation or a ruling.")
     over = serializers.BooleanField(help_text="Closed, or played to its end.")
     obstacle = Fault(allow_null=True, help_text="What drawing the next round would be refused with.")
 
@@ -126,7 +125,7 @@ class BracketTie(DocumentSerializer):
     winner = serializers.ChoiceField(SIDES, allow_null=True)
     conflict = serializers.BooleanField()
     best_of = serializers.IntegerField()
-    matches = serializers.ListField(child=serializers.UUIDField())
+    matches = Ids()
     wins = BySide()
     tie = serializers.UUIDField(allow_null=True)
 
@@ -144,32 +143,32 @@ class Bracket(DocumentSerializer):
 
 
 class EventsView(CompetitionView):
-    @documented("list_events", page_of(Event), query=EventQuery)
+    @documented("list_events", Event, query=EventQuery, paged=True)
     def get(self, request: Request, club: str) -> Response:
         """The latest first."""
         found = find_club(self.caller, club)
         events = events_of(found)
         if season := self.filters(EventQuery, found).get("season"):
             events = events.filter(season=season)
-        return page(request, events, lambda rows: self.show(Event, rows, many=True))
+        return self.page(events, Event)
 
     @documented("add_event", Event, body=NewEvent, example=EVENT, creates=True)
     def post(self, request: Request, club: str) -> Response:
         found = find_club(self.caller, club, Ability.ORGANISE)
         event, created = add_event(self.caller, found, **self.body(NewEvent))
-        return answer(self.show(Event, event), created)
+        return self.reply(Event, event, created)
 
 
 class EventView(CompetitionView):
     @documented("get_event", Event)
     def get(self, request: Request, id: UUID) -> Response:
-        return Response(self.show(Event, self.event(id)))
+        return self.reply(Event, self.event(id))
 
     @documented("change_event", Event, body=EventChanges, example={"round_limit": 5})
     def patch(self, request: Request, id: UUID) -> Response:
         """Matches already drawn keep their house rules, and follow the event to another season."""
         event = change_event(self.caller, self.event(id, Ability.ORGANISE), **self.body(EventChanges))
-        return Response(self.show(Event, event))
+        return self.reply(Event, event)
 
     @documented("remove_event", None)
     def delete(self, request: Request, id: UUID) -> Response:
@@ -181,16 +180,7 @@ class EventView(CompetitionView):
 class ProgressView(CompetitionView):
     @documented("get_event_progress", EventProgress)
     def get(self, request: Request, id: UUID) -> Response:
-        progress = progress_of(self.event(id))
-        obstacle = progress.obstacle()
-        return Response(
-            {
-                "rounds_drawn": progress.rounds_drawn,
-                "open_matches": [fixture.id for fixture in progress.open_matches],
-                "over": progress.over,
-                "obstacle": obstacle and Fault(obstacle).data,
-            }
-        )
+        return self.reply(EventProgress, progress_of(self.event(id)))
 
 
 class BracketView(CompetitionView):
@@ -245,6 +235,33 @@ class PlacingsView(CompetitionView):
         return Response({"final": progress.over, "results": results})
 
 
+class PlanQuery(StrictSerializer):
+    pairs = QueryWhole(2, MAX_ENTRANTS)
+    tables = QueryWhole(1, MAX_ENTRANTS)
+    minutes = QueryWhole(1, MOST_HOURS * 60)
+
+
+class Plan(DocumentSerializer):
+    event = serializers.DictField(help_text="Settings to make the event with.")
+    rounds = serializers.IntegerField()
+    minutes = serializers.IntegerField()
+    least_matches = serializers.IntegerField(help_text="How many every pair gets.")
+
+
+class Plans(DocumentSerializer):
+    results = Plan(many=True)
+    own_times = serializers.BooleanField(help_text="Whether the lengths come from this club's matches.")
+
+
+class PlansView(ApiView):
+    @documented("list_plans", Plans, query=PlanQuery)
+    def get(self, request: Request, club: str) -> Response:
+        """Up to three that fit."""
+        pace = own_pace(find_club(self.caller, club, Ability.ORGANISE))
+        plans = plans_for(**self.query(PlanQuery), pace=pace or USUAL_MINUTES)
+        return self.reply(Plans, {"results": plans, "own_times": bool(pace)})
+
+
 urlpatterns = [
     path("clubs/<slug:club>/events/", EventsView.as_view(), name="api-events"),
     path("events/<uuid:id>/", EventView.as_view(), name="api-event"),
@@ -252,4 +269,5 @@ urlpatterns = [
     path("events/<uuid:id>/bracket/", BracketView.as_view(), name="api-bracket"),
     path("events/<uuid:id>/bracket/conflicts/", ConflictsView.as_view(), name="api-conflicts"),
     path("events/<uuid:id>/placings/", PlacingsView.as_view(), name="api-placings"),
+    path("clubs/<slug:club>/plans/", PlansView.as_view(), name="api-plans"),
 ]
