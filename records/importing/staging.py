@@ -15,6 +15,7 @@ from django.db.models import Model, Q, QuerySet
 
 from common.bulk import Rows
 from common.references import unreferenced
+from common.right_of_way import give_way
 from games.models import Match
 from players.changes import holding_club
 from players.models import Club, Pair
@@ -24,7 +25,8 @@ from records.importing.leases import Lease
 from records.models import Claim, Import, Upload
 
 # Each batch rewrites a page of each index for every player in it, so small ones make a long file dear.
-ROWS_IN_A_BATCH = 5000
+# But on SQLite a hand waits for the batch that it meets.
+ROWS_IN_A_BATCH = 3000
 SQLITE_CACHE_KB = 48_000
 MATCHES_CLEARED_AT_ONCE = 300
 # A hand that waits for SQLite's lock asks this often, in seconds, and would miss any shorter gap.
@@ -62,6 +64,7 @@ class Stage:
             self.write()
 
     def write(self) -> None:
+        give_way()
         with self.lease.writing():
             self.waiting.write()
 
