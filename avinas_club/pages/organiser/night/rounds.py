@@ -14,7 +14,7 @@ from django.utils.translation import gettext, gettext_lazy, ngettext
 
 from avinas_club.pages.addresses import Address, go_back
 from avinas_club.pages.club_pages import ClubRequest, club_page, find_event
-from avinas_club.pages.forms import NOBODY, Choices, Form, id_choice, moment_field, saved, show
+from avinas_club.pages.forms import NOBODY, Choices, Form, id_choice, moment_field, saved
 from avinas_club.pages.lines import BY_TABLE, Line
 from avinas_club.pages.organiser.night.board import watched
 from avinas_club.pages.organiser.night.competitions import show_event
@@ -188,7 +188,7 @@ def settle_cut(request: ClubRequest, id: UUID) -> HttpResponse:
 def _before_a_draw(request: ClubRequest, progress: Format, form: Form, template: str) -> HttpResponse:
     if not form.fields or saved(form):
         return redirect("manage-event", request.club.slug, progress.event.id)
-    return show(request, template, event=progress.event, form=form, progress=progress)
+    return show_event(request, progress.event, template, form=form, progress=progress)
 
 
 class FixturesForm(Form):

@@ -113,6 +113,13 @@ def test_a_league_closed_early_does_not_claim_to_be_played_out(cast, manage):
     assert "All the rounds are played" not in manage("events", league.id).text
 
 
+def test_the_page_of_an_own_draw_says_that_its_event_is_closed(cast, manage):
+    night = Night(cast, "manual", 4)
+    assert "This event is closed." not in manage("events", night.id, "draw").text
+    night.api.patch(night.path, {"closed": True})
+    assert "This event is closed." in manage("events", night.id, "draw").text
+
+
 def test_only_a_round_robin_has_a_tab_of_fixtures(cast, manage):
     league = Night(cast, "round_robin")
     assert "/fixtures/" in manage("events", league.id, "people").html
