@@ -46,11 +46,13 @@ tie_changed = Signal()
 class HeldMatch:
     """A match whose row is locked. Change `match` and `rows`, then call `save`."""
 
-    def __init__(self, caller: Caller, match: Match, rows: list[EnteredHand]) -> None:
+    def __init__(self, caller: Caller, match: Match, and_hand: UUID | None = None) -> None:
         self.caller = caller
         self.match = match
-        self.rows = [row for row in rows if row.match_id == match.id]
-        self.strangers = [row for row in rows if row.match_id != match.id]
+        self.rows: list[EnteredHand] = []
+        self.strangers: list[EnteredHand] = []
+        for row in hand_rows(match.id, and_hand):
+            (self.rows if row.match_id == match.id else self.strangers).append(row)
         self._stored = self._columns()
 
     @property
@@ -146,7 +148,7 @@ def holding(
             match = existing(caller, _locked_match(id=match_id))
             if with_club or match.tie is None:
                 require_scoring(caller, match, even_if_closed=and_hand is not None)
-                yield HeldMatch(caller, match, hand_rows(match.id, and_hand))
+                yield HeldMatch(caller, match, and_hand)
                 return
             # Its result bears on other matches, and the club must be locked first.
             transaction.set_rollback(True)

@@ -98,9 +98,10 @@ def enter_hand(caller: Caller, match_id: UUID, entry: Entry) -> Entered:
             raise Conflict("too_many_hands", too_many_hands())
         row.position = make_room(held, entry.before)
         store(held, row)
-        require_dealer(held.match, row, held.hands.index(row))
+        after = described(held, row)
+        require_dealer(held.match, row, after["number"] - 1)
         action = "hand_inserted" if entry.before else "hand_entered"
-        return Entered(held.correct(action, None, described(held, row)), True)
+        return Entered(held.correct(action, None, after), True)
 
 
 def correct_hand(

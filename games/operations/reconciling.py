@@ -15,7 +15,7 @@ from games.access import existing, require_open, require_scoring
 from games.alignment import align
 from games.callers import Caller
 from games.cards import require_dealer
-from games.hands import MAX_HANDS, hand_rows
+from games.hands import MAX_HANDS
 from games.models import EnteredHand, Match
 from games.operations import hands
 from games.operations.changing import HeldMatch
@@ -79,7 +79,7 @@ def reconcile(caller: Caller, match_id: UUID, second: SecondSheet, version: int)
 def _hold(caller: Caller, match_id: UUID) -> HeldMatch:
     match = existing(caller, Match.objects.held().select_related("club", "round").filter(pk=match_id).first())
     require_reconciling(caller, match)
-    return HeldMatch(caller, match, hand_rows(match.id))
+    return HeldMatch(caller, match)
 
 
 def require_reconciling(caller: Caller, match: Match) -> None:

@@ -8,7 +8,6 @@ from django.utils.translation import gettext
 from common.refusals import Conflict
 from games.access import require_not_closed
 from games.callers import Caller
-from games.hands import hand_rows
 from games.history import who_sits
 from games.models import Event, Match, Round
 from games.operations.changing import HeldMatch
@@ -58,7 +57,7 @@ def refill(caller: Caller, progress: Format, round: Round, place: int, lines: Li
     matches = list(round.matches.filter(tie=place, replayed=False).order_by("slot").held())
     record(caller, Type.ROUND_CHANGED, round.subject)
     if a and b and matches and progress.event.of_pairs:
-        _reseat(HeldMatch(caller, matches[0], hand_rows(matches[0].id)), draft, round, {"a": a, "b": b})
+        _reseat(HeldMatch(caller, matches[0]), draft, round, {"a": a, "b": b})
         return
     tables = [match.table_id for match in matches or round.matches.filter(tie=place).order_by("slot")]
     Match.objects.filter(pk__in=[match.pk for match in matches]).delete()
@@ -116,7 +115,7 @@ def settle_conflicts(caller: Caller, event: Event, remedy: Remedy, tie: int | No
                 continue
             if (number, place) in bracket.ties and bracket.ties[number, place].begun:
                 for match in round.matches.filter(tie=place, replayed=False).held():
-                    _set_aside(HeldMatch(caller, match, hand_rows(match.id)))
+                    _set_aside(HeldMatch(caller, match))
             refill(caller, progress, round, place, lines)
         follow_through(caller, event)
         record_competition(caller, event)

@@ -9,7 +9,6 @@ from django.utils.translation import gettext
 
 from common.refusals import Conflict, Invalid
 from games.callers import Caller
-from games.hands import hand_rows
 from games.history import who_sits
 from games.models import Match, Round, Status
 from games.operations.changing import HeldMatch
@@ -121,7 +120,7 @@ def _seat_of(entrant: Entrant, matches: Sequence[Match]) -> Seated | None:
 
 
 def _unbegun(caller: Caller, match: Match) -> HeldMatch:
-    held = HeldMatch(caller, match, hand_rows(match.id))
+    held = HeldMatch(caller, match)
     held.require_unlocked()
     if match.status != Status.SCHEDULED:
         raise Conflict("match_begun", gettext("One of their matches has begun, so they cannot be swapped."))

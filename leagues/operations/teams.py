@@ -11,7 +11,6 @@ from common.refusals import Conflict, Invalid, rules_apply
 from common.retries import create_once
 from games.access import existing, require_not_closed
 from games.callers import Caller
-from games.hands import hand_rows
 from games.history import who_sits
 from games.models import Status
 from games.operations.changing import HeldMatch
@@ -123,7 +122,7 @@ def name_players(caller: Caller, tie: TeamTie, side: Side, boards: Sequence[Sequ
         for n, match in enumerate(matches):
             players = [named[f"boards.{n}.{k}"].id for k in range(len(boards[n]))]
             if players != match.sides[side]:
-                _seat(HeldMatch(caller, match, hand_rows(match.id)), side, players, reserves)
+                _seat(HeldMatch(caller, match), side, players, reserves)
 
 
 def _seat(held: HeldMatch, side: Side, players: list[UUID], reserves: set[UUID]) -> None:
