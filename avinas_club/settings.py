@@ -126,6 +126,7 @@ SPECTACULAR_SETTINGS = {
     "SCHEMA_PATH_PREFIX": "/api/v1",
     "SERVE_INCLUDE_SCHEMA": False,
     "SERVE_AUTHENTICATION": [],
+    "GET_LIB_DOC_EXCLUDES": "avinas_club.api.base.schema.undescribed",
     "COMPONENT_SPLIT_PATCH": False,
     # Choices stay where they are used, so that adding one never renames a component.
     "POSTPROCESSING_HOOKS": [],

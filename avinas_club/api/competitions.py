@@ -57,9 +57,8 @@ class Closing(StrictSerializer):
     closed = Flag(required=False, help_text="Closing locks its matches, and reopening unlocks those again.")
 
 
+# Its context has the `caller`.
 class Competition(StoredSerializer):
-    """Its context has the `caller`."""
-
     rules = serializers.SerializerMethodField()
     points = serializers.SerializerMethodField()
     tie_breaks = serializers.SerializerMethodField()

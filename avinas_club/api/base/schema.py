@@ -6,6 +6,7 @@ from typing import Any, TypeVar
 
 from drf_spectacular.extensions import OpenApiAuthenticationExtension, OpenApiSerializerExtension
 from drf_spectacular.openapi import AutoSchema
+from drf_spectacular.plumbing import get_lib_doc_excludes
 from drf_spectacular.types import OpenApiTypes
 from drf_spectacular.utils import (
     Direction,
@@ -18,6 +19,7 @@ from rest_framework import serializers
 
 from avinas_club.api.base.formats import FormatQuery
 from avinas_club.api.base.paging import PageQuery
+from avinas_club.api.base.views import ApiView, PolledView
 from common.fields import StrictSerializer
 from records.spreadsheets import CONTENT_TYPES
 
@@ -123,6 +125,11 @@ def documented(
         responses=responses,
         examples=examples,
     )
+
+
+def undescribed() -> list[type]:
+    """Their docstrings are for maintainers, and must not stand in for a subclass's in the manual."""
+    return [*get_lib_doc_excludes(), ApiView, PolledView, DocumentSerializer, StoredSerializer]  # type: ignore[no-untyped-call]
 
 
 class Schema(AutoSchema):

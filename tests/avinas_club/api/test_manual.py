@@ -1,8 +1,11 @@
 import json
+from collections import Counter
 
 import pytest
 from django.core.management import call_command
+from drf_spectacular.generators import SchemaGenerator
 
+from common.fields import StrictSerializer
 from tests.browser import LAPTOP
 
 
@@ -17,6 +20,16 @@ def test_the_schema_is_valid_without_warnings_and_every_json_body_has_an_example
     }
     assert bodies["enter_hand"]
     assert [name for name, body in bodies.items() if body and not body.get("examples")] == []
+
+
+@pytest.mark.once
+def test_the_manual_leaves_out_what_base_classes_say_to_maintainers():
+    schema = SchemaGenerator().get_schema(public=True)
+    operations = [operation for methods in schema["paths"].values() for operation in methods.values()]
+    said = Counter(
+        each.get("description") for each in (*operations, *schema["components"]["schemas"].values())
+    )
+    assert {text for text, count in said.items() if text and count > 4} == {StrictSerializer.__doc__}
 
 
 @pytest.mark.once
