@@ -17,7 +17,7 @@ from avinas_club.pages.club_pages import ClubRequest, club_page, find_event
 from avinas_club.pages.forms import NOBODY, Choices, Form, id_choice, moment_field, saved
 from avinas_club.pages.lines import BY_TABLE, Line
 from avinas_club.pages.organiser.night.board import watched
-from avinas_club.pages.organiser.night.competitions import show_event
+from avinas_club.pages.organiser.night.competitions import is_closed, show_event
 from avinas_club.pages.organiser.night.conflicts import level_at_cut
 from avinas_club.pages.pair_titles import title_of
 from avinas_club.pages.params import paged
@@ -186,7 +186,7 @@ def settle_cut(request: ClubRequest, id: UUID) -> HttpResponse:
 
 
 def _before_a_draw(request: ClubRequest, progress: Format, form: Form, template: str) -> HttpResponse:
-    if not form.fields or saved(form):
+    if not form.fields or is_closed(progress.event) or saved(form):
         return redirect("manage-event", request.club.slug, progress.event.id)
     return show_event(request, progress.event, template, form=form, progress=progress)
 

@@ -113,11 +113,13 @@ def test_a_league_closed_early_does_not_claim_to_be_played_out(cast, manage):
     assert "All the rounds are played" not in manage("events", league.id).text
 
 
-def test_the_page_of_an_own_draw_says_that_its_event_is_closed(cast, manage):
+def test_a_closed_event_says_so_and_offers_no_own_draw(cast, manage):
     night = Night(cast, "manual", 4)
-    assert "This event is closed." not in manage("events", night.id, "draw").text
+    assert "Draw round 1" in manage("events", night.id, "draw").text
     night.api.patch(night.path, {"closed": True})
-    assert "This event is closed." in manage("events", night.id, "draw").text
+    page = manage("events", night.id, "draw")
+    assert "This event is closed." in page.text
+    assert "Draw round 1" not in page.text
 
 
 def test_only_a_round_robin_has_a_tab_of_fixtures(cast, manage):
