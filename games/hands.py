@@ -30,6 +30,7 @@ def on_the_sheet(rows: Iterable[EnteredHand]) -> list[EnteredHand]:
 def hands_of(match_ids: Sequence[UUID]) -> dict[UUID, list[EnteredHand]]:
     """The hands on each match's sheet, in one query."""
     hands: dict[UUID, list[EnteredHand]] = {id: [] for id in match_ids}
-    for row in on_the_sheet(EnteredHand.objects.filter(match__in=match_ids).order_by("position")):
+    rows = EnteredHand.objects.filter(match__in=match_ids).order_by("position") if match_ids else ()
+    for row in on_the_sheet(rows):
         hands[row.match_id].append(row)
     return hands

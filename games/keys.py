@@ -3,7 +3,7 @@
 import base64
 import secrets
 from collections.abc import Mapping
-from typing import Any, Protocol
+from typing import Annotated, Any, NotRequired, Protocol, TypedDict
 from uuid import UUID
 
 from django.http import HttpRequest
@@ -25,6 +25,11 @@ PAGES = {Table: "t", Match: "m", ViewingLink: "v"}
 CODE_LETTERS = "23456789ABCDEFGHJKLMNPQRSTUVWXYZ"
 # Wrong tries in one window of `players.guessing`.
 CODES_FROM_AN_ADDRESS = 300
+
+
+class Keyed(TypedDict):
+    key: NotRequired[Annotated[str, "For organisers only."]]
+    url: NotRequired[Annotated[str, "The address behind the QR code. For organisers only."]]
 
 
 class Signed(Protocol):

@@ -45,7 +45,7 @@ def scored_match(match: Match) -> ScoredMatch:
 def scored_matches(matches: Sequence[Match]) -> list[ScoredMatch]:
     """`scored_match` for many, in one query; in none for a round that is just drawn."""
     begun = [match.id for match in matches if match.status != Status.SCHEDULED]
-    hands = hands_of(begun) if begun else {}
+    hands = hands_of(begun)
     return [ScoredMatch(m, own := hands.get(m.id, []), settle(m, (row.hand for row in own))) for m in matches]
 
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 from itertools import product
 from math import prod
-from typing import Literal, NamedTuple
+from typing import Annotated, Literal, NamedTuple
 
 from scoring.hands import KNOCKS, MARGINS, Hand, HandResult, result_of
 from scoring.rules import HouseRules
@@ -17,9 +17,7 @@ FALSE_BID_PENALTY = 6
 
 
 class Factor(NamedTuple):
-    """First `sevens`, a margin or `false_bid`; then any of `knock`, `counter`, `lost`, `alone`."""
-
-    name: str
+    name: Annotated[str, "First `sevens`, a margin or `false_bid`; then `knock`, `counter`, `lost`, `alone`."]
     value: int
 
 

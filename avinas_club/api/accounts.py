@@ -1,5 +1,6 @@
 """Tokens, and who the bearer is."""
 
+from typing import Annotated, TypedDict
 from uuid import UUID
 
 from django.urls import path
@@ -8,7 +9,7 @@ from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from avinas_club.api.base.schema import DocumentSerializer, StoredSerializer, documented
+from avinas_club.api.base.schema import StoredSerializer, documented
 from avinas_club.api.base.views import ApiView
 from common.fields import Choice, StrictSerializer, Text
 from common.refusals import Forbidden
@@ -43,19 +44,19 @@ class IssuedToken(Token):
     token = serializers.CharField(help_text="Shown this once.")
 
 
-class ClubRole(DocumentSerializer):
-    slug = serializers.CharField()
-    name = serializers.CharField()
-    role = serializers.ChoiceField(Role.values)
+class ClubRole(TypedDict):
+    slug: str
+    name: str
+    role: Annotated[str, Role]
 
 
-class Bearer(DocumentSerializer):
-    kind = serializers.ChoiceField(["user", "token", "table", "match", "tie", "viewing"])
-    username = serializers.CharField(allow_null=True)
-    clubs = ClubRole(many=True)
-    club = serializers.CharField(allow_null=True, help_text="The slug of a key's club.")
-    table = serializers.UUIDField(allow_null=True)
-    match = serializers.UUIDField(allow_null=True)
+class Bearer(TypedDict):
+    kind: Annotated[str, ("user", "token", "table", "match", "tie", "viewing")]
+    username: str | None
+    clubs: list[ClubRole]
+    club: Annotated[str | None, "The slug of a key's club."]
+    table: UUID | None
+    match: UUID | None
 
 
 def _issued(token: models.Token, secret: str, status: int) -> Response:
@@ -89,16 +90,15 @@ class MeView(ApiView):
         if caller.kind == "anyone":
             raise refusal_for(caller, None)
         clubs = Club.objects.filter(pk__in=caller.roles).order_by("slug")
-        return Response(
-            {
-                "kind": caller.kind,
-                "username": caller.user and caller.user.username,
-                "clubs": [{"slug": c.slug, "name": c.name, "role": caller.roles[c.id]} for c in clubs],
-                "club": caller.scope and Club.objects.get(pk=caller.scope.club_id).slug,
-                "table": caller.table and caller.table.id,
-                "match": caller.match_id,
-            }
-        )
+        bearer: Bearer = {
+            "kind": caller.kind,
+            "username": caller.user.username if caller.user else None,
+            "clubs": [{"slug": c.slug, "name": c.name, "role": caller.roles[c.id]} for c in clubs],
+            "club": Club.objects.get(pk=caller.scope.club_id).slug if caller.scope else None,
+            "table": caller.table.id if caller.table else None,
+            "match": caller.match_id,
+        }
+        return Response(bearer)
 
 
 class TokensView(ApiView):

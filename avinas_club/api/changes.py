@@ -1,7 +1,7 @@
 """A club's changes, as JSON or as server-sent events."""
 
 from importlib import import_module
-from typing import Any, NamedTuple
+from typing import Annotated, Any, NamedTuple, TypedDict
 
 from django.conf import settings
 from django.contrib.auth import get_user
@@ -9,14 +9,13 @@ from django.http import HttpRequest, HttpResponse
 from django.urls import path
 from drf_spectacular.types import OpenApiTypes
 from drf_spectacular.utils import OpenApiResponse
-from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
 from avinas_club.api.base.authentication import caller_in_header
 from avinas_club.api.base.bodies import to_json
 from avinas_club.api.base.formats import AlwaysJSON
-from avinas_club.api.base.schema import DocumentSerializer, Refusal, StoredSerializer, documented
+from avinas_club.api.base.schema import Refusal, documented
 from avinas_club.api.base.views import ApiView, query_in
 from common.fields import Choice, Id, QueryWhole, StrictSerializer, Text
 from games.access import club_named, refusal_for
@@ -24,6 +23,7 @@ from games.callers import ANYONE, Caller, user_caller, viewing_caller, viewing_c
 from games.following import Batch, Follower, access_of
 from players import models
 from players.changes import Type, last_change
+from players.models.changes import ClubChange
 
 EVENT_STREAM = "text/event-stream"
 ALSO = {
@@ -53,18 +53,10 @@ class ChangesQuery(StrictSerializer):
     key = Text(required=False, help_text="A viewing link's key, where no header can be sent.")
 
 
-class ClubChange(StoredSerializer):
-    type = serializers.CharField(help_text=f"One of {', '.join(Type.values)}. More may come.")
-
-    class Meta:
-        model = models.Change
-        fields = ["number", "at", "match", "round", "event", "season"]
-
-
-class ChangeFeed(DocumentSerializer):
-    results = ClubChange(many=True)
-    last = serializers.IntegerField(help_text="The next `after`. It moves past what a filter left out.")
-    more = serializers.BooleanField()
+class ChangeFeed(TypedDict):
+    results: list[ClubChange]
+    last: Annotated[int, "The next `after`. It moves past what a filter left out."]
+    more: bool
 
 
 class Credential(NamedTuple):
@@ -126,8 +118,9 @@ class ChangesView(ApiView):
         changes = follower.take(batch) if batch else []
         if streaming:
             return EventStream(changes, follower, credential)
-        answer = {"results": [change.as_dict() for change in changes], "last": follower.position}
-        return Response(answer | {"more": bool(batch and batch.more)}, headers={"Cache-Control": "no-store"})
+        results, more = [change.as_dict() for change in changes], bool(batch and batch.more)
+        feed = ChangeFeed(results=results, last=follower.position, more=more)
+        return Response(feed, headers={"Cache-Control": "no-store"})
 
 
 urlpatterns = [path("clubs/<slug:club>/changes/", ChangesView.as_view(), name="api-changes")]

@@ -12,7 +12,7 @@ from avinas_club.api.base.views import ApiView
 from avinas_club.api.sheets import HouseRules
 from common.fields import Choice, Flag, StrictSerializer, Text
 from games.access import find_club
-from games.documents import shown_rules
+from games.documents.matches import shown_rules
 from players import models
 from players.abilities import Ability
 from players.names import ALPHABETS

@@ -12,7 +12,7 @@ from avinas_club.api.base.views import ApiView
 from avinas_club.api.sheets import HouseRules
 from common.fields import Choice, Day, Flag, Id, Several, StrictSerializer, Text, Whole
 from games.access import find
-from games.documents import shown_rules
+from games.documents.matches import shown_rules
 from games.models import Event, Season
 from leagues.operations.competitions import MAX_POINTS
 from leagues.queries.standings import scheme_of

@@ -2,7 +2,7 @@
 
 import json
 from datetime import datetime
-from typing import Any
+from typing import Annotated, Any, TypedDict
 from uuid import UUID
 
 from django.db.models import F
@@ -16,24 +16,25 @@ from rest_framework.response import Response
 
 from avinas_club.api.base.bodies import to_json
 from avinas_club.api.base.formats import AlwaysJSON
-from avinas_club.api.base.schema import DocumentSerializer, documented
+from avinas_club.api.base.schema import documented
 from avinas_club.api.base.views import ApiView, conditional, etag
 from avinas_club.api.events.events import Event
-from avinas_club.api.matches.serializers import MatchRow
-from avinas_club.api.ratings import PairMember, Ratings
+from avinas_club.api.ratings import Ratings
 from avinas_club.api.seasons import Season
 from avinas_club.api.standings import Standings
+from common.documents import Document, Timestamp, timestamp
 from common.fields import Choice, Id, QueryWhole, StrictSerializer, Text
 from common.refusals import Invalid
 from games.access import existing, find_club, require
 from games.callers import viewing_caller
-from games.documents import Document, match_rows, timestamp
+from games.documents.matches import MatchRow, match_rows
 from games.models.matches import Matches
 from games.queries import sat_by
 from leagues.calendars import calendar_of
 from leagues.queries import dashboard
 from leagues.queries.events import current_season
 from leagues.queries.ratings import read_ratings
+from leagues.queries.statistics import PairMember
 from players.abilities import Ability
 from players.changes import last_change
 from players.models import Club
@@ -49,16 +50,16 @@ class DashboardQuery(StrictSerializer):
     limit = QueryWhole(1, 500, default=10, help_text="For every list but `events` and `playing`.")
 
 
-class PairNames(DocumentSerializer):
-    a = serializers.CharField(allow_null=True)
-    b = serializers.CharField(allow_null=True)
+class PairNames(TypedDict):
+    a: str | None
+    b: str | None
 
 
 class NamedMatch(MatchRow):
-    pair_names = PairNames()
-    table_name = serializers.CharField(allow_null=True)
-    event_name = serializers.CharField(allow_null=True)
-    season_name = serializers.CharField(allow_null=True)
+    pair_names: PairNames
+    table_name: str | None
+    event_name: str | None
+    season_name: str | None
 
 
 class NamedEvent(Event):
@@ -68,16 +69,16 @@ class NamedEvent(Event):
         fields = [*Event.Meta.fields, "season_name"]
 
 
-class Dashboard(DocumentSerializer):
-    season = Season(allow_null=True, help_text="The current one.")
-    events = NamedEvent(many=True, help_text="All of tonight's.")
-    playing = NamedMatch(many=True)
-    fixtures = NamedMatch(many=True, help_text="The soonest first.")
-    results = NamedMatch(many=True, help_text="The latest first.")
-    standings = Standings(help_text="The season's, or all-time if there is none.")
-    ratings = Ratings()
-    cat = PairMember(many=True, help_text="The players who hold it.")
-    last_change = serializers.IntegerField(help_text="Follow the changes `after` this.")
+class Dashboard(TypedDict):
+    season: Annotated[Annotated[Document, Season] | None, "The current one."]
+    events: Annotated[list[Annotated[Document, NamedEvent]], "All of tonight's."]
+    playing: list[NamedMatch]
+    fixtures: Annotated[list[NamedMatch], "The soonest first."]
+    results: Annotated[list[NamedMatch], "The latest first."]
+    standings: Annotated[Standings, "The season's, or all-time if there is none."]
+    ratings: Ratings
+    cat: Annotated[list[PairMember], "The players who hold it."]
+    last_change: Annotated[int, "Follow the changes `after` this."]
 
 
 class DashboardView(ApiView):
@@ -88,15 +89,13 @@ class DashboardView(ApiView):
         # Read first, so that a client that follows from it may hear of a change twice, but misses none.
         last, by, limit = last_change(found.id), query.get("by"), query["limit"]
         tag = etag(last, found.version, found.tonight, self.caller.abilities(found).value, by, limit)
-        return conditional(
-            request, tag, lambda: to_json(self.shown(found, by, limit) | {"last_change": last})
-        )
+        return conditional(request, tag, lambda: to_json(self.shown(found, by, limit, last)))
 
-    def shown(self, club: Club, by: str | None, limit: int) -> Document:
+    def shown(self, club: Club, by: str | None, limit: int, last: int) -> Dashboard:
         season, inside = current_season(club), self.caller.may(Ability.READ_STAKES, club)
         standings = dashboard.standings(club, by or "pairs", season.id if season else None)
         return {
-            "season": season and self.show(Season, season),
+            "season": self.show(Season, season) if season else None,
             "events": self.show(NamedEvent, dashboard.tonights_events(club), many=True),
             "playing": _named(dashboard.playing(club), None, inside),
             "fixtures": _named(dashboard.fixtures(club), limit, inside),
@@ -104,26 +103,34 @@ class DashboardView(ApiView):
             "standings": json.loads(standings.as_json(limit)),
             "ratings": json.loads(read_ratings(club, by or "players").as_json(limit)),
             "cat": [{"id": row["id"], "name": row["name"]} for row in dashboard.cat_holders(club)[:limit]],
+            "last_change": last,
         }
 
 
-def _named(matches: Matches, limit: int | None, inside: bool) -> list[Document]:
+def _named(matches: Matches, limit: int | None, inside: bool) -> list[NamedMatch]:
     matches = matches.annotate(**{f"{name}_name": F(f"{name}__name") for name in NAMED})
     pairs = (f"pair_{side}__{member}" for side in "ab" for member in ("first", "second"))
     found = list(matches.select_related("round").prefetch_related(*pairs)[:limit])
     return [
-        row
-        | {f"{name}_name": getattr(match, f"{name}_name") for name in NAMED}
-        | {"pair_names": {"a": match.pair_a and match.pair_a.label, "b": match.pair_b and match.pair_b.label}}
+        {
+            **row,
+            "table_name": vars(match)["table_name"],
+            "event_name": vars(match)["event_name"],
+            "season_name": vars(match)["season_name"],
+            "pair_names": {
+                "a": match.pair_a.label if match.pair_a else None,
+                "b": match.pair_b.label if match.pair_b else None,
+            },
+        }
         for match, row in zip(found, match_rows(found, inside=inside), strict=True)
     ]
 
 
-class DueNext(DocumentSerializer):
-    match = serializers.UUIDField(allow_null=True)
-    table = serializers.CharField(allow_null=True, help_text="Its name.")
-    starts_at = serializers.DateTimeField(allow_null=True, help_text="Null unless a time was set.")
-    bye = serializers.BooleanField(help_text="They sit the next round out, and so have no `match`.")
+class DueNext(TypedDict):
+    match: UUID | None
+    table: Annotated[str | None, "Its name."]
+    starts_at: Annotated[Timestamp | None, "Null unless a time was set."]
+    bye: Annotated[bool, "They sit the next round out, and so have no `match`."]
 
 
 class DueNextView(ApiView):
@@ -136,14 +143,13 @@ class DueNextView(ApiView):
         match, bye = dashboard.due_next(player)
         match = None if bye else match
         start = bye.starts_at if bye else match and dashboard.time_set(match)
-        return Response(
-            {
-                "match": match and match.id,
-                "table": match.table.name if match and match.table and not match.away else None,
-                "starts_at": timestamp(start) if isinstance(start, datetime) else None,
-                "bye": bool(bye),
-            }
-        )
+        due: DueNext = {
+            "match": match.id if match else None,
+            "table": match.table.name if match and match.table and not match.away else None,
+            "starts_at": timestamp(start) if isinstance(start, datetime) else None,
+            "bye": bool(bye),
+        }
+        return Response(due)
 
 
 class CalendarQuery(StrictSerializer):

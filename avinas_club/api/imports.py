@@ -14,15 +14,15 @@ from rest_framework import parsers, serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from avinas_club.api.base.schema import DocumentSerializer, Ids, StoredSerializer, documented
+from avinas_club.api.base.schema import documented
 from avinas_club.api.base.views import ApiView
 from common.fields import Choice, Flag, Id, StrictSerializer, Text, Whole, Worded
 from common.refusals import Invalid
 from games.access import find, find_club
 from players.abilities import Ability
 from records import models
+from records.importing.documents import ImportDocument, ImportRow, import_document, import_row
 from records.importing.operations import move_import, run_again, start_import, undo_import
-from records.importing.reports import import_document, import_row
 from records.reading.dates import DATE_ORDERS
 from records.reading.endings import SCORE_KINDS
 from records.reading.files import MAX_UPLOAD_ROWS
@@ -85,81 +85,6 @@ class Undoing(StrictSerializer):
     force = Flag(required=False, help_text="Even if some of its matches have been changed since.")
 
 
-class Created(DocumentSerializer):
-    players = serializers.IntegerField()
-    matches = serializers.IntegerField()
-
-
-class ImportRow(StoredSerializer):
-    kind = serializers.ChoiceField(["results", "players", "club"], allow_null=True)
-    created = Created(help_text="In a dry run, what would be.")
-
-    class Meta:
-        model = models.Import
-        fields = [
-            "id",
-            "status",
-            "progress",
-            "dry_run",
-            "file_name",
-            "season",
-            "replaces",
-            "actor",
-            "created_at",
-            "undone_at",
-        ]
-        notes = {"progress": "From 0 to 100."}
-
-
-class ImportProblem(DocumentSerializer):
-    row = serializers.IntegerField(allow_null=True, help_text="Counts the file's own rows from 1.")
-    column = serializers.CharField(allow_null=True, help_text="As the file heads it.")
-    code = serializers.CharField()
-    detail = serializers.CharField()
-    name = serializers.CharField(required=False)
-    choices = Ids(required=False, help_text="`ambiguous_name`.")
-    player = serializers.UUIDField(required=False, help_text="`similar_name`: the new player.")
-    similar = serializers.UUIDField(required=False, help_text="`similar_name`: the one to merge into.")
-    match = serializers.UUIDField(required=False, help_text="`changed_copy`: the match already there.")
-
-
-class ImportPreview(DocumentSerializer):
-    new_players = serializers.IntegerField()
-    new_matches = serializers.IntegerField()
-    known = serializers.IntegerField(help_text="Rows that the club has already.")
-    names = serializers.ListField(child=serializers.CharField(), help_text="The first new players.")
-    matches = serializers.ListField(child=serializers.DictField(), help_text="The first new matches.")
-
-
-class Replacement(DocumentSerializer):
-    file_name = serializers.CharField()
-    kept = serializers.IntegerField()
-    added = serializers.IntegerField()
-    changed = serializers.IntegerField()
-    removed = serializers.IntegerField()
-    held = serializers.IntegerField(
-        help_text="Rows that this file lacks, and that stay for another import's sake."
-    )
-    changes = serializers.ListField(
-        child=serializers.DictField(), help_text="The first, each `was` and `now`."
-    )
-    removals = serializers.ListField(child=serializers.DictField(), help_text="The first.")
-    players = serializers.ListField(child=serializers.CharField(), help_text="Those who go.")
-    replaces = serializers.UUIDField(help_text="The earlier import.")
-
-
-class Import(ImportRow):
-    errors = ImportProblem(many=True, help_text="The first 10,000.")  # type: ignore[assignment]
-    error_count = serializers.IntegerField()
-    warnings = ImportProblem(many=True, help_text="The first 10,000.")
-    warning_count = serializers.IntegerField()
-    preview = ImportPreview(help_text="What the sound rows amount to, even when others fail.")
-    table = serializers.DictField(allow_null=True, help_text="The header and columns, as they were read.")
-    replacement = Replacement(
-        allow_null=True, help_text="What `replaces` changes; or would, if the file is like an earlier one."
-    )
-
-
 class ImportsView(ApiView):
     parser_classes = [parsers.MultiPartParser]
 
@@ -170,7 +95,7 @@ class ImportsView(ApiView):
         jobs = imports.defer("report").order_by("-created_at", "-id")
         return self.page(jobs, lambda rows: [import_row(job) for job in rows])
 
-    @documented("start_import", Import, body=NewImport, more={202: Import})
+    @documented("start_import", ImportDocument, body=NewImport, more={202: ImportDocument})
     def post(self, request: Request, club: str) -> Response:
         """A worker takes the file in, whole or not at all. Ask for the import until it is done or failed."""
         found = find_club(self.caller, club, Ability.ORGANISE)
@@ -200,25 +125,27 @@ class ImportView(ApiView):
 
 
 class OneImportView(ImportView):
-    @documented("get_import", Import)
+    @documented("get_import", ImportDocument)
     def get(self, request: Request, id: UUID) -> Response:
         return Response(import_document(self.job(id)))
 
-    @documented("move_import", Import, body=ImportMove, example={"season": None})
+    @documented("move_import", ImportDocument, body=ImportMove, example={"season": None})
     def patch(self, request: Request, id: UUID) -> Response:
         """Moves the matches that it added into a season, or out of theirs."""
         return Response(import_document(move_import(self.caller, self.job(id), **self.body(ImportMove))))
 
 
 class RunImportView(ImportView):
-    @documented("run_import", None, body=ImportAnswers, example={"date_order": "dmy"}, more={202: Import})
+    @documented(
+        "run_import", None, body=ImportAnswers, example={"date_order": "dmy"}, more={202: ImportDocument}
+    )
     def post(self, request: Request, id: UUID) -> Response:
         """Goes on from a dry run, or from a failure with its questions answered. The file is kept 7 days."""
         return Response(import_document(run_again(self.job(id), **self.body(ImportAnswers))), status=202)
 
 
 class UndoImportView(ImportView):
-    @documented("undo_import", Import, body=Undoing, example={"force": False})
+    @documented("undo_import", ImportDocument, body=Undoing, example={"force": False})
     def post(self, request: Request, id: UUID) -> Response:
         """Takes out the matches that no other import had, and those of its players that nothing else needs."""
         return Response(import_document(undo_import(self.caller, self.job(id), **self.body(Undoing))))

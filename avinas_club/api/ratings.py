@@ -11,13 +11,15 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from avinas_club.api.base.formats import OrSpreadsheet, spreadsheet_format
-from avinas_club.api.base.schema import DocumentSerializer, Ids, documented
+from avinas_club.api.base.schema import documented
 from avinas_club.api.base.views import ApiView
-from avinas_club.api.standings import PublishedTable, TableQuery, published_answer
+from avinas_club.api.standings import TableQuery, published_answer
 from common.fields import Choice, Id, StrictSerializer, Text
 from games.access import find_club
-from leagues.queries.ratings import forecast, pair_statistics, player_statistics, read_ratings
-from leagues.statistics.records import KINDS
+from leagues.queries.published import Freshness
+from leagues.queries.ratings import Forecast, forecast, read_ratings
+from leagues.queries.statistics import PairStatistics, PlayerStatistics, pair_statistics, player_statistics
+from leagues.ratings.rows import ClubRecord, RatingRow
 from players.queries import find_pair, find_player
 from records.exports import table_download
 
@@ -41,119 +43,12 @@ class ForecastQuery(StrictSerializer):
     b = SideIds()
 
 
-class RatingRow(DocumentSerializer):
-    id = serializers.UUIDField()
-    name = serializers.CharField()
-    rating = serializers.FloatField(help_text="1500 is the club's mean.")
-    low = serializers.FloatField(help_text="With `high`, a 90% interval.")
-    high = serializers.FloatField()
-    matches = serializers.IntegerField()
-    provisional = serializers.BooleanField(help_text="The results have said little so far.")
-    always_with = serializers.UUIDField(
-        required=False, allow_null=True, help_text="Of a player: the partner they cannot be told apart from."
-    )
-    players = Ids(required=False, help_text="Of a pair.")
+class Ratings(Freshness):
+    results: list[RatingRow]
 
 
-class Ratings(PublishedTable):
-    results = RatingRow(many=True)
-
-
-class Forecast(PublishedTable):
-    a = serializers.FloatField(help_text="The chance that side a wins.")
-    b = serializers.FloatField()
-
-
-class RecordHolder(DocumentSerializer):
-    type = serializers.CharField(help_text="`player`, `pair` or `match`.")
-    id = serializers.UUIDField(allow_null=True)
-    name = serializers.CharField(allow_blank=True)
-    date = serializers.DateField(allow_null=True)
-
-
-class ClubRecord(DocumentSerializer):
-    kind = serializers.CharField(help_text=", ".join(f"`{kind}`" for kind in KINDS))
-    value = serializers.FloatField()
-    shared_by = serializers.IntegerField()
-    holders = RecordHolder(many=True, help_text="The first five.")
-
-
-class ClubRecords(PublishedTable):
-    results = ClubRecord(many=True)
-
-
-class MatchCounts(DocumentSerializer):
-    played = serializers.IntegerField()
-    won = serializers.IntegerField()
-    drawn = serializers.IntegerField()
-    lost = serializers.IntegerField()
-
-
-class CareerTotals(MatchCounts):
-    winning_run = serializers.IntegerField()
-    longest_winning_run = serializers.IntegerField()
-    cats_given = serializers.IntegerField()
-    cats_taken = serializers.IntegerField()
-    declared = serializers.IntegerField(help_text="By a player: only hands entered with that seat, or alone.")
-    declared_won = serializers.IntegerField()
-    side_declared = serializers.IntegerField(help_text="By either partner.")
-    side_declared_won = serializers.IntegerField()
-    defended = serializers.IntegerField()
-    defended_won = serializers.IntegerField()
-    knocks_made = serializers.IntegerField(help_text="By either partner.")
-    knocks_lost = serializers.IntegerField()
-    rams_given = serializers.IntegerField(help_text="Left standing on beaten opponents.")
-    rams_taken = serializers.IntegerField(help_text="Left standing at the end of lost matches.")
-    rams_written_for = serializers.IntegerField(help_text="Won in hands, before striking out.")
-    rams_written_against = serializers.IntegerField()
-
-
-class RatedNight(MatchCounts):
-    date = serializers.DateField()
-    before = serializers.FloatField()
-    rating = serializers.FloatField()
-    change = serializers.FloatField()
-    low = serializers.FloatField()
-    high = serializers.FloatField()
-
-
-class Meetings(MatchCounts):
-    id = serializers.UUIDField(allow_null=True, help_text="Among partners, null is playing alone.")
-    name = serializers.CharField(allow_null=True)
-
-
-class Partnership(Meetings):
-    pair = serializers.UUIDField(allow_null=True)
-
-
-class InStandings(MatchCounts):
-    forfeits = serializers.IntegerField(help_text="Counted here, and not in `totals`.")
-    with_stand_ins = serializers.IntegerField(help_text="Of a pair: counted here, and not in `totals`.")
-    for_other_pairs = serializers.IntegerField(help_text="Of a pair: counted in `totals`, and not here.")
-
-
-class Statistics(PublishedTable):
-    id = serializers.UUIDField()
-    name = serializers.CharField()
-    rating = RatingRow(allow_null=True)
-    rated_on = serializers.DateField(allow_null=True, help_text="The club's last night of play.")
-    totals = CareerTotals()
-    in_standings = InStandings(help_text="As the all-time standings count.")
-    nights = RatedNight(many=True, help_text="The earliest first.")
-    opponents = Meetings(many=True)
-
-
-class PlayerStatistics(Statistics):
-    partners = Partnership(many=True)
-
-
-class PairMember(DocumentSerializer):
-    id = serializers.UUIDField()
-    name = serializers.CharField()
-
-
-class PairStatistics(Statistics):
-    players = PairMember(many=True)
+class ClubRecords(Freshness):
+    results: list[ClubRecord]
 
 
 class RatingsView(ApiView):

@@ -1,5 +1,6 @@
 """Exporting a club, and merging, erasing and exporting one person."""
 
+from typing import Any
 from uuid import UUID
 
 from django.http import FileResponse
@@ -9,7 +10,8 @@ from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from avinas_club.api.base.schema import DocumentSerializer, documented
+from avinas_club.api.base.documents import serializer_of
+from avinas_club.api.base.schema import documented
 from avinas_club.api.base.views import ApiView
 from avinas_club.api.players import PLAYER_IDS, Player
 from common.fields import Choice, Id, Several, StrictSerializer
@@ -17,7 +19,7 @@ from games.access import find, find_club
 from players import models
 from players.abilities import Ability
 from records.exports import club_download, own_data_download
-from records.people.erasing import erase_player
+from records.people.erasing import MentionDocument, erase_player
 from records.people.merging import Merge, merge_players, plan_merge
 
 
@@ -29,7 +31,7 @@ class MergeInto(StrictSerializer):
     into = Id(help_text="The record that stays.")
 
 
-class MergePreview(DocumentSerializer):
+class MergePreview(serializers.Serializer[Any]):
     player = Player()
     into = Player()
     matches = serializers.IntegerField()
@@ -52,14 +54,10 @@ class Erasing(StrictSerializer):
     )
 
 
-class Mention(DocumentSerializer):
-    id = serializers.UUIDField()
-    kind = serializers.CharField(help_text="What the text is of, such as `note`, `pair` or `event`.")
-    text = serializers.CharField()
-
-
 class ErasedPlayer(Player):
-    mentions = Mention(many=True, help_text="Texts that may name the person, and were left as they are.")
+    mentions = serializer_of(MentionDocument)(
+        many=True, help_text="Texts that may name the person, and were left as they are."
+    )
 
 
 class ExportView(ApiView):

@@ -12,7 +12,8 @@ from rest_framework.exceptions import ErrorDetail, ValidationError
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from avinas_club.api.base.schema import DocumentSerializer, documented
+from avinas_club.api.base.documents import serializer_of
+from avinas_club.api.base.schema import documented
 from avinas_club.api.base.views import ApiView
 from avinas_club.api.sheets import HandFacts, TableAndRules, hand_in
 from common.fields import Choice, Several, StrictSerializer, Worded
@@ -21,6 +22,7 @@ from games.access import require
 from games.cards import Report, recorded_hand
 from games.queries import find_match, scored_match
 from scoring.cards import Record, referee
+from scoring.cards.game import Trick
 from scoring.hands import HAND_FIELDS, KINDS, KNOCKS, SUITS
 from scoring.seats import SEATS
 
@@ -103,18 +105,13 @@ def report_in(values: Mapping[str, Any]) -> Report:
     return values.get("record") or hand_in(values)
 
 
-class Trick(DocumentSerializer):
-    leader = serializers.ChoiceField(SEATS)
-    cards = serializers.ListField(child=serializers.CharField(), help_text="Clockwise from the leader's.")
-    winner = serializers.ChoiceField(SEATS)
-    points = serializers.IntegerField()
-    trump = serializers.ChoiceField(SUITS)
+Tricks = serializer_of(Trick)
 
 
-class RefereedHand(DocumentSerializer):
+class RefereedHand(serializers.Serializer[Any]):
     hand = HandFacts(source="hand.as_dict", help_text="Ready to submit.")
-    tricks = Trick(many=True, help_text="Those that count.")
-    uncounted_tricks = Trick(many=True, help_text="Played on after the house rule `at_61` ended the hand.")
+    tricks = Tricks(many=True, help_text="Those that count.")
+    uncounted_tricks = Tricks(many=True, help_text="Played on after the house rule `at_61` ended the hand.")
 
 
 class KeptRecord(RefereedHand):

@@ -7,18 +7,17 @@ from uuid import UUID
 from django.http import HttpRequest, HttpResponse, QueryDict
 from django.urls import path
 from django.utils.translation import gettext
-from rest_framework import serializers
 from rest_framework.request import Request
 
 from avinas_club.api.base.formats import OrSpreadsheet, spreadsheet_format
-from avinas_club.api.base.schema import DocumentSerializer, documented
+from avinas_club.api.base.schema import documented
 from avinas_club.api.base.views import PolledView, SeasonId, conditional, etag, query_in, with_current_season
 from common.fields import AN_ID, Choice, Id, QueryWhole, StrictSerializer, Text
 from common.refusals import Invalid
 from games.access import club_named, require_following
 from games.callers import Caller
-from leagues.queries.published import Published, read_by_slug, read_published
-from leagues.standings.tie_breaks import BOARDS, TIE_BREAKS
+from leagues.queries.published import Freshness, Published, read_by_slug, read_published
+from leagues.standings.table import StandingsRow
 from leagues.topics import STANDINGS
 from records.exports import table_download
 
@@ -26,13 +25,6 @@ from records.exports import table_download
 class TableQuery(StrictSerializer):
     by = Choice(["pairs", "players"], default="pairs")
     limit = QueryWhole(1, 1_000_000, required=False, help_text="Only the top of the table.")
-
-
-class PublishedTable(DocumentSerializer):
-    stale = serializers.BooleanField(
-        help_text="True from a change that bears on it until new figures are out."
-    )
-    computed_at = serializers.DateTimeField(allow_null=True)
 
 
 def published_answer(
@@ -53,48 +45,8 @@ class StandingsQuery(TableQuery):
         return attrs
 
 
-class StandingsRow(DocumentSerializer):
-    """With the value of each tie-break in force, under its name."""
-
-    rank = serializers.IntegerField()
-    previous_rank = serializers.IntegerField(allow_null=True, help_text="Before the table's latest night.")
-    id = serializers.UUIDField()
-    name = serializers.CharField()
-    played = serializers.IntegerField()
-    won = serializers.IntegerField()
-    drawn = serializers.IntegerField()
-    lost = serializers.IntegerField()
-    byes = serializers.IntegerField()
-    adjustment = serializers.IntegerField()
-    points = serializers.IntegerField()
-    cats_given = serializers.IntegerField()
-    cats_taken = serializers.IntegerField()
-    holds_cat = serializers.BooleanField()
-    ram_difference = serializers.IntegerField()
-    form = serializers.ListField(child=serializers.ChoiceField(["W", "D", "L"]), help_text="The latest last.")
-    nights = serializers.IntegerField()
-    dropped_points = serializers.IntegerField(help_text="Earned on nights that are not among the best.")
-    ahead_on = serializers.ChoiceField(
-        [*TIE_BREAKS, *BOARDS],
-        allow_null=True,
-        help_text="The tie-break that puts this row above the next, where the two are level on points.",
-    )
-    head_to_head = serializers.IntegerField(required=False, allow_null=True, help_text="Null where not used.")
-    buchholz = serializers.IntegerField(required=False)
-    buchholz_cut = serializers.IntegerField(required=False)
-    sonneborn_berger = serializers.FloatField(required=False)
-    mark_difference = serializers.IntegerField(required=False)
-    cat_difference = serializers.IntegerField(required=False)
-    wins = serializers.IntegerField(required=False)
-    board_difference = serializers.IntegerField(required=False, help_text="Of a team.")
-    group = serializers.CharField(
-        required=False, allow_null=True, help_text="With groups, `rank` is within it."
-    )
-    left = serializers.BooleanField(required=False, help_text="In an event: whether they have left it.")
-
-
-class Standings(PublishedTable):
-    results = StandingsRow(many=True)
+class Standings(Freshness):
+    results: list[StandingsRow]
 
 
 @lru_cache(maxsize=256)

@@ -1,25 +1,25 @@
 """Tables and their keys."""
 
-from typing import Any
+from typing import TypeVar
 from uuid import UUID
 
 from django.http import HttpRequest
 from django.urls import path
-from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from avinas_club.api.base.schema import DocumentSerializer, Ids, StoredSerializer, documented
+from avinas_club.api.base.schema import documented
 from avinas_club.api.base.views import ApiView, answer
-from avinas_club.api.sheets import HouseRules
 from common.addresses import public_url
 from common.fields import Flag, Id, StrictSerializer, Text
 from games import keys, models
 from games.access import find_club, require
-from games.at_table import table_document
+from games.documents.at_table import FollowedTable, TableDocument, table_document, table_row
 from games.operations.tables import add_table, change_table, remove_table, replace_table_key
-from games.queries import offered_match, tables_of
+from games.queries import tables_of
 from players.abilities import Ability
+
+Shown = TypeVar("Shown", bound=TableDocument)
 
 
 class TableChanges(StrictSerializer):
@@ -32,46 +32,7 @@ class NewTable(TableChanges):
     name = Text()
 
 
-class Keyed(DocumentSerializer):
-    key = serializers.CharField(required=False, help_text="For organisers only.")
-    url = serializers.CharField(
-        required=False, help_text="The address behind the QR code. For organisers only."
-    )
-
-
-class Table(StoredSerializer, Keyed):
-    match = serializers.UUIDField(
-        allow_null=True, help_text="What its card opens: the match begun here, else tonight's next."
-    )
-    last_match = serializers.UUIDField(allow_null=True, help_text="The last that began here.")
-    code = serializers.CharField(
-        required=False, help_text="To type in place of scanning. For organisers only."
-    )
-
-    class Meta:
-        model = models.Table
-        fields = ["id", "name", "open"]
-
-
-class RoundClock(DocumentSerializer):
-    ends_at = serializers.DateTimeField(allow_null=True)
-    seconds_left = serializers.IntegerField(allow_null=True, help_text="While the clock is paused.")
-
-
-class FollowedTable(Table):
-    last_result = serializers.UUIDField(
-        allow_null=True, help_text="The last to end, while its key reaches it."
-    )
-    recent_matches = Ids(help_text="Those begun here in 48 hours, latest first; at most 20.")
-    event_names = serializers.DictField(
-        child=serializers.CharField(), help_text="By id, for the events of those and of `match`."
-    )
-    clock = RoundClock(allow_null=True, help_text="Of the round of `match`, once it has been started.")
-    rules = HouseRules(help_text="Of a friendly that begins now.")
-    rules_seal = serializers.CharField(help_text="Lets the table's key start a friendly with them later.")
-
-
-def key_and_url(request: HttpRequest, holder: keys.Holder) -> dict[str, str]:
+def key_and_url(request: HttpRequest, holder: keys.Holder) -> keys.Keyed:
     key = keys.key_of(holder)
     return {"key": key, "url": public_url(request, keys.path_of(holder, key))}
 
@@ -83,23 +44,21 @@ class TableBase(ApiView):
             require(self.caller, table.club, ability)
         return table
 
-    def shown(self, table: models.Table) -> dict[str, Any]:
-        table = tables_of(table.club).get(pk=table.pk)
-        return self.row(table) | table_document(table)
+    def shown(self, table: models.Table) -> FollowedTable:
+        return self.keyed(table, table_document(tables_of(table.club).get(pk=table.pk)))
 
-    def row(self, table: models.Table) -> dict[str, Any]:
-        row = {"id": table.id, "name": table.name, "open": table.open}
-        row |= {"match": offered_match(table), "last_match": vars(table)["last_match"]}
+    def keyed(self, table: models.Table, shown: Shown) -> Shown:
         if self.caller.may(Ability.ORGANISE, table.club):
-            row |= {**key_and_url(self.request, table), "code": keys.code_of(table)}
-        return row
+            keyed = key_and_url(self.request, table)
+            shown["key"], shown["url"], shown["code"] = keyed["key"], keyed["url"], keys.code_of(table)
+        return shown
 
 
 class TablesView(TableBase):
-    @documented("list_tables", Table, paged=True)
+    @documented("list_tables", TableDocument, paged=True)
     def get(self, request: Request, club: str) -> Response:
         tables = tables_of(find_club(self.caller, club, Ability.READ_BOOKS))
-        return self.page(tables, lambda rows: [self.row(table) for table in rows])
+        return self.page(tables, lambda rows: [self.keyed(table, table_row(table)) for table in rows])
 
     @documented("add_table", FollowedTable, body=NewTable, example={"name": "By the window"}, creates=True)
     def post(self, request: Request, club: str) -> Response:

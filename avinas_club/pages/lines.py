@@ -12,7 +12,7 @@ from django.utils.formats import date_format
 from django.utils.translation import gettext
 
 from avinas_club.pages.sheet.words import MatchData, say, side_name
-from games.documents import match_row
+from games.documents.matches import match_row
 from games.models import Match, Status
 from games.models.matches import BY_TABLE as BY_TABLE
 from games.queries import names_at

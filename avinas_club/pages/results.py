@@ -1,7 +1,7 @@
 """Typing in a match's result, for an organiser or a captain, over nothing that they have not seen."""
 
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, cast
 
 from django import forms
 from django.http import HttpRequest
@@ -13,14 +13,14 @@ from avinas_club.pages.sheet.words import side_name, verdict
 from common.refusals import Conflict, Invalid
 from common.retries import fingerprint_of
 from games.callers import Caller
-from games.documents import match_rows
+from games.documents.matches import match_rows
 from games.models import Match
 from games.operations.changing import holding
 from games.operations.confirmation import confirm
 from games.operations.endings import set_result
 from players.changes import holding_club
 from scoring.paper import PaperResult
-from scoring.seats import SIDES, BySide, other
+from scoring.seats import SIDES, BySide, Side, other
 
 TOTALS = ("marks_a", "rams_a", "marks_b", "rams_b")
 
@@ -103,7 +103,7 @@ class TotalsForm(Form):
         """What an organiser types needs nobody else's confirmation."""
         sheet = match_rows([match], inside=True)[0]
         if self.request.may_organise and match.awaiting:
-            confirm(self.request.caller, match.id, None, sheet["outcome"]["winner"])
+            confirm(self.request.caller, match.id, None, cast(Side | None, match.winner or None))
         return " ".join([gettext("Saved."), *verdict(sheet)])
 
 

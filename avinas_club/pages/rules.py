@@ -5,7 +5,7 @@ from django.shortcuts import render
 from django.utils.translation import gettext
 from django.views.decorators.http import require_safe
 
-from games.documents import sheet_document
+from games.documents.sheets import sheet_document
 from scoring.hands import KNOCKS, MARGINS, Hand
 from scoring.penalties import value_of
 from scoring.rules import STANDARD_RULES

@@ -1,11 +1,10 @@
 """Which drawn match is at which table. No two events share one: a match without waits for the next that is free."""
 
-from datetime import date, timedelta
-from itertools import starmap
-from typing import Any
+from collections.abc import Sequence
+from datetime import date, datetime, timedelta
 from uuid import UUID
 
-from django.db.models import DateField, DateTimeField, Exists, OuterRef, Q, UUIDField
+from django.db.models import DateField, DateTimeField, Exists, OuterRef, Q, QuerySet, UUIDField
 from django.utils import timezone
 
 from common.prepared import Prepared, Slot
@@ -19,19 +18,22 @@ from players.models import Club
 
 def at_tables(club: Club, evening: date) -> Matches:
     """The matches that need their table on that evening."""
-    return _at_tables(club, evening, *club.hours_of(evening))
+    return _at_tables(club.id, evening, club.hours_of(evening))
 
 
-def _at_tables(club: Any, evening: object, *hours: object) -> Matches:
+def _at_tables(club: UUID | Slot, evening: date | Slot, hours: Sequence[datetime | Slot]) -> Matches:
     playing = Q(status=Status.PLAYING, away=False, changed_at__range=hours)
     due = Q(status=Status.SCHEDULED) & of_evening(evening, hours)
-    return Match.objects.filter(playing | due, club=club, table__isnull=False)
+    return Match.objects.filter(playing | due, Q(club=club), table__isnull=False)
 
 
-_SLOTS = {"club": UUIDField, "evening": DateField, "since": DateTimeField, "until": DateTimeField}
-_needed = Prepared(
-    lambda: _at_tables(*starmap(Slot, _SLOTS.items())).values_list("table", "event").distinct()
-)
+def _needed_tables() -> QuerySet[Match, tuple[UUID | None, UUID | None]]:
+    hours = Slot("since", DateTimeField), Slot("until", DateTimeField)
+    matches = _at_tables(Slot("club", UUIDField), Slot("evening", DateField), hours)
+    return matches.values_list("table", "event").distinct()
+
+
+_needed = Prepared(_needed_tables)
 
 
 def free_tables(club: Club, evening: date, event: Event | None = None) -> list[UUID]:

@@ -6,8 +6,8 @@ from typing import Any
 
 from django.utils.translation import gettext
 
+from common.documents import timestamp
 from common.refusals import Conflict, Invalid
-from games.documents import timestamp
 from games.models import Event, Season
 from games.operations.matches import open_season
 from leagues.draws.groups import MAX_GROUPS, NAMES
@@ -107,7 +107,7 @@ def _sign_up(given: Mapping[str, Any]) -> dict[str, Any]:
     capacity, closes_at = given.get("capacity"), given.get("closes_at")
     if capacity is not None:
         require_within(capacity, 1, MAX_ENTRANTS, "sign_up.capacity")
-    return {"capacity": capacity, "closes_at": closes_at and timestamp(closes_at)}
+    return {"capacity": capacity, "closes_at": timestamp(closes_at)}
 
 
 def check_together(event: Event) -> None:

@@ -1,20 +1,55 @@
 """A bracket as it is shown."""
 
-from typing import Any
+from typing import Annotated, TypedDict
 
+from common.documents import IdText, id_text
+from games.documents.sheets import Counts, SideText
+from games.models import Status
 from leagues.draws.knockout import Lines, following_ties, opening_ties
 from leagues.formats.bracket import THIRD_PLACE, Bracket, Outcome
 
 
-def bracket_document(bracket: Bracket) -> dict[str, Any]:
-    """Every round to the final, as JSON-ready data; it has no rounds until the first is drawn.
+class BracketLine(TypedDict):
+    id: Annotated[IdText, "The pair's."]
+    name: str
+    seed: int | None
+
+
+class BracketTie(TypedDict):
+    a: BracketLine | None
+    b: BracketLine | None
+    match: IdText | None
+    status: Annotated[str, Status] | None
+    bye: bool
+    winner: SideText | None
+    conflict: bool
+    best_of: int
+    matches: list[IdText]
+    wins: Counts
+    tie: IdText | None
+
+
+class BracketRound(TypedDict):
+    number: int
+    drawn: bool
+    ties: Annotated[list[BracketTie], "The winners of each two meet in the next round."]
+
+
+class BracketDocument(TypedDict):
+    rounds: list[BracketRound]
+    third_place: BracketTie | None
+    champion: BracketLine | None
+
+
+def bracket_document(bracket: Bracket) -> BracketDocument:
+    """Every round to the final; it has no rounds until the first is drawn.
 
     A line of a round not yet drawn is filled in as soon as it is known.
     """
     if not bracket.drawn:
         return {"rounds": [], "third_place": None, "champion": None}
     event, shown = bracket.of, _Shown(bracket)
-    rounds, before, third_place = [], list[Outcome](), None
+    rounds, before, third_place = list[BracketRound](), list[Outcome](), None
     for number in range(bracket.first, bracket.last + 1):
         drawn = number <= event.rounds_drawn
         expected = _expected(bracket, before, "winner")
@@ -59,11 +94,11 @@ class _Shown:
             for key, seed in zip(outcome.lines, (int(seed) for seed in seeds if seed), strict=False)
         }
 
-    def line(self, key: str | None) -> dict[str, Any] | None:
+    def line(self, key: str | None) -> BracketLine | None:
         entrant = self.bracket.of.entrants.get(key or "")
-        return {"id": key, "name": entrant.name, "seed": self.seeds.get(key)} if entrant else None
+        return {"id": entrant.key, "name": entrant.name, "seed": self.seeds.get(key)} if entrant else None
 
-    def tie(self, number: int, place: int, outcome: Outcome, expected: Lines | None) -> dict[str, Any]:
+    def tie(self, number: int, place: int, outcome: Outcome, expected: Lines | None) -> BracketTie:
         tie, (a, b) = self.bracket.ties.get((number, place)), outcome.lines
         if not tie and expected and a and a == expected[1]:
             # A bye is shown on the line that leads to it.
@@ -80,5 +115,5 @@ class _Shown:
             "best_of": self.bracket.best_of(number, place),
             "matches": [str(fixture.id) for fixture in played],
             "wins": dict(zip("ab", tie.wins if tie else (0, 0), strict=True)),
-            "tie": tie and tie.id and str(tie.id),
+            "tie": tie and id_text(tie.id),
         }

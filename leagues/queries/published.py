@@ -5,19 +5,24 @@ import re
 from collections.abc import Iterable
 from datetime import datetime
 from functools import lru_cache
-from typing import Any, NamedTuple
+from typing import Annotated, Any, NamedTuple, TypedDict
 from uuid import UUID
 
 from django.db.models import CharField, F, FilteredRelation, Q, UUIDField
 from django.db.models.functions import Coalesce, Left
 
+from common.documents import Timestamp, timestamp
 from common.prepared import Prepared, Slot
-from games.documents import timestamp
 from leagues.models import Publication, Revision
 from players.models import Club
 
 # In characters, with two of the longest names, every letter of them escaped.
 LONGEST_ROW = 1200
+
+
+class Freshness(TypedDict):
+    stale: Annotated[bool, "True from a change that bears on it until new figures are out."]
+    computed_at: Timestamp | None
 
 
 class Published(NamedTuple):
@@ -28,6 +33,10 @@ class Published(NamedTuple):
     @property
     def results(self) -> list[dict[str, Any]]:
         return [json.loads(row) for row in self.rows.split("\n") if row]
+
+    @property
+    def freshness(self) -> Freshness:
+        return {"stale": self.stale, "computed_at": timestamp(self.computed_at)}
 
     @property
     def tag(self) -> str:
@@ -69,8 +78,8 @@ class Published(NamedTuple):
 @lru_cache(maxsize=8)
 def _as_json(table: Published, limit: int | None) -> bytes:
     rows = ",".join(table.rows.split("\n")[:limit])
-    computed_at = json.dumps(table.computed_at and timestamp(table.computed_at))
-    return f'{{"stale":{json.dumps(table.stale)},"computed_at":{computed_at},"results":[{rows}]}}'.encode()
+    freshness = json.dumps(table.freshness, separators=(",", ":"))
+    return f'{freshness[:-1]},"results":[{rows}]}}'.encode()
 
 
 def read_published(

@@ -13,13 +13,14 @@ from leagues.ratings import stored
 from leagues.ratings.belief import LONE
 from leagues.ratings.model import Ratings, rate
 from leagues.ratings.results import Floats, Result, Results
+from leagues.ratings.rows import ClubRecord, RatingRow, RecordHolder
 from leagues.ratings.scale import DEVIATIONS_IN_INTERVAL, POINTS_PER_SKILL, shown
 from leagues.statistics.played import Played, SideView
 from leagues.statistics.records import BEST_NIGHT, KINDS, Holder, Record, RecordBook
 from players.names import joined
 
 MOST_HOLDERS = 5
-Row = dict[str, Any]
+Row = Mapping[str, Any]
 
 
 class Labels:
@@ -36,12 +37,12 @@ class Labels:
         # A player merged during this run has no name, and has made another run due.
         return joined(*(self.players.get(id, "") for id in players))
 
-    def subject(self, players: tuple[str, ...]) -> Row:
-        """A substitute in a drawn match sits in a pair that has no id."""
+    def subject(self, players: tuple[str, ...]) -> tuple[str | None, str]:
+        """An id and a name. A substitute in a drawn match sits in a pair that has no id."""
         if len(players) == 1:
-            return {"id": players[0], "name": self.side(players)}
+            return players[0], self.side(players)
         id, name = self.pairs.get(players, (None, ""))
-        return {"id": id, "name": name or self.side(self.in_order(players))}
+        return id, name or self.side(self.in_order(players))
 
 
 def tables_of(matches: Iterable[Played], labels: Labels) -> dict[str, Iterable[Row]]:
@@ -78,15 +79,23 @@ def _subjects(ratings: Ratings) -> Iterator[tuple[str, str]]:
     return ((ids[i], ids[j]) for i, j in zip(ratings.first.tolist(), ratings.second.tolist(), strict=True))
 
 
-def _lists(ratings: Ratings, labels: Labels) -> dict[str, list[Row]]:
-    players: dict[str, Row] = {}
-    pairs = []
+def _lists(ratings: Ratings, labels: Labels) -> dict[str, list[RatingRow]]:
+    players, pairs = dict[str, RatingRow](), list[RatingRow]()
     columns = (ratings.above_mean, ratings.variance, ratings.matches, ratings.provisional)
     for (first, second), above_mean, variance, matches, provisional in zip(
         _subjects(ratings), *(column.tolist() for column in columns), strict=True
     ):
-        row = labels.subject((first,) if first == second else (first, second))
-        row |= shown(above_mean, variance)._asdict() | {"matches": matches, "provisional": provisional}
+        id, name = labels.subject((first,) if first == second else (first, second))
+        rating, low, high = shown(above_mean, variance)
+        row = RatingRow(
+            id=id or "",
+            name=name,
+            rating=rating,
+            low=low,
+            high=high,
+            matches=matches,
+            provisional=provisional,
+        )
         if first == second:
             players[first] = row | {"always_with": None}
         else:
@@ -117,13 +126,13 @@ def _best_night(ratings: Ratings) -> Record:
     return record
 
 
-def _record(kind: str, record: Record, labels: Labels) -> Row:
-    def described(holder: Holder) -> Row:
+def _record(kind: str, record: Record, labels: Labels) -> ClubRecord:
+    def described(holder: Holder) -> RecordHolder:
+        id, name = labels.subject(holder.sides[0])
         if holder.match:
-            subject = {"id": holder.match, "name": " – ".join(map(labels.side, holder.sides))}
-        else:
-            subject = labels.subject(holder.sides[0])
-        return {"type": holder.type, **subject, "date": holder.day and holder.day.isoformat()}
+            id, name = holder.match, " – ".join(map(labels.side, holder.sides))
+        day = holder.day.isoformat() if holder.day else None
+        return {"type": holder.type, "id": id, "name": name, "date": day}
 
     def precedence(holder: Holder) -> tuple[date, list[int]]:
         return holder.day or date.min, sorted(labels.places[id] for side in holder.sides for id in side)
@@ -181,7 +190,7 @@ def _histories(ratings: Ratings) -> dict[str, list[Row]]:
     skills = history.before, history.after, history.after - reach, history.after + reach
     nights["tenths"] = _tenths(np.column_stack(skills))
     starts = history.subjects.searchsorted(np.arange(len(ratings.first) + 1)).tolist()
-    tables = defaultdict(list)
+    tables: dict[str, list[Row]] = defaultdict(list)
     for (first, second), start, end in zip(_subjects(ratings), starts, starts[1:], strict=False):
         tables[stored.history_table(first)].append({"with": second, "nights": _packed(nights[start:end])})
     return tables

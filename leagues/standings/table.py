@@ -5,9 +5,10 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from datetime import date
 from itertools import pairwise
-from typing import Any
+from typing import Annotated, Any, NotRequired, TypedDict, cast
 
-from leagues.standings.records import Record, tally
+from common.documents import IdText
+from leagues.standings.records import Letter, Record, tally
 from leagues.standings.results import By, ByeResult, MatchResult, PointsAdjustment, TieResult
 from leagues.standings.scheme import STANDARD_SCHEME, Scheme
 from leagues.standings.tie_breaks import BOARDS, TIE_BREAKS, Records, TieBreak, Values
@@ -15,6 +16,43 @@ from leagues.standings.tie_breaks import BOARDS, TIE_BREAKS, Records, TieBreak, 
 FORM_LENGTH = 5
 RACE_NIGHTS = 30
 Row = dict[str, Any]
+
+
+class StandingsRow(TypedDict):
+    """With the value of each tie-break in force, under its name."""
+
+    rank: int
+    previous_rank: Annotated[int | None, "Before the table's latest night."]
+    id: IdText
+    name: str
+    played: int
+    won: int
+    drawn: int
+    lost: int
+    byes: int
+    adjustment: int
+    points: int
+    nights: int
+    dropped_points: Annotated[int, "Earned on nights that are not among the best."]
+    cats_given: int
+    cats_taken: int
+    holds_cat: bool
+    ram_difference: int
+    form: Annotated[list[Letter], "The latest last."]
+    ahead_on: Annotated[
+        Annotated[str, (*TIE_BREAKS, *BOARDS)] | None,
+        "The tie-break that puts this row above the next, where the two are level on points.",
+    ]
+    head_to_head: NotRequired[Annotated[int | None, "Null where not used."]]
+    buchholz: NotRequired[int]
+    buchholz_cut: NotRequired[int]
+    sonneborn_berger: NotRequired[float]
+    mark_difference: NotRequired[int]
+    cat_difference: NotRequired[int]
+    wins: NotRequired[int]
+    board_difference: NotRequired[Annotated[int, "Of a team."]]
+    group: NotRequired[Annotated[str | None, "With groups, `rank` is within it."]]
+    left: NotRequired[Annotated[bool, "In an event: whether they have left it."]]
 
 
 def compute_table(
@@ -44,7 +82,7 @@ def compute_table(
     records = next(tallies)
     places = {key: place for place, key in enumerate(names)}
     listed = sorted(records, key=lambda key: (places.get(key, len(places)), key))
-    rows = {key: _row(key, names.get(key, ""), records[key], previous.get(key)) for key in listed}
+    rows = {key: cast(Row, _row(key, names.get(key, ""), records[key], previous.get(key))) for key in listed}
     return _in_groups(rows, records, tie_breaks, groups, reached or {})
 
 
@@ -160,11 +198,12 @@ def _split(group: Sequence[str], values: Values) -> list[list[str]]:
     return [parts[value] for value in sorted(parts, reverse=True)]
 
 
-def _row(key: str, name: str, record: Record, previous_rank: int | None) -> Row:
+def _row(key: str, name: str, record: Record, previous_rank: int | None) -> StandingsRow:
+    """Not yet ranked."""
     letters = [meeting[0] for meeting in record.meetings]
     counts = Counter(letters)
     return {
-        "rank": None,
+        "rank": 0,
         "previous_rank": previous_rank,
         "id": key,
         "name": name,

@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from datetime import date
+from typing import Annotated
 
 from leagues.statistics.played import Declared, Played, SideView
 
@@ -26,24 +27,22 @@ class Score:
 
 
 @dataclass(slots=True)
-class Figures(Score):
-    """`declared` is by the player in person; the hands, knocks and rams after it are the whole side's."""
-
+class CareerTotals(Score):
     winning_run: int = 0
     longest_winning_run: int = 0
     cats_given: int = 0
     cats_taken: int = 0
-    declared: int = 0
+    declared: Annotated[int, "By a player: only hands entered with that seat, or alone."] = 0
     declared_won: int = 0
-    side_declared: int = 0
+    side_declared: Annotated[int, "By either partner, or entered with only the side."] = 0
     side_declared_won: int = 0
     defended: int = 0
     defended_won: int = 0
-    knocks_made: int = 0
+    knocks_made: Annotated[int, "By either partner."] = 0
     knocks_lost: int = 0
-    rams_given: int = 0
-    rams_taken: int = 0
-    rams_written_for: int = 0
+    rams_given: Annotated[int, "Left standing on beaten opponents."] = 0
+    rams_taken: Annotated[int, "Left standing at the end of lost matches."] = 0
+    rams_written_for: Annotated[int, "Won in hands, before striking out."] = 0
     rams_written_against: int = 0
 
     def add(self, side: SideView, own: Declared) -> None:
@@ -74,7 +73,7 @@ class Figures(Score):
 class Career:
     """Partners and opponents are keyed by players' ids. The partner None stands for playing alone."""
 
-    figures: Figures = field(default_factory=Figures)
+    figures: CareerTotals = field(default_factory=CareerTotals)
     nights: dict[date, Score] = field(default_factory=lambda: defaultdict(Score))
     partners: dict[str | None, Score] = field(default_factory=lambda: defaultdict(Score))
     opponents: dict[str, Score] = field(default_factory=lambda: defaultdict(Score))

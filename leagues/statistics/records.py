@@ -6,18 +6,18 @@ from dataclasses import dataclass, field
 from datetime import date
 from typing import Literal, NamedTuple
 
-from leagues.statistics.figures import Figures
+from leagues.statistics.figures import CareerTotals
 from leagues.statistics.played import NO_RAMS, Played, SideView
 
 LEAST_HANDS_DECLARED = 50
 
 
-def _declarers_percentage(figures: Figures) -> float:
+def _declarers_percentage(figures: CareerTotals) -> float:
     enough = figures.declared >= LEAST_HANDS_DECLARED
     return round(100 * figures.declared_won / figures.declared, 1) if enough else 0
 
 
-OF_PLAYERS: dict[str, Callable[[Figures], float]] = {
+OF_PLAYERS: dict[str, Callable[[CareerTotals], float]] = {
     "most_matches": lambda figures: figures.played,
     "most_wins": lambda figures: figures.won,
     "longest_winning_run": lambda figures: figures.longest_winning_run,
@@ -26,7 +26,7 @@ OF_PLAYERS: dict[str, Callable[[Figures], float]] = {
     "most_cats_given": lambda figures: figures.cats_given,
     "most_cats_taken": lambda figures: figures.cats_taken,
 }
-OF_PAIRS: dict[str, Callable[[Figures], float]] = {
+OF_PAIRS: dict[str, Callable[[CareerTotals], float]] = {
     "pair_most_wins": lambda figures: figures.won,
     "pair_longest_winning_run": lambda figures: figures.longest_winning_run,
 }
@@ -60,7 +60,7 @@ class Record:
 
 class RecordBook:
     def __init__(self) -> None:
-        self._figures: dict[tuple[str, ...], Figures] = defaultdict(Figures)
+        self._figures: dict[tuple[str, ...], CareerTotals] = defaultdict(CareerTotals)
         self._of_matches = {kind: Record() for kind in OF_MATCHES}
 
     def add(self, match: Played, views: Iterable[SideView]) -> None:

@@ -1,10 +1,10 @@
-from datetime import UTC
-from typing import Any
+from typing import Annotated, TypedDict
 from uuid import UUID
 
 from django.db import models
 from django.utils import timezone
 
+from common.documents import IdText, Timestamp, id_text, timestamp
 from players.models.clubs import Club
 
 
@@ -46,17 +46,27 @@ class Change(models.Model):
     def subject_id(self) -> UUID | None:
         return self.match or self.round or self.event or self.season
 
-    def as_dict(self) -> dict[str, Any]:
+    def as_dict(self) -> "ClubChange":
         """As followers and webhooks get it."""
-        ids = {
-            name: (id := getattr(self, name)) and str(id) for name in ("match", "round", "event", "season")
-        }
         return {
             "number": self.number,
-            "at": self.at.astimezone(UTC).isoformat()[:-6] + "Z",
+            "at": timestamp(self.at),
             "type": self.type,
-            **ids,
+            "match": id_text(self.match),
+            "round": id_text(self.round),
+            "event": id_text(self.event),
+            "season": id_text(self.season),
         }
+
+
+class ClubChange(TypedDict):
+    number: int
+    at: Timestamp
+    type: Annotated[str, f"One of {', '.join(Change.Type.values)}. More may come."]
+    match: IdText | None
+    round: IdText | None
+    event: IdText | None
+    season: IdText | None
 
 
 class ChangeCounter(models.Model):

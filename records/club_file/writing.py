@@ -14,7 +14,7 @@ from django.db import DEFAULT_DB_ALIAS, connections, transaction
 from django.db.models import QuerySet
 from django.utils import timezone
 
-from games.documents import Document, timestamp
+from common.documents import Document, timestamp
 from players.models import Club
 from records.club_file.sections import FORMAT, HANDS, HISTORY, MATCHES, SECTIONS, SETTINGS, VERSION, Section
 

@@ -5,8 +5,8 @@ from collections.abc import Collection, Mapping
 from typing import Any
 from uuid import UUID
 
+from common.documents import Document
 from common.references import unreferenced
-from games.documents import Document
 from games.models import Match
 from games.queries import sat_by
 from players.models import Club

@@ -1,11 +1,11 @@
-"""What an import found, as it is stored and as it is shown."""
+"""What an import found, as it is stored."""
 
 from dataclasses import asdict, dataclass, field
-from typing import Any
+from typing import Annotated, Any, TypedDict
 
 from django.utils.translation import gettext
 
-from games.documents import Document, timestamp
+from common.documents import Document, IdText
 from records.models import Import
 from records.reading.problems import Problem
 from records.reading.rows import Problems
@@ -15,6 +15,19 @@ NAMES_SHOWN = 200
 MATCHES_SHOWN = 20
 # What is left of a report once somebody has been erased.
 WITHOUT_TEXT = ("version", "error_count", "warning_count", "new_players", "new_matches", "known")
+
+
+class Replacement(TypedDict):
+    replaces: Annotated[IdText, "The earlier import."]
+    file_name: str
+    kept: int
+    added: int
+    changed: int
+    removed: int
+    held: Annotated[int, "Rows that this file lacks, and that stay for another import's sake."]
+    changes: Annotated[list[Document], "The first, each `was` and `now`."]
+    removals: Annotated[list[Document], "The first."]
+    players: Annotated[list[str], "Those who go."]
 
 
 @dataclass
@@ -31,7 +44,7 @@ class Report:
     # How the file was read: its sheets, header, columns and order of day and month.
     table: Document = field(default_factory=dict)
     # What taking the place of an earlier import changes, or would.
-    replacement: Document | None = None
+    replacement: Replacement | None = None
 
     def as_changes(self) -> dict[str, Any]:
         """The columns of an import that has ended with this report."""
@@ -72,46 +85,3 @@ def _in_order(problems: Problems) -> list[Document]:
 
 def in_words(problem: Problem) -> str:
     return gettext(problem.template) % problem.values
-
-
-def _shown(stored: Document) -> Document:
-    problem = Problem(**stored)
-    place = {"row": problem.row, "column": problem.column}
-    return {**place, "code": problem.code, "detail": in_words(problem), **problem.about}
-
-
-def import_row(job: Import) -> Document:
-    """Without the report, which may be large."""
-    return {
-        "id": str(job.id),
-        "status": str(job.status),
-        "progress": job.progress,
-        "dry_run": job.dry_run,
-        "kind": job.kind or None,
-        "file_name": job.file_name,
-        "season": job.season_id and str(job.season_id),
-        "replaces": job.replaces_id and str(job.replaces_id),
-        "created": {"players": job.players_created, "matches": job.matches_created},
-        "actor": job.actor,
-        "created_at": timestamp(job.created_at),
-        "undone_at": job.undone_at and timestamp(job.undone_at),
-    }
-
-
-def import_document(job: Import) -> Document:
-    report = job.report
-    return import_row(job) | {
-        "errors": [_shown(problem) for problem in report.get("errors", ())],
-        "error_count": report.get("error_count", 0),
-        "warnings": [_shown(problem) for problem in report.get("warnings", ())],
-        "warning_count": report.get("warning_count", 0),
-        "preview": {
-            "new_players": report.get("new_players", 0),
-            "new_matches": report.get("new_matches", 0),
-            "known": report.get("known", 0),
-            "names": report.get("names", []),
-            "matches": report.get("matches", []),
-        },
-        "table": report.get("table") or None,
-        "replacement": report.get("replacement"),
-    }

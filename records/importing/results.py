@@ -9,8 +9,8 @@ from uuid import UUID
 
 from django.utils import timezone
 
+from common.documents import Document
 from games.building import build_match
-from games.documents import Document
 from games.history import first_entry
 from games.models import Match, Season
 from games.totals import settle

@@ -1,14 +1,14 @@
 """Erasing a person: the name goes, the results stay, and no text is changed on a guess."""
 
 from collections.abc import Collection
-from typing import NamedTuple
+from typing import Annotated, NamedTuple, TypedDict
 from uuid import UUID, uuid5
 
 from django.db.models import F, Q
 from django.utils import translation
 from django.utils.translation import gettext
 
-from games.documents import Document
+from common.documents import IdText
 from leagues.models import Publication, SignUp
 from leagues.publishing import hold_tables, release
 from players.changes import Author, Subject, Type, holding_club, record
@@ -41,6 +41,12 @@ class Finding(NamedTuple):
         return uuid5(player.id, f"{self.where.kind} {self.rest}")
 
 
+class MentionDocument(TypedDict):
+    id: IdText
+    kind: Annotated[str, "What the text is of, such as `note`, `pair` or `event`."]
+    text: str
+
+
 def findings_about(player: Player) -> list[Finding]:
     """For someone who has been erased, those that were left in doubt and have not been changed since."""
     if player.erased:
@@ -68,7 +74,7 @@ def _finding(person: Person, where: Texts, text: str) -> Finding:
 
 def erase_player(
     author: Author, player: Player, mentions: Collection[UUID] = ()
-) -> tuple[Player, list[Document]]:
+) -> tuple[Player, list[MentionDocument]]:
     """Also blanks the doubtful `mentions` named, and returns those that are left. It may be repeated."""
     with holding_club(player.club_id) as club:
         player = existing_player(club, player)

@@ -6,7 +6,7 @@ from typing import IO, Any
 from django.db.models import Q
 from django.utils import timezone
 
-from games.documents import Document
+from common.documents import Document
 from games.queries import sat_by
 from leagues.models import Adjustment, Bye, Entrant, Publication, SignUp, StandIn, TeamMember
 from leagues.queries.published import Published

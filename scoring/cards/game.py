@@ -1,6 +1,6 @@
 """One hand from the deal to its result, for every table and pack."""
 
-from typing import Literal, NamedTuple
+from typing import Annotated, Literal, NamedTuple
 
 from scoring.cards.auction import Auction, Call
 from scoring.cards.deal import Deal
@@ -26,10 +26,8 @@ _SUIT_DUTY = gettext_noop("Trick %(trick)d: %(seat)s played %(card)s, but must f
 
 
 class Trick(NamedTuple):
-    """`cards` run clockwise from the leader's."""
-
     leader: Seat
-    cards: tuple[Card, ...]
+    cards: Annotated[tuple[Card, ...], "Clockwise from the leader's."]
     winner: Seat
     points: int
     trump: Suit

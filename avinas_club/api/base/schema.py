@@ -17,6 +17,7 @@ from drf_spectacular.utils import (
 )
 from rest_framework import serializers
 
+from avinas_club.api.base.documents import Serializer, serializer_of
 from avinas_club.api.base.formats import FormatQuery
 from avinas_club.api.base.paging import PageQuery
 from avinas_club.api.base.views import ApiView, PolledView
@@ -24,11 +25,6 @@ from common.fields import StrictSerializer
 from records.spreadsheets import CONTENT_TYPES
 
 Method = TypeVar("Method", bound=Callable[..., Any])
-Described = type[serializers.Serializer[Any]]
-
-
-class DocumentSerializer(serializers.Serializer[Any]):
-    """Describes what is worked out, not stored. Answers may gain fields, so unlike a StrictSerializer it is open."""
 
 
 class StoredSerializer(serializers.ModelSerializer[Any]):
@@ -57,13 +53,13 @@ class Ids(serializers.ListField):
         return [row.id for row in rows]
 
 
-class Fault(DocumentSerializer):
+class Fault(serializers.Serializer[Any]):
     code = serializers.CharField(help_text="Stable.")
     detail = serializers.CharField(help_text="Follows `Accept-Language`.")
     attr = serializers.CharField(allow_null=True, help_text="The field at fault, such as `hands.3.sevens`.")
 
 
-class Refusal(DocumentSerializer):
+class Refusal(serializers.Serializer[Any]):
     type = serializers.ChoiceField(["validation_error", "client_error", "server_error"])
     errors = Fault(many=True)  # type: ignore[assignment]
 
@@ -84,9 +80,13 @@ REFUSALS_OF_WRITES = {
 
 
 @cache
-def _page_of(row: Described) -> serializers.Serializer[Any]:
+def _page_of(row: Serializer) -> serializers.Serializer[Any]:
     links = {name: serializers.CharField(allow_null=True) for name in ("next", "previous")}
     return inline_serializer(f"{row.__name__}Page", {**links, "results": row(many=True)})
+
+
+def _described(answer: Any) -> Any:
+    return serializer_of(answer) if isinstance(answer, type) else answer
 
 
 def documented(
@@ -104,10 +104,11 @@ def documented(
     more: Mapping[Any, Any] | None = None,
 ) -> Callable[[Method], Method]:
     """`creates`: 201, or 200 for a repeat. `tagged`: has an ETag. `returns` None: 204. `more`: other answers."""
+    returns, more = _described(returns), {status: _described(each) for status, each in (more or {}).items()}
     if paged:
         returns, query = _page_of(returns), query or PageQuery
     responses: dict[Any, Any] = {200: returns} if returns is not None else {} if more else {204: None}
-    responses |= more or {}
+    responses |= more
     if creates:
         responses[201] = returns
     if spreadsheet:
@@ -129,7 +130,7 @@ def documented(
 
 def undescribed() -> list[type]:
     """Their docstrings are for maintainers, and must not stand in for a subclass's in the manual."""
-    return [*get_lib_doc_excludes(), ApiView, PolledView, DocumentSerializer, StoredSerializer]  # type: ignore[no-untyped-call]
+    return [*get_lib_doc_excludes(), ApiView, PolledView, StoredSerializer]  # type: ignore[no-untyped-call]
 
 
 class Schema(AutoSchema):

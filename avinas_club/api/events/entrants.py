@@ -1,5 +1,6 @@
 """Who takes part in an event."""
 
+from typing import Any
 from uuid import UUID
 
 from django.urls import path
@@ -8,7 +9,7 @@ from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from avinas_club.api.base.schema import DocumentSerializer, Ids, StoredSerializer, documented
+from avinas_club.api.base.schema import StoredSerializer, documented
 from avinas_club.api.base.views import ApiView
 from avinas_club.api.competitions import CompetitionView
 from avinas_club.api.players import PLAYER_IDS
@@ -76,9 +77,11 @@ class Entrant(StoredSerializer):
         return entrant.group or None
 
 
-class Entrants(DocumentSerializer):
+class Entrants(serializers.Serializer[Any]):
     results = Entrant(many=True)
-    tied = Ids(help_text="With `leaders`: all who are level across the cut.")
+    tied = serializers.ListField(
+        child=serializers.UUIDField(), help_text="With `leaders`: all who are level across the cut."
+    )
 
 
 class Leaving(StrictSerializer):
@@ -110,9 +113,7 @@ class AttendanceView(CompetitionView):
             entrants, tied = set_attendance(self.caller, event, values["present"]), list[models.Entrant]()
         else:
             entrants, tied = enter_leaders(self.caller, event, values["leaders"])
-        return Response(
-            {"results": Entrant(entrants, many=True).data, "tied": [entrant.key for entrant in tied]}
-        )
+        return self.reply(Entrants, {"results": entrants, "tied": [entrant.key for entrant in tied]})
 
 
 class EntrantBase(ApiView):

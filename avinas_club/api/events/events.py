@@ -1,5 +1,6 @@
 """Events, plans for one, how far they have got, and a knockout's bracket."""
 
+from typing import Annotated, Any, TypedDict
 from uuid import UUID
 
 from django.urls import path
@@ -9,10 +10,10 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from avinas_club.api.base.paging import PageQuery
-from avinas_club.api.base.schema import DocumentSerializer, Fault, Ids, documented
+from avinas_club.api.base.schema import Fault, Ids, documented
 from avinas_club.api.base.views import ApiView, SeasonId
 from avinas_club.api.competitions import Closing, Competition, CompetitionSettings, CompetitionView, Copying
-from avinas_club.api.sheets import BySide
+from common.documents import IdText
 from common.fields import Choice, Flag, Hour, Id, Moment, QueryWhole, StrictSerializer, Text, Whole
 from common.refusals import NotFound
 from games import models
@@ -25,10 +26,9 @@ from leagues.operations.entrants import MAX_ENTRANTS
 from leagues.operations.event_settings import MAX_LEGS
 from leagues.operations.events import add_event, change_event, remove_event
 from leagues.plans import MOST_HOURS, USUAL_MINUTES, own_pace, plans_for
-from leagues.queries.brackets import bracket_document
+from leagues.queries.brackets import BracketDocument, bracket_document
 from leagues.queries.events import events_of
 from players.abilities import Ability
-from scoring.seats import SIDES
 
 FORMATS = list(formats())
 LEFTOVERS = models.Event.Leftovers.values
@@ -103,43 +103,11 @@ class Event(Competition):
         return event.seeding_event_id or event.seeding_season_id
 
 
-class EventProgress(DocumentSerializer):
+class EventProgress(serializers.Serializer[Any]):
     rounds_drawn = serializers.IntegerField()
     open_matches = Ids(help_text="Those that still need a result, a confirmation or a ruling.")
     over = serializers.BooleanField(help_text="Closed, or played to its end.")
     obstacle = Fault(allow_null=True, help_text="What drawing the next round would be refused with.")
-
-
-class BracketLine(DocumentSerializer):
-    id = serializers.UUIDField(help_text="The pair's.")
-    name = serializers.CharField()
-    seed = serializers.IntegerField(allow_null=True)
-
-
-class BracketTie(DocumentSerializer):
-    a = BracketLine(allow_null=True)
-    b = BracketLine(allow_null=True)
-    match = serializers.UUIDField(allow_null=True)
-    status = serializers.ChoiceField(models.Status.values, allow_null=True)
-    bye = serializers.BooleanField()
-    winner = serializers.ChoiceField(SIDES, allow_null=True)
-    conflict = serializers.BooleanField()
-    best_of = serializers.IntegerField()
-    matches = Ids()
-    wins = BySide()
-    tie = serializers.UUIDField(allow_null=True)
-
-
-class BracketRound(DocumentSerializer):
-    number = serializers.IntegerField()
-    drawn = serializers.BooleanField()
-    ties = BracketTie(many=True, help_text="The winners of each two meet in the next round.")
-
-
-class Bracket(DocumentSerializer):
-    rounds = BracketRound(many=True)
-    third_place = BracketTie(allow_null=True)
-    champion = BracketLine(allow_null=True)
 
 
 class EventsView(CompetitionView):
@@ -184,7 +152,7 @@ class ProgressView(CompetitionView):
 
 
 class BracketView(CompetitionView):
-    @documented("get_bracket", Bracket)
+    @documented("get_bracket", BracketDocument)
     def get(self, request: Request, id: UUID) -> Response:
         """Every round of a knockout to the final, once the first is drawn."""
         return _bracket(self.event(id))
@@ -204,7 +172,7 @@ class ConflictRemedy(StrictSerializer):
 
 
 class ConflictsView(CompetitionView):
-    @documented("settle_conflict", Bracket, body=ConflictRemedy, example={"remedy": "replay"})
+    @documented("settle_conflict", BracketDocument, body=ConflictRemedy, example={"remedy": "replay"})
     def post(self, request: Request, id: UUID) -> Response:
         """Replaying voids what the wrong entrants played and seats the right ones. 409 `no_conflict`."""
         event = self.event(id, Ability.ORGANISE)
@@ -212,15 +180,15 @@ class ConflictsView(CompetitionView):
         return _bracket(event)
 
 
-class Placing(DocumentSerializer):
-    place = serializers.IntegerField()
-    id = serializers.UUIDField(help_text="The pair's, player's or team's.")
-    name = serializers.CharField()
+class Placing(TypedDict):
+    place: int
+    id: Annotated[IdText, "The pair's, player's or team's."]
+    name: str
 
 
-class Placings(DocumentSerializer):
-    final = serializers.BooleanField()
-    results = Placing(many=True)
+class Placings(TypedDict):
+    final: bool
+    results: list[Placing]
 
 
 class PlacingsView(CompetitionView):
@@ -228,11 +196,11 @@ class PlacingsView(CompetitionView):
     def get(self, request: Request, id: UUID) -> Response:
         """Every entrant. A bracket comes first; those whom nothing separates share a place."""
         progress = progress_of(self.event(id))
-        results = [
+        results: list[Placing] = [
             {"place": place, "id": entrant.key, "name": entrant.name}
             for place, entrant in progress.named_placings()
         ]
-        return Response({"final": progress.over, "results": results})
+        return Response(Placings(final=progress.over, results=results))
 
 
 class PlanQuery(StrictSerializer):
@@ -241,14 +209,14 @@ class PlanQuery(StrictSerializer):
     minutes = QueryWhole(1, MOST_HOURS * 60)
 
 
-class Plan(DocumentSerializer):
+class Plan(serializers.Serializer[Any]):
     event = serializers.DictField(help_text="Settings to make the event with.")
     rounds = serializers.IntegerField()
     minutes = serializers.IntegerField()
     least_matches = serializers.IntegerField(help_text="How many every pair gets.")
 
 
-class Plans(DocumentSerializer):
+class Plans(serializers.Serializer[Any]):
     results = Plan(many=True)
     own_times = serializers.BooleanField(help_text="Whether the lengths come from this club's matches.")
 

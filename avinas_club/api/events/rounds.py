@@ -1,25 +1,25 @@
 """Drawing rounds, and what an organiser does to one."""
 
 from collections.abc import Sequence
-from typing import Any
+from typing import Annotated, NotRequired, TypedDict, cast
 from uuid import UUID
 
 from django.urls import path
-from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from avinas_club.api.base.schema import DocumentSerializer, Ids, StoredSerializer, documented
+from avinas_club.api.base.schema import documented
 from avinas_club.api.base.views import answer
 from avinas_club.api.competitions import CompetitionView
-from avinas_club.api.events.ties import Tie
-from avinas_club.api.matches.serializers import Match, MatchHand
+from avinas_club.api.events.ties import Tie, shown_tie
 from avinas_club.api.players import PLAYER_IDS
 from avinas_club.api.tables import key_and_url
+from common.documents import IdText, Timestamp, timestamp
 from common.fields import Flag, Id, Moment, Several, StrictSerializer, Whole
 from games import models
 from games.access import find, require_following
-from games.documents import match_documents, match_rows, timestamp
+from games.documents.matches import MatchHand, MatchRow, match_documents, match_rows
+from games.keys import Keyed
 from leagues.operations.competitions import MAX_ROUNDS
 from leagues.operations.drawing import MAX_DAYS_APART, draw_fixtures, draw_round
 from leagues.operations.entrants import MAX_ENTRANTS
@@ -73,54 +73,60 @@ class TableSwap(StrictSerializer):
     matches = Several(child=Id(), min_length=2, max_length=2)
 
 
-class DrawnMatch(Match):
-    hands = MatchHand(many=True, required=False, help_text="Left out in the list of rounds.")
+class DrawnMatch(MatchRow, Keyed):
+    hands: NotRequired[Annotated[list[MatchHand], "Left out in the list of rounds."]]
 
 
-class Round(StoredSerializer):
-    stage = serializers.ChoiceField(models.Round.Stage.values)
-    ties = Tie(many=True, help_text="Between teams.")
-    locked = serializers.BooleanField(help_text="Whether all its matches are.")
-    time_called = serializers.BooleanField(help_text="Whether it has been, in any of its matches.")
-    matches = DrawnMatch(many=True, help_text="In the order of the draw.")
-    byes = Ids(help_text="Pairs, or in a mixer players.")
+class Round(TypedDict):
+    id: UUID
+    event: UUID
+    number: int
+    starts_at: Timestamp | None
+    stage: Annotated[str, models.Round.Stage]
+    ends_at: Timestamp | None
+    seconds_left: Annotated[int | None, "While the clock is paused."]
+    ties: Annotated[list[Tie], "Between teams."]
+    locked: Annotated[bool, "Whether all its matches are."]
+    time_called: Annotated[bool, "Whether it has been, in any of its matches."]
+    matches: Annotated[list[DrawnMatch], "In the order of the draw."]
+    byes: Annotated[list[IdText], "Pairs, or in a mixer players."]
 
-    class Meta:
-        model = models.Round
-        fields = ["id", "event", "number", "starts_at", "ends_at", "seconds_left"]
-        notes = {"seconds_left": "While the clock is paused."}
 
-
-class Rounds(DocumentSerializer):
-    results = Round(many=True)
+class Rounds(TypedDict):
+    results: list[Round]
 
 
 class RoundBase(CompetitionView):
     def find(self, id: UUID, ability: Ability = Ability.ORGANISE) -> models.Round:
         return find(self.caller, models.Round.objects.select_related("event__club"), id, ability)
 
-    def rows(self, club: Club, rounds: Sequence[DrawnRound], *, hands: bool = True) -> list[dict[str, Any]]:
+    def rows(self, club: Club, rounds: Sequence[DrawnRound], *, hands: bool = True) -> list[Round]:
         matches = [match for drawn in rounds for match in drawn.matches]
         show = match_documents if hands else match_rows
-        shown = dict(
-            zip(matches, show(matches, inside=self.caller.may(Ability.READ_BOOKS, club)), strict=True)
-        )
-        if self.caller.may(Ability.ORGANISE, club):
-            shown = {match: row | key_and_url(self.request, match) for match, row in shown.items()}
+        rows = show(matches, inside=self.caller.may(Ability.READ_BOOKS, club))
+        organiser = self.caller.may(Ability.ORGANISE, club)
+        shown = {
+            match.id: cast(DrawnMatch, {**row, **key_and_url(self.request, match)} if organiser else row)
+            for match, row in zip(matches, rows, strict=True)
+        }
         ties = ties_in([drawn.round for drawn in rounds]) if rounds and rounds[0].round.event.boards else []
         return [
             {
                 "id": drawn.round.id,
                 "event": drawn.round.event_id,
                 "number": drawn.round.number,
-                "starts_at": drawn.round.starts_at and timestamp(drawn.round.starts_at),
+                "starts_at": timestamp(drawn.round.starts_at),
                 "stage": drawn.round.stage,
-                "ends_at": drawn.round.ends_at and timestamp(drawn.round.ends_at),
+                "ends_at": timestamp(drawn.round.ends_at),
                 "seconds_left": drawn.round.seconds_left,
-                "ties": [self.show(Tie, tie) for tie in ties if tie.round_id == drawn.round.id],
+                "ties": [
+                    shown_tie(self.request, self.caller, tie)
+                    for tie in ties
+                    if tie.round_id == drawn.round.id
+                ],
                 "locked": drawn.locked,
                 "time_called": drawn.time_called,
-                "matches": [shown[match] for match in drawn.matches],
+                "matches": [shown[match.id] for match in drawn.matches],
                 "byes": drawn.byes,
             }
             for drawn in rounds
@@ -157,7 +163,7 @@ class FixturesView(RoundBase):
         """Draws and dates all that is left of a round robin. The answer has the new rounds."""
         event = self.event(id, Ability.ORGANISE)
         rounds = draw_fixtures(self.caller, event, **self.body(NewFixtures))
-        return answer({"results": self.rows(event.club, rounds)}, bool(rounds))
+        return answer(Rounds(results=self.rows(event.club, rounds)), bool(rounds))
 
 
 class RoundView(RoundBase):

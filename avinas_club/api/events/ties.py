@@ -1,21 +1,24 @@
 """Ties between teams, and their captains."""
 
-from typing import Any
+from typing import Annotated, Any, NotRequired, TypedDict
 from uuid import UUID
 
+from django.http import HttpRequest
 from django.urls import path
 from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from avinas_club.api.base.schema import DocumentSerializer, Ids, documented
+from avinas_club.api.base.schema import documented
 from avinas_club.api.base.views import ApiView
 from avinas_club.api.players import PLAYER_IDS
-from avinas_club.api.sheets import BySide
 from avinas_club.api.teams import Team
 from common.addresses import public_url
+from common.documents import Document
 from common.fields import Choice, Id, Several, StrictSerializer
 from games.access import require
+from games.callers import Caller
+from games.documents.sheets import Counts, SideText
 from leagues import captains
 from leagues.models import TeamTie
 from leagues.operations.event_settings import MAX_BOARDS
@@ -42,49 +45,45 @@ class KeyToReplace(StrictSerializer):
     side = Choice(SIDES, required=False, help_text="Else both.")
 
 
-class TextBySide(DocumentSerializer):
-    a = serializers.CharField()
-    b = serializers.CharField()
+class TextBySide(TypedDict):
+    a: str
+    b: str
 
 
-class Tie(DocumentSerializer):
-    id = serializers.UUIDField()
-    teams = TextBySide(help_text="Their ids. Side a is at home.")
-    matches = Ids(help_text="In board order.")
-    boards = BySide(help_text="Won so far, with those for which the other side had no pair.")
-    decided = serializers.BooleanField()
-    winner = serializers.ChoiceField(SIDES, allow_null=True)
-    keys = TextBySide(required=False, help_text="The captains'. For organisers only.")
-    urls = TextBySide(required=False)
-
-    def to_representation(self, tie: TeamTie) -> dict[str, Any]:
-        state = state_of(tie)
-        shown = {
-            "id": tie.id,
-            "teams": dict(zip(SIDES, state.keys, strict=True)),
-            "matches": [fixture.id for fixture in state.fixtures],
-            "boards": dict(zip(SIDES, state.wins, strict=True)),
-            "decided": state.decided,
-            "winner": state.winning_side,
-        }
-        if self.context["caller"].may(Ability.ORGANISE, tie.club):
-            shown["keys"] = {side: captains.key_of(tie, side) for side in SIDES}
-            shown["urls"] = {
-                side: public_url(self.context["request"], captains.path_of(tie, side)) for side in SIDES
-            }
-        return shown
+class Tie(TypedDict):
+    id: UUID
+    teams: Annotated[Document, TextBySide, "Their ids. Side a is at home."]
+    matches: Annotated[list[UUID], "In board order."]
+    boards: Annotated[Counts, "Won so far, with those for which the other side had no pair."]
+    decided: bool
+    winner: SideText | None
+    keys: NotRequired[Annotated[Document, TextBySide, "The captains'. For organisers only."]]
+    urls: NotRequired[Annotated[Document, TextBySide]]
 
 
-class TieSquads(DocumentSerializer):
+class TieSquads(serializers.Serializer[Any]):
     a = Team()
     b = Team()
 
 
 class TieWithTeams(Tie):
-    squads = TieSquads(help_text="Whom each captain may name.")
+    squads: Annotated[Document, TieSquads, "Whom each captain may name."]
 
-    def to_representation(self, tie: TeamTie) -> dict[str, Any]:
-        return super().to_representation(tie) | {"squads": TieSquads(tie).data}
+
+def shown_tie(request: HttpRequest, caller: Caller, tie: TeamTie) -> Tie:
+    state = state_of(tie)
+    shown: Tie = {
+        "id": tie.id,
+        "teams": dict(zip(SIDES, state.keys, strict=True)),
+        "matches": [fixture.id for fixture in state.fixtures],
+        "boards": dict(zip(SIDES, state.wins, strict=True)),
+        "decided": state.decided,
+        "winner": state.winning_side,
+    }
+    if caller.may(Ability.ORGANISE, tie.club):
+        shown["keys"] = {side: captains.key_of(tie, side) for side in SIDES}
+        shown["urls"] = {side: public_url(request, captains.path_of(tie, side)) for side in SIDES}
+    return shown
 
 
 class TieBase(ApiView):
@@ -94,14 +93,16 @@ class TieBase(ApiView):
             require(self.caller, tie.club, ability)
         return tie
 
-    def afresh(self, id: UUID) -> Response:
-        return self.reply(TieWithTeams, self.find(id, None))
+    def afresh(self, id: UUID, ability: Ability | None = None) -> Response:
+        tie = self.find(id, ability)
+        shown: TieWithTeams = {**shown_tie(self.request, self.caller, tie), "squads": TieSquads(tie).data}
+        return Response(shown)
 
 
 class TieView(TieBase):
     @documented("get_tie", TieWithTeams)
     def get(self, request: Request, id: UUID) -> Response:
-        return self.reply(TieWithTeams, self.find(id, Ability.READ))
+        return self.afresh(id, Ability.READ)
 
     @documented("award_tie", TieWithTeams, body=TieChanges, example={"awarded": "a"})
     def patch(self, request: Request, id: UUID) -> Response:

@@ -8,12 +8,13 @@ from rest_framework.exceptions import APIException
 from rest_framework.response import Response
 
 from avinas_club.api.base.views import ApiView, answer, etag
+from avinas_club.api.matches import serializers
 from avinas_club.api.tables import key_and_url
 from common.fields import StrictSerializer
 from common.refusals import Refusal
 from games.access import require_scoring
 from games.callers import Caller
-from games.documents import Document, match_document
+from games.documents.matches import match_document
 from games.models import Match
 from games.queries import find_match
 from games.totals import ScoredMatch
@@ -25,11 +26,11 @@ def match_tag(caller: Caller, match: Match, *, inside: bool) -> str:
     return etag(match.version, match.club.version, audience)
 
 
-def shown_match(request: HttpRequest, caller: Caller, scored: ScoredMatch, *, inside: bool) -> Document:
-    document = match_document(scored, inside=inside)
-    if caller.may(Ability.ORGANISE, scored.match.club):
-        document |= key_and_url(request, scored.match)
-    return document
+def shown_match(
+    request: HttpRequest, caller: Caller, scored: ScoredMatch, *, inside: bool
+) -> serializers.Match:
+    keyed = key_and_url(request, scored.match) if caller.may(Ability.ORGANISE, scored.match.club) else {}
+    return {**match_document(scored, inside=inside), **keyed}
 
 
 class MatchView(ApiView):
@@ -45,6 +46,6 @@ class MatchView(ApiView):
             raise
 
     def changed(self, scored: ScoredMatch, created: bool = False, **more: object) -> Response:
-        response = answer(shown_match(self.request, self.caller, scored, inside=True) | more, created)
+        response = answer({**shown_match(self.request, self.caller, scored, inside=True), **more}, created)
         response["ETag"] = match_tag(self.caller, scored.match, inside=True)
         return response

@@ -1,13 +1,13 @@
 """Paper results, rulings, time, and agreeing to the result."""
 
+from typing import Annotated, TypedDict
 from uuid import UUID
 
 from django.urls import path
-from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from avinas_club.api.base.schema import DocumentSerializer, documented
+from avinas_club.api.base.schema import documented
 from avinas_club.api.matches.base import MatchView
 from avinas_club.api.matches.serializers import Match, PaperResult
 from avinas_club.api.players import PLAYER_IDS
@@ -43,7 +43,10 @@ class NewDispute(Confirmation):
 
 class ResultView(MatchView):
     @documented(
-        "set_result", Match, body=PaperResult, example={"marks": {"a": 12, "b": 7}, "rams": {"a": 0, "b": 3}}
+        "set_result",
+        Match,
+        body=PaperResult,
+        example={"marks": {"a": 12, "b": 7}, "rams": {"a": 0, "b": 3}},
     )
     def put(self, request: Request, id: UUID) -> Response:
         """The totals from a paper sheet. While set, they stand in place of any hands."""
@@ -57,7 +60,10 @@ class ResultView(MatchView):
 
 class RulingView(MatchView):
     @documented(
-        "set_ruling", Match, body=NewRuling, example={"kind": "forfeit", "side": "b", "note": "Absent"}
+        "set_ruling",
+        Match,
+        body=NewRuling,
+        example={"kind": "forfeit", "side": "b", "note": "Absent"},
     )
     def put(self, request: Request, id: UUID) -> Response:
         """`time` only sets `time_called`; the others override the sheet. A table may void its own friendly."""
@@ -88,14 +94,17 @@ class ConfirmView(MatchView):
 
 class DisputeView(MatchView):
     @documented(
-        "dispute_result", Match, body=NewDispute, example={"side": "b", "winner": "a", "note": "Hand 4"}
+        "dispute_result",
+        Match,
+        body=NewDispute,
+        example={"side": "b", "winner": "a", "note": "Hand 4"},
     )
     def post(self, request: Request, id: UUID) -> Response:
         return self.changed(dispute(self.caller, id, **self.body(NewDispute)))
 
 
-class Confirmed(DocumentSerializer):
-    confirmed = serializers.IntegerField(help_text="How many results.")
+class Confirmed(TypedDict):
+    confirmed: Annotated[int, "How many results."]
 
 
 class ConfirmWaitingView(MatchView):
@@ -103,7 +112,7 @@ class ConfirmWaitingView(MatchView):
     def post(self, request: Request, club: str) -> Response:
         """Every result that waits for its sides, but none that is disputed or locked."""
         found = find_club(self.caller, club, Ability.ORGANISE)
-        return Response({"confirmed": confirm_waiting(self.caller, found)})
+        return Response(Confirmed(confirmed=confirm_waiting(self.caller, found)))
 
 
 class Substitution(StrictSerializer):
@@ -116,7 +125,10 @@ class Substitution(StrictSerializer):
 
 class SubstituteView(MatchView):
     @documented(
-        "substitute", Match, body=Substitution, example={"leaves": PLAYER_IDS[0], "enters": PLAYER_IDS[1]}
+        "substitute",
+        Match,
+        body=Substitution,
+        example={"leaves": PLAYER_IDS[0], "enters": PLAYER_IDS[1]},
     )
     def post(self, request: Request, id: UUID) -> Response:
         """A drawn pair keeps its points. A stand-in who has a seat or a bye of their own earns nothing here."""

@@ -1,22 +1,23 @@
 """Entering and correcting hands, and reconciling two phones' sheets of one match."""
 
+from typing import Annotated, NotRequired, TypedDict
 from uuid import UUID
 
 from django.urls import path
 from django.utils.translation import gettext
 from drf_spectacular.utils import PolymorphicProxySerializer
-from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from avinas_club.api.base.schema import DocumentSerializer, documented
+from avinas_club.api.base.documents import serializer_of
+from avinas_club.api.base.schema import documented
 from avinas_club.api.matches.base import MatchView, shown_match
 from avinas_club.api.matches.serializers import Match, NamedHand, Sides
 from avinas_club.api.referee import HandReport, report_in
-from avinas_club.api.sheets import HAND_EXAMPLE, Sheet
+from avinas_club.api.sheets import HAND_EXAMPLE
 from common.fields import Id, Seconds, Several, StrictSerializer, Whole
 from common.refusals import Invalid
-from games.documents import sheet_document
+from games.documents.sheets import SheetDocument, sheet_document
 from games.hands import MAX_HANDS
 from games.operations.hands import Entry, correct_hand, enter_hand, remove_hand
 from games.operations.reconciling import SecondSheet, preview, reconcile, require_reconciling
@@ -40,9 +41,7 @@ class CorrectedHand(HandReport):
 
 
 class MatchAfterEntry(Match):
-    duplicate_of = serializers.UUIDField(
-        required=False, help_text="Another phone had entered it, as this hand."
-    )
+    duplicate_of: NotRequired[Annotated[UUID, "Another phone had entered it, as this hand."]]
 
 
 class HandsView(MatchView):
@@ -89,23 +88,25 @@ class Reconciliation(StrictSerializer):
     version = Whole(1, 2**31 - 1, required=False, help_text="The preview's, to carry it out.")
 
 
-class ReconciledLine(DocumentSerializer):
-    stored = serializers.UUIDField(allow_null=True)
-    sent = serializers.UUIDField(allow_null=True)
+class ReconciledLine(TypedDict):
+    stored: UUID | None
+    sent: UUID | None
 
 
-class ReconciliationPreview(DocumentSerializer):
-    version = serializers.IntegerField()
-    lines = ReconciledLine(many=True, help_text="The hands that would follow `after`.")
-    sheet = Sheet(help_text="As it would be. Its last hands are those of `lines`.")
-    match = Match(help_text="As it is.")
+class ReconciliationPreview(TypedDict):
+    version: int
+    lines: Annotated[list[ReconciledLine], "The hands that would follow `after`."]
+    sheet: Annotated[SheetDocument, "As it would be. Its last hands are those of `lines`."]
+    match: Annotated[Match, "As it is."]
 
 
 SECOND_SHEET = {
     "after": None,
     "hands": [{**HAND_EXAMPLE, "id": "7d0c5b1e-3a52-4f6d-9c38-2e8f1a4b6c03", "age": 240}],
 }
-EITHER = PolymorphicProxySerializer("PreviewOrMatch", [ReconciliationPreview, Match], None)
+EITHER = PolymorphicProxySerializer(
+    "PreviewOrMatch", [serializer_of(ReconciliationPreview), serializer_of(Match)], None
+)
 
 
 class ReconcileView(MatchView):
@@ -122,16 +123,16 @@ class ReconcileView(MatchView):
         if version:
             return self.changed(reconcile(self.caller, id, SecondSheet(**values), version))
         scored, lines, sheet = preview(self.caller, id, SecondSheet(**values))
-        return Response(
-            {
-                "version": scored.match.version,
-                "lines": [
-                    {"stored": stored and stored.id, "sent": sent and sent.id} for stored, sent in lines
-                ],
-                "sheet": sheet_document(sheet),
-                "match": shown_match(request, self.caller, scored, inside=True),
-            }
-        )
+        shown: ReconciliationPreview = {
+            "version": scored.match.version,
+            "lines": [
+                {"stored": stored.id if stored else None, "sent": sent.id if sent else None}
+                for stored, sent in lines
+            ],
+            "sheet": sheet_document(sheet),
+            "match": shown_match(request, self.caller, scored, inside=True),
+        }
+        return Response(shown)
 
 
 urlpatterns = [

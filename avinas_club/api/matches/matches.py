@@ -1,30 +1,29 @@
 """Listing, starting, reading and mending matches."""
 
 from datetime import date, datetime, time
-from typing import Any
+from typing import Annotated, Any, TypedDict
 from uuid import UUID
 
 from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.urls import path
-from rest_framework.fields import FloatField, UUIDField
 from rest_framework.request import Request
 from rest_framework.response import Response
 
 from avinas_club.api.base.bodies import to_json
 from avinas_club.api.base.formats import OrSpreadsheet, spreadsheet_format
 from avinas_club.api.base.paging import PageQuery
-from avinas_club.api.base.schema import DocumentSerializer, documented
+from avinas_club.api.base.schema import documented
 from avinas_club.api.base.views import ApiView, PolledView, conditional
 from avinas_club.api.matches import serializers
 from avinas_club.api.matches.base import MatchView, match_tag, shown_match
 from avinas_club.api.players import PLAYER_IDS
 from avinas_club.api.referee import report_in
-from avinas_club.api.sheets import Penalties
 from common.etags import unchanged
 from games.access import find_club, require
 from games.callers import Caller
-from games.documents import match_rows, penalties_document
+from games.documents.matches import MatchRow, match_rows
+from games.documents.sheets import Penalties, penalties_document
 from games.models import Match
 from games.models.matches import IN_ORDER_PLAYED
 from games.operations.hands import Entry
@@ -41,9 +40,7 @@ from scoring.paper import PaperResult
 class MatchesView(MatchView):
     content_negotiation_class = OrSpreadsheet
 
-    @documented(
-        "list_matches", serializers.MatchRow, query=serializers.MatchQuery, paged=True, spreadsheet=True
-    )
+    @documented("list_matches", MatchRow, query=serializers.MatchQuery, paged=True, spreadsheet=True)
     def get(self, request: Request, club: str) -> HttpResponse:
         """Newest first by default, without their hands. A table's key lists the matches that it reaches."""
         found = find_club(self.caller, club, Ability.LOOK_UP)
@@ -144,13 +141,13 @@ class HistoryView(MatchView):
         return self.page(match.history.order_by("version"), serializers.Change)
 
 
-class Chance(DocumentSerializer):
-    hand = UUIDField(allow_null=True, help_text="Null at the start.")
-    a = FloatField(help_text="Side a's chance of winning. A draw counts as half.")
+class Chance(TypedDict):
+    hand: Annotated[UUID | None, "Null at the start."]
+    a: Annotated[float, "Side a's chance of winning. A draw counts as half."]
 
 
-class Chances(DocumentSerializer):
-    results = Chance(many=True)
+class Chances(TypedDict):
+    results: list[Chance]
 
 
 class ChancesView(ApiView):
@@ -160,7 +157,7 @@ class ChancesView(ApiView):
         match = find_match(self.caller, id)
         require(self.caller, match)
         moments = moments_of(scored_match(match))
-        return Response({"results": [{"hand": moment.hand, "a": round(moment.a, 6)} for moment in moments]})
+        return Response(Chances(results=[{"hand": at.hand, "a": round(at.a, 6)} for at in moments]))
 
 
 urlpatterns = [

@@ -6,12 +6,12 @@ from typing import Any
 from django.utils.translation import gettext_lazy
 from rest_framework import serializers
 
+from avinas_club.api.base.documents import reads
 from avinas_club.api.base.paging import PageQuery
-from avinas_club.api.base.schema import DocumentSerializer, StoredSerializer
+from avinas_club.api.base.schema import StoredSerializer
 from avinas_club.api.base.views import SeasonId
 from avinas_club.api.referee import HandReport
-from avinas_club.api.sheets import BySide, HouseRules, SheetLine, Totals
-from avinas_club.api.tables import Keyed
+from avinas_club.api.sheets import HouseRules
 from common.fields import (
     Choice,
     Flag,
@@ -25,14 +25,18 @@ from common.fields import (
     moment_in,
 )
 from games import models
+from games.documents.matches import MatchDocument
 from games.hands import MAX_HANDS
+from games.keys import Keyed
 from games.models import Status
-from games.operations.endings import RULING_KINDS
+from games.operations import seats
+from scoring import paper
 from scoring.seats import SEATS, SIDES
 
 MAX_TOTAL = 9999
 
 
+@reads(seats.Sides)
 class Sides(StrictSerializer):
     """Players' ids in seat order; one for a lone player."""
 
@@ -45,6 +49,7 @@ class PaperTotals(StrictSerializer):
     b = Whole(0, MAX_TOTAL)
 
 
+@reads(paper.PaperResult)
 class PaperResult(StrictSerializer):
     """The winner, or the marks and standing rams, or both if they agree."""
 
@@ -122,77 +127,8 @@ class MatchQuery(PageQuery):
     until = DayOrMoment(required=False, help_text="A time, or a day in the club's time zone. Inclusive.")
 
 
-class SideNames(DocumentSerializer):
-    a = serializers.ListField(child=serializers.CharField())
-    b = serializers.ListField(child=serializers.CharField())
-
-
-class CreditedPairs(DocumentSerializer):
-    a = serializers.UUIDField(allow_null=True)
-    b = serializers.UUIDField(allow_null=True)
-
-
-class Confirmations(DocumentSerializer):
-    a = serializers.BooleanField()
-    b = serializers.BooleanField()
-
-
-class Dispute(DocumentSerializer):
-    side = serializers.ChoiceField(SIDES)
-    note = serializers.CharField(required=False, help_text="Not shown outside the club.")
-
-
-class Ruling(Dispute):
-    kind = serializers.ChoiceField(RULING_KINDS)
-    side = serializers.ChoiceField(SIDES, allow_null=True)
-
-
-class MatchRow(StoredSerializer, Totals):
-    sides = Sides()
-    names = SideNames()
-    players = BySide(help_text="How many play on each side.")
-    pairs = CreditedPairs()
-    round = serializers.IntegerField(allow_null=True)
-    rules = HouseRules()
-    dealer = serializers.ChoiceField(SEATS, help_text="Of the first hand.")
-    result = PaperResult(allow_null=True)
-    ruling = Ruling(allow_null=True)
-    dispute = Dispute(allow_null=True)
-    confirmed = Confirmations()
-
-    class Meta:
-        model = models.Match
-        fields = [
-            "id",
-            "status",
-            "played_at",
-            "table",
-            "season",
-            "event",
-            "hands_played",
-            "time_called",
-            "cut_short",
-            "locked",
-            "version",
-            "changed_at",
-            "finished_at",
-        ]
-        notes = {
-            "cut_short": "Whether it was ended as it stood.",
-            "version": "Rises with every change.",
-            "finished_at": "When it began to count.",
-        }
-
-
-class MatchHand(SheetLine):
-    id = serializers.UUIDField()
-    version = serializers.IntegerField()
-    entered_at = serializers.DateTimeField()
-    has_record = serializers.BooleanField(help_text="Whether its cards are kept.")
-
-
-class Match(MatchRow, Keyed):
-    hands = MatchHand(many=True)
+class Match(MatchDocument, Keyed):
+    pass
 
 
 class Change(StoredSerializer):

@@ -7,10 +7,9 @@ from uuid import UUID
 from django.core.management import CommandError, CommandParser
 
 from avinas_club.management.base import AvinasCommand, club_named
-from games.documents import Document
 from players.models import Club
+from records.importing.documents import ImportDocument, ImportProblem, import_document
 from records.importing.operations import import_here
-from records.importing.reports import import_document
 from records.reading.dates import DATE_ORDERS
 from records.reading.endings import SCORE_KINDS
 from records.reading.headers import COLUMNS, KINDS
@@ -81,7 +80,7 @@ class Command(AvinasCommand):
             import_document(import_here(found, file.name, data, dry_run=dry_run, season=season, **answers))
         )
 
-    def _report(self, job: Document) -> None:
+    def _report(self, job: ImportDocument) -> None:
         # A name must not stop the report in a terminal that lacks its letters.
         if isinstance(stream := self.stdout._out, TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")
@@ -119,7 +118,7 @@ def _season(club: Club, given: str | None) -> UUID | None:
     return ids[0]
 
 
-def _line(problem: Document) -> str:
-    place = ", ".join(f"{name} {problem[name]}" for name in ("row", "column") if problem[name])
+def _line(problem: ImportProblem) -> str:
+    place = ", ".join(f"{name} {at}" for name in ("row", "column") if (at := problem.get(name)))
     choices = f" ({', '.join(problem['choices'])})" if "choices" in problem else ""
     return f"{place}: {problem['detail']}{choices}" if place else problem["detail"]

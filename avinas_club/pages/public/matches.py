@@ -15,7 +15,7 @@ from avinas_club.pages.live import Context, live_club_page, live_page
 from avinas_club.pages.pair_titles import title_of
 from avinas_club.pages.params import choice, identifier, paged
 from common.prepared import Prepared, Slot, by_id
-from games.documents import match_document
+from games.documents.matches import match_document
 from games.models import Match, Status
 from games.queries import filter_matches, scored_match
 from players.queries import find_pair, find_player

@@ -11,7 +11,7 @@ from django.utils.translation import gettext_lazy, pgettext_lazy
 from avinas_club.pages.club_pages import ClubRequest, club_page
 from avinas_club.pages.sheet import words
 from games.cards import recorded_hand
-from games.documents import match_document
+from games.documents.matches import match_document
 from games.queries import scored_match
 from scoring.cards import Game, Trick
 from scoring.cards.deal import Batch
@@ -72,7 +72,7 @@ def replay(request: ClubRequest, id: UUID, hand_id: UUID) -> HttpResponse:
     # After the number of players was mended, nobody can tell who sat in the record's seats.
     same_table = seating == found.seating
     names = {seat: words.seat_name(match, seat) if same_table else seat for seat in seating.seats}
-    recorded: list[dict[str, Any]] = [other for other in match["hands"] if other["has_record"]]
+    recorded = [other for other in match["hands"] if other["has_record"]]
     context = {
         "match": match,
         "hand": hand,

@@ -71,7 +71,7 @@ def drawn_bracket(progress: Format) -> dict[str, Any] | None:
     """The API's document, with each round's name, and each tie's `line` and `entrants` in the reader's language."""
     if not (progress.bracket and progress.bracket.drawn):
         return None
-    bracket, event = bracket_document(progress.bracket), progress.event
+    bracket, event = dict[str, Any](bracket_document(progress.bracket)), progress.event
     titles = {key: title_of(entrant) for key, entrant in progress.entrants.items()}
     matches = event.matches.filter(round__number__gte=progress.bracket.first)
     lines = {str(line.match.id): line for line in lines_of(matches)}

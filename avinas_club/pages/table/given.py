@@ -12,7 +12,8 @@ from django.utils.translation import get_language
 
 from avinas_club.pages.assets import STATIC_FOLDER
 from avinas_club.pages.table.phrases import phrases_in
-from games.documents import Document, penalties_document
+from common.documents import Document
+from games.documents.sheets import penalties_document
 from scoring.rules import MAX_TARGET_MARKS, HouseRules
 from scoring.seats import Seating
 

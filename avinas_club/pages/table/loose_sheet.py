@@ -14,8 +14,9 @@ from avinas_club.pages.table.forms import SeatsForm
 from avinas_club.pages.table.given import SEATINGS, given, scripts, values
 from avinas_club.pages.table.page import match_forms
 from avinas_club.pages.table.plain import checked, hand_in
+from common.documents import Document
 from common.refusals import Invalid, Refusal, rules_apply
-from games.documents import Document, sheet_document
+from games.documents.sheets import sheet_document
 from games.hands import MAX_HANDS
 from games.operations.hands import too_many_hands
 from scoring.hands import Hand

@@ -1,6 +1,6 @@
 """The scoring page of a club's match: the plain forms, and what the script needs to replace them."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from datetime import timedelta
 from typing import Any
 
@@ -19,7 +19,8 @@ from avinas_club.pages.table.plain import Submission
 from common.addresses import address_may_change
 from common.refusals import Refusal
 from games.callers import Caller
-from games.documents import Document, match_document
+from games.documents.at_table import FollowedTable
+from games.documents.matches import match_document
 from games.models import Match, Status, Table
 from games.queries import offered_match, scored_match
 from leagues.captains import own_side
@@ -40,7 +41,7 @@ def scoring_page(
     club: Club,
     matches: Sequence[Match],
     key: str | None = None,
-    at_table: Document | None = None,
+    at_table: FollowedTable | None = None,
 ) -> HttpResponse:
     """`matches` are those that the page may show, the likeliest first. `at_table` is the table's document."""
     use_language(request, club.language)
@@ -116,7 +117,7 @@ def _roster(club: Club) -> list[Any]:
     return list(roster(club).filter(erased=False).values("id", "name")[:NAMES_WITH_PAGE])
 
 
-def match_forms(request: HttpRequest, match: Document) -> dict[str, Any]:
+def match_forms(request: HttpRequest, match: Mapping[str, Any]) -> dict[str, Any]:
     """A refused hand comes back filled in, under a new id and after the last hand as it is now."""
     hands = match["hands"]
     changing = request.POST.get("hand") or request.GET.get("hand")

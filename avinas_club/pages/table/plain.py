@@ -1,6 +1,6 @@
 """What the plain forms do, for a browser that runs no script."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Any, TypeVar
 from uuid import UUID
@@ -13,7 +13,7 @@ from avinas_club.pages.forms import sides_from
 from avinas_club.pages.table.forms import AnswerForm, HandForm, HandIdForm, PlaceForm, SeatsForm
 from common.refusals import Conflict, Invalid
 from games.callers import Caller
-from games.documents import Document
+from games.documents.matches import MatchDocument
 from games.operations.confirmation import confirm, dispute
 from games.operations.endings import end_match, resume_match, rule
 from games.operations.hands import Entry, correct_hand, enter_hand, remove_hand
@@ -31,7 +31,7 @@ def checked(form: Form) -> Form:
     return form
 
 
-def hand_in(data: QueryDict, match: Document) -> Hand:
+def hand_in(data: QueryDict, match: Mapping[str, Any]) -> Hand:
     return Hand("passed") if "passed" in data else checked(HandForm(match, data)).hand()
 
 
@@ -39,7 +39,7 @@ def hand_in(data: QueryDict, match: Document) -> Hand:
 class Submission:
     caller: Caller
     club: Club
-    match: Document | None
+    match: MatchDocument | None
     data: QueryDict
 
     def carry_out(self) -> str:
@@ -61,7 +61,7 @@ class Submission:
         return checked(form(self.data)).cleaned_data
 
 
-def _enter(sent: Submission, match: Document) -> None:
+def _enter(sent: Submission, match: MatchDocument) -> None:
     entry = Entry(hand_in(sent.data, match), **sent.read(PlaceForm))
     if enter_hand(sent.caller, _id(match), entry).duplicate_of:
         message = gettext(
@@ -70,23 +70,23 @@ def _enter(sent: Submission, match: Document) -> None:
         raise Conflict("duplicate", message)
 
 
-def _insert(sent: Submission, match: Document) -> None:
+def _insert(sent: Submission, match: MatchDocument) -> None:
     entry = Entry(hand_in(sent.data, match), sent.read(PlaceForm)["id"], before=sent.read(HandIdForm)["hand"])
     if enter_hand(sent.caller, _id(match), entry).duplicate_of:
         message = gettext("The same hand has already been inserted. For one more, insert it before that one.")
         raise Conflict("duplicate", message)
 
 
-def _correct(sent: Submission, match: Document) -> None:
+def _correct(sent: Submission, match: MatchDocument) -> None:
     correct_hand(sent.caller, _id(match), sent.read(HandIdForm)["hand"], hand_in(sent.data, match))
 
 
-def _confirm(sent: Submission, match: Document) -> None:
+def _confirm(sent: Submission, match: MatchDocument) -> None:
     answer = sent.read(AnswerForm)
     confirm(sent.caller, _id(match), answer["side"], answer["winner"] or None)
 
 
-def _dispute(sent: Submission, match: Document) -> None:
+def _dispute(sent: Submission, match: MatchDocument) -> None:
     answer = sent.read(AnswerForm)
     dispute(sent.caller, _id(match), answer["side"], answer["winner"] or None, answer["note"])
 
@@ -101,11 +101,11 @@ def _start(sent: Submission) -> str:
     return str(start_match(sent.caller, sent.club, new)[0].match.id)
 
 
-def _id(match: Document) -> UUID:
+def _id(match: MatchDocument) -> UUID:
     return UUID(match["id"])
 
 
-ON_MATCH: dict[str, Callable[[Submission, Document], object]] = {
+ON_MATCH: dict[str, Callable[[Submission, MatchDocument], object]] = {
     "enter": _enter,
     "insert": _insert,
     "correct": _correct,

@@ -15,8 +15,8 @@ from avinas_club.pages.table.page import scoring_page
 from common.refusals import Refusal, Throttled, Unidentified
 from games import keys
 from games.access import require
-from games.at_table import table_document
 from games.callers import Caller, bearer_caller, table_caller
+from games.documents.at_table import table_document
 from games.keys import table_with_code
 from games.queries import find_match, tables_of
 from players.abilities import Ability

@@ -7,7 +7,7 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 from icalendar import Calendar
 
-from games.documents import timestamp
+from common.documents import timestamp
 from games.keys import key_of
 from games.models import Match, Table
 from tests.cast import CAT_FOR_B, Api, Cast, publish_all, sevens

@@ -2,6 +2,7 @@
 
 import os
 import re
+from copy import deepcopy
 
 import pytest
 import schemathesis
@@ -31,7 +32,12 @@ del DESCRIBED["GET", "schema/"], DESCRIBED["GET", "docs/"]
 
 @pytest.fixture(scope="module")
 def api():
-    schema = schemathesis.openapi.from_dict(current_schema())
+    # Clients are told that answers may gain fields, but none may be missing from today's schema.
+    closed = deepcopy(current_schema())
+    for component in closed["components"]["schemas"].values():
+        if "properties" in component:
+            component["additionalProperties"] = False
+    schema = schemathesis.openapi.from_dict(closed)
     schema.app = WSGIHandler()
     return {
         (each.ok().method.upper(), outline(each.ok().path)): each.ok() for each in schema.get_all_operations()

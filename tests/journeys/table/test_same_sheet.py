@@ -9,7 +9,7 @@ from django.template import Context, Template
 from django.utils import translation
 
 from avinas_club.pages.sheet.words import say
-from games.documents import penalties_document, sheet_document
+from games.documents.sheets import penalties_document, sheet_document
 from scoring.hands import Hand
 from scoring.penalties import possible_hands
 from scoring.rules import FALSE_BID_RULES, HouseRules

@@ -14,7 +14,7 @@ from avinas_club.pages.sheet.words import seat_name, verdict
 from common.limits import MAX_NAME
 from common.refusals import Invalid
 from common.retries import fingerprint_of
-from games.documents import match_rows
+from games.documents.matches import match_rows
 from games.operations.endings import MAX_NOTE, rule
 from games.operations.matches import mend_match
 from leagues.operations.leaving import substitute

@@ -1,5 +1,6 @@
 """Uploading a file, looking at what it would do, and taking it in or back."""
 
+from collections.abc import Mapping, Sequence
 from typing import Any
 from uuid import UUID
 
@@ -18,14 +19,15 @@ from avinas_club.pages.live import live_page
 from avinas_club.pages.organiser.choices import season_choices
 from avinas_club.pages.organiser.records.questions import COLUMN_LABELS, QuestionsForm, is_a_question
 from avinas_club.pages.params import paged
+from common.documents import Document
 from common.refusals import Conflict
-from games.documents import Document
 from players.abilities import Ability
 from players.changes import holding_club
 from players.queries import roster
 from records.exports import TEMPLATES, download
+from records.importing.documents import import_document
 from records.importing.operations import move_import, run_again, start_import, undo_import
-from records.importing.reports import import_document
+from records.importing.reports import Replacement
 from records.importing.undoing import require_replaceable
 from records.models import Import, Upload
 
@@ -111,7 +113,7 @@ def one_import(request: ClubRequest, id: UUID) -> HttpResponse:
         report=report,
         file_kept=file_kept,
         asked=asked,
-        missing=[COLUMN_LABELS.get(it["column"]) for it in asked if it["code"] == "missing_column"],
+        missing=[COLUMN_LABELS.get(it["column"] or "") for it in asked if it["code"] == "missing_column"],
         errors=faults[:PROBLEMS_SHOWN],
         warnings=_with_live_links(request, job, report["warnings"][:PROBLEMS_SHOWN]),
         more_problems=max(len(faults), len(report["warnings"])) > PROBLEMS_SHOWN,
@@ -120,7 +122,9 @@ def one_import(request: ClubRequest, id: UUID) -> HttpResponse:
     )
 
 
-def _with_live_links(request: ClubRequest, job: Import, warnings: list[Document]) -> list[Document]:
+def _with_live_links(
+    request: ClubRequest, job: Import, warnings: Sequence[Mapping[str, Any]]
+) -> list[Document]:
     """An undo or a merge may have taken away what a note is about."""
     club, ids = request.club, [it[name] for it in warnings for name in LINKS if name in it]
     there = {
@@ -134,13 +138,15 @@ def _with_live_links(request: ClubRequest, job: Import, warnings: list[Document]
     ]
 
 
-def _offer(request: ClubRequest, job: Import, replacement: Document | None) -> dict[str, Any]:
+def _offer(request: ClubRequest, job: Import, replacement: Replacement | None) -> dict[str, Any]:
     """To take the place of an earlier import, unless that would change nothing."""
     old = replacement and request.club.imports.standing().filter(pk=replacement["replaces"]).first()
     if not old or not replacement:
         return {}
     season = job.season_id or old.season_id
-    if season == old.season_id and not any(replacement[name] for name in ("added", "changed", "removed")):
+    if season == old.season_id and not (
+        replacement["added"] or replacement["changed"] or replacement["removed"]
+    ):
         return {}
     offer: dict[str, Any] = {
         "old": old,

@@ -10,9 +10,9 @@ from django.utils.translation import gettext, gettext_lazy, ngettext
 
 from avinas_club.pages.club_pages import ClubRequest
 from avinas_club.pages.forms import Form
-from games.documents import Document
 from games.queries import sat_by
 from players.models import Player
+from records.importing.documents import ImportDocument, ImportProblem
 from records.importing.people import NEW
 from records.reading.headers import COLUMNS, ID_COLUMNS, ROWS_SEARCHED
 
@@ -47,14 +47,14 @@ SCORE_LABELS = {
 MOST_NAMES_ASKED = 20
 
 
-def is_a_question(error: Document) -> bool:
-    return bool(error["code"] == "missing_column" or error["code"].startswith("ambiguous_"))
+def is_a_question(error: ImportProblem) -> bool:
+    return error["code"] == "missing_column" or error["code"].startswith("ambiguous_")
 
 
 class QuestionsForm(Form):
     """Built from an import's document. The columns can always be changed, asked about or not."""
 
-    def __init__(self, request: ClubRequest, job: Document) -> None:
+    def __init__(self, request: ClubRequest, job: ImportDocument) -> None:
         super().__init__(request)
         self.table = table = job["table"] or {}
         asked = {error["code"]: error for error in job["errors"][::-1]}

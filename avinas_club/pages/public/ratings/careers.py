@@ -1,5 +1,6 @@
 """A player's page and a pair's page, drawn from the statistics that the API gives."""
 
+from collections.abc import Mapping
 from datetime import date
 from math import floor
 from typing import Any
@@ -13,7 +14,7 @@ from avinas_club.pages.pair_titles import title_of
 from avinas_club.pages.params import found_by, paged, searched
 from avinas_club.pages.public.now import COOKIE, now_of
 from avinas_club.pages.public.ratings.charts import over_time
-from leagues.queries.ratings import pair_statistics, player_statistics
+from leagues.queries.statistics import pair_statistics, player_statistics
 from players.queries import find_pair, find_player
 
 NIGHTS_A_PAGE = 10
@@ -42,7 +43,7 @@ def pair_page(request: ClubRequest, id: UUID) -> HttpResponse:
     return _career_page(request, "pair", pair_statistics(pair), name=title_of(pair), **now_of(pair))
 
 
-def _career_page(request: ClubRequest, kind: str, career: dict[str, Any], **more: Any) -> HttpResponse:
+def _career_page(request: ClubRequest, kind: str, career: Mapping[str, Any], **more: Any) -> HttpResponse:
     nights, rating = career["nights"], career["rating"]
     # Others' results move a rating too, so the line runs on to the club's last night.
     points = [*nights, rating | {"date": career["rated_on"]}] if rating and nights else []
