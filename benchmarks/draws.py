@@ -9,12 +9,14 @@ import random
 import statistics
 import time
 from typing import NamedTuple
+from uuid import uuid4
 
 from benchmarks.harness import cpu_of, installation, stock_create_cpu
 from tests.services import Postgres
 
 MOST_CREATES = 14
 MOST_SECONDS = 3
+EVENTS_OF_100 = 5
 
 
 class Cost(NamedTuple):
@@ -38,7 +40,7 @@ def draw_an_event(postgres: Postgres, pairs: int, rounds: int, groups: int | Non
     from scoring.paper import PaperResult
 
     caller, chance = system("benchmark"), random.Random(pairs)
-    club, made = club_of(f"club-{pairs}-{groups or 0}", pairs, 0)
+    club, made = club_of(f"club-{uuid4().hex}", pairs, 0)
     event = add_event(caller, club, "Open", "round_robin" if groups else "swiss", groups=groups)[0]
     set_attendance(caller, event, [pair.id for pair in made])
     client = Client(headers={"Authorization": f"Bearer {issue_club_token(club, Role.ORGANISER)[1]}"})
@@ -63,7 +65,9 @@ def main() -> None:
     rounds = parser.parse_args().rounds
     with installation() as (_, postgres):
         draw_an_event(postgres, 8, 2)  # Warms up imports and caches.
-        by_size = {pairs: draw_an_event(postgres, pairs, rounds) for pairs in (100, 256, 500)}
+        events = [draw_an_event(postgres, 100, rounds) for _ in range(EVENTS_OF_100)]
+        by_size = {100: [cost for costs in events for cost in costs]}
+        by_size |= {pairs: draw_an_event(postgres, pairs, rounds) for pairs in (256, 500)}
         in_groups = draw_an_event(postgres, 256, min(rounds, 7), groups=32)
     print(f"Swiss draws of rounds 1 to {rounds}: median (and worst)")
     print(f"{'Pairs':>5}  {'× stock create':>16}  {'CPU, ms':>14}  {'PostgreSQL, ms':>14}  {'Waited, s':>14}")
@@ -83,6 +87,8 @@ def main() -> None:
     print(f"256 pairs in 32 groups: {grouped / swiss:.2f}× a Swiss round of as many: {verdict}")
     ratio = statistics.median(cost.cpu / cost.stock_cpu for cost in by_size[100])
     seconds = max(cost.seconds for cost in by_size[500])
+    medians = sorted(statistics.median(cost.cpu / cost.stock_cpu for cost in costs) for costs in events)
+    print(f"The {EVENTS_OF_100} events of 100 pairs had medians from {medians[0]:.1f}× to {medians[-1]:.1f}×")
     print(f"100 pairs within {MOST_CREATES}× a stock create: {'met' if ratio <= MOST_CREATES else 'MISSED'}")
     print(f"500 pairs within {MOST_SECONDS} s: {'met' if seconds <= MOST_SECONDS else 'MISSED'}")
 

@@ -9,7 +9,7 @@ import os
 import statistics
 import tempfile
 import time
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -122,8 +122,8 @@ Work = tuple[int, Callable[[], object]]
 
 def cpu_per_request(
     services: Mapping[str, Service], works: Mapping[str, Work], rounds: int
-) -> dict[str, Any]:
-    """For each work (a count and a request), each service's median CPU seconds a request.
+) -> dict[str, dict[str, list[float]]]:
+    """For each work (a count and a request), each service's CPU seconds a request in each round.
 
     The works take turns, so that a drift in the machine's speed falls on all alike. One round warms up.
     """
@@ -135,4 +135,10 @@ def cpu_per_request(
                 request()
             for name, service in services.items():
                 samples[work][name].append((cpu_of(service) - before[name]) / count)
-    return {work: {name: statistics.median(v[1:]) for name, v in by.items()} for work, by in samples.items()}
+    return {work: {name: used[1:] for name, used in by.items()} for work, by in samples.items()}
+
+
+def ratios(figures: Iterable[float], yardsticks: Iterable[float]) -> str:
+    """Each round against its own yardstick: the median, and the least and greatest."""
+    each = [figure / yardstick for figure, yardstick in zip(figures, yardsticks, strict=True)]
+    return f"{statistics.median(each):.2f}× ({min(each):.2f} to {max(each):.2f})"

@@ -5,10 +5,11 @@ import random
 import time
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
+from statistics import median
 from typing import TYPE_CHECKING
 from uuid import uuid4
 
-from benchmarks.harness import Line, Work, cpu_per_request, installation
+from benchmarks.harness import Line, Work, cpu_per_request, installation, ratios
 from tests.services import Server
 
 if TYPE_CHECKING:
@@ -71,7 +72,7 @@ def throughput(port: int, path: str, count: int) -> float:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--rounds", type=int, default=5)
+    parser.add_argument("--rounds", type=int, default=9)
     rounds, count = parser.parse_args().rounds, 200
     with installation() as (site, postgres):
         from benchmarks.clubs import club_of, publish_everything
@@ -94,16 +95,18 @@ def main() -> None:
                 "hand 40": (count, fortieth),
             }
             cpu = cpu_per_request({"web": server, "database": postgres}, works, rounds)
-            rates = [
-                throughput(server.port, *each) for each in ((standings, 500), ("/api/stock/standings/", 100))
-            ]
-    print(f"{'CPU a request':24}{'web ms':>8}{'PostgreSQL ms':>15}{'web, as a ratio':>17}")
+            paths = (standings, 250), ("/api/stock/standings/", 50)
+            rates = [[throughput(server.port, *each) for each in paths] for _ in range(rounds)]
+    print(f"{'CPU a request':24}{'web ms':>8}{'PostgreSQL ms':>15}  web, as a ratio")
     for name, used in cpu.items():
         yardstick = "stock DRF create" if name.startswith(("hand", "stock")) else "bare view"
-        ratio = used["web"] / cpu[yardstick]["web"]
-        print(f"{name:24}{used['web'] * 1000:8.2f}{used['database'] * 1000:15.2f}{ratio:16.2f}× {yardstick}")
+        web, database = (1000 * median(used[service]) for service in ("web", "database"))
+        print(
+            f"{name:24}{web:8.2f}{database:15.2f}  {ratios(used['web'], cpu[yardstick]['web'])} {yardstick}"
+        )
+    ours, stock = zip(*rates, strict=True)
     print(
-        f"Standings: {rates[0]:.0f} a second, {rates[0] / rates[1]:.1f}× the stock DRF list of the same rows"
+        f"Standings: {median(ours):.0f} a second, {ratios(ours, stock)} the stock DRF list of the same rows"
     )
 
 

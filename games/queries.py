@@ -1,4 +1,4 @@
-"""Reading matches and tables."""
+"""Reading matches, events and tables."""
 
 from collections.abc import Iterable, Sequence
 from datetime import datetime
@@ -11,7 +11,7 @@ from common.prepared import Prepared, PreparedRow, Slot, by_id
 from games.access import existing
 from games.callers import Caller
 from games.hands import hand_rows, hands_of, on_the_sheet
-from games.models import Match, Status, Table
+from games.models import Event, Match, Status, Table
 from games.models.matches import NEWEST_FIRST
 from games.totals import ScoredMatch, settle
 from players.models import Club, Player
@@ -19,6 +19,7 @@ from players.queries import find_pair, find_player
 from scoring.seats import SEATS
 
 _match = PreparedRow(Match, by_id, related=("club", "round"))
+_event = PreparedRow(Event, by_id, related=("club", "season"))
 # Just enough of a match to tell who may read it, and whether it has changed.
 glance_at = PreparedRow(
     Match,
@@ -34,6 +35,11 @@ _names = Prepared(
 def find_match(caller: Caller, id: UUID) -> Match:
     """Without a check of access: `games.access` has those."""
     return existing(caller, _match(id=id))
+
+
+def find_event(caller: Caller, id: UUID) -> Event:
+    """The same, with its club and season."""
+    return existing(caller, _event(id=id))
 
 
 def scored_match(match: Match) -> ScoredMatch:

@@ -11,9 +11,10 @@ from avinas_club.api.base.schema import StoredSerializer
 from avinas_club.api.base.views import ApiView
 from avinas_club.api.sheets import HouseRules
 from common.fields import Choice, Day, Flag, Id, Several, StrictSerializer, Text, Whole
-from games.access import find
+from games.access import find, require
 from games.documents.matches import shown_rules
 from games.models import Event, Season
+from games.queries import find_event
 from leagues.operations.competitions import MAX_POINTS
 from leagues.queries.standings import scheme_of
 from leagues.standings.tie_breaks import TIE_BREAKS
@@ -89,4 +90,6 @@ class CompetitionView(ApiView):
         return find(self.caller, Season.objects.select_related("club"), id, ability)
 
     def event(self, id: UUID, ability: Ability = Ability.READ) -> Event:
-        return find(self.caller, Event.objects.select_related("club", "season"), id, ability)
+        event = find_event(self.caller, id)
+        require(self.caller, event.club, ability)
+        return event

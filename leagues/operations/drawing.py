@@ -8,10 +8,11 @@ from django.utils.translation import gettext
 
 from common.refusals import Conflict, Invalid
 from common.retries import earlier_try, fingerprint_of
-from games.access import existing, require, require_not_closed
+from games.access import require, require_not_closed
 from games.callers import Caller
 from games.models import Event, Round
 from games.operations.batches import hold_matches, lock_matches
+from games.queries import find_event
 from leagues.draws.draw import Meeting
 from leagues.formats.base import Format, progress_of
 from leagues.operations.competitions import MAX_ROUNDS, require_within
@@ -119,7 +120,7 @@ def draw_fixtures(caller: Caller, event: Event, starts_at: datetime, every_days:
     # Planning takes seconds in a large league, and on SQLite no table could score meanwhile.
     for _ in range(MOST_PLANNINGS):
         seen = last_change(event.club_id)
-        event = existing(caller, Event.objects.filter(pk=event.pk).first())
+        event = find_event(caller, event.pk)
         draft = _schedule(caller, event, starts_at, every_days)
         with holding_event(caller, event):
             if event.club.changes.filter(number__gt=seen).exclude(type__in=HARMLESS).exists():

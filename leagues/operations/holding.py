@@ -7,6 +7,7 @@ from uuid import UUID
 from games.access import existing, require, require_not_closed
 from games.callers import Caller
 from games.models import Event, Round, Season
+from games.queries import find_event
 from players.abilities import Ability
 from players.changes import Type, holding_club, record
 from players.models import Club
@@ -28,8 +29,8 @@ def holding_season(caller: Caller, season: Season) -> Iterator[Season]:
 
 @contextmanager
 def holding_event(caller: Caller, event: Event) -> Iterator[Event]:
-    with organising(caller, event.club) as club:
-        yield existing(caller, club.events.select_related("season").filter(pk=event.pk).first())
+    with organising(caller, event.club):
+        yield find_event(caller, event.pk)
 
 
 def record_competition(caller: Caller, competition: Season | Event, *also: UUID | None) -> None:

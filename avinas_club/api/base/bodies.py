@@ -4,6 +4,7 @@ import json
 from collections.abc import Mapping
 from typing import IO, Any, NoReturn
 
+import msgspec
 from django.core.serializers.json import DjangoJSONEncoder
 from django.utils.translation import gettext
 from rest_framework import parsers, renderers
@@ -11,18 +12,19 @@ from rest_framework import parsers, renderers
 from common.refusals import Invalid, Refusal
 
 MAX_BODY = 1024 * 1024
-_encode = DjangoJSONEncoder(
-    ensure_ascii=False, separators=(",", ":"), allow_nan=False, check_circular=False
-).encode
 
 
 class TooLarge(Refusal):
     status = 413
 
 
-def to_json(data: object) -> bytes:
-    # An error may quote a client's lone surrogate, which UTF-8 cannot hold.
-    return _encode(data).encode(errors="replace")
+def _plain(value: object) -> object:
+    """Of a subclass of `str`, or a lazy translation."""
+    return str.__str__(value) if isinstance(value, str) else DjangoJSONEncoder().default(value)
+
+
+# A match is answered whole after every hand, and the standard encoder is several times slower.
+to_json = msgspec.json.Encoder(enc_hook=_plain).encode
 
 
 def _no_constants(name: str) -> NoReturn:

@@ -1,5 +1,8 @@
 """Every refusal in one shape, and in the reader's language."""
 
+from itertools import product
+from typing import Any
+
 from django.core.exceptions import SuspiciousOperation
 from django.http import UnreadablePostError
 from django.utils.translation import gettext
@@ -20,6 +23,13 @@ class Handler(ExceptionHandler):
         if isinstance(exc, exceptions.APIException) and (detail := _own_words(exc)):
             exc.detail = exceptions.ErrorDetail(detail, exc.default_code)
         return exc
+
+    def format_exception(self, exc: exceptions.APIException) -> dict[str, Any]:
+        refusal = super().format_exception(exc)
+        for error, name in product(refusal["errors"], ("detail", "attr")):
+            # It may quote a client's lone surrogate, which UTF-8 cannot hold.
+            error[name] = error[name] and error[name].encode(errors="replace").decode()
+        return refusal
 
     def get_headers(self, exc: exceptions.APIException) -> dict[str, str]:
         challenge = {"WWW-Authenticate": "Bearer"} if exc.status_code == 401 else {}

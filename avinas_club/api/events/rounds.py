@@ -20,6 +20,7 @@ from games import models
 from games.access import find, require_following
 from games.documents.matches import MatchHand, MatchRow, match_documents, match_rows
 from games.keys import Keyed
+from games.queries import find_event
 from leagues.operations.competitions import MAX_ROUNDS
 from leagues.operations.drawing import MAX_DAYS_APART, draw_fixtures, draw_round
 from leagues.operations.entrants import MAX_ENTRANTS
@@ -140,7 +141,7 @@ class RoundBase(CompetitionView):
 class RoundsView(RoundBase):
     @documented("list_rounds", Round, paged=True)
     def get(self, request: Request, id: UUID) -> Response:
-        event = self.stored(models.Event.objects.select_related("club"), id)
+        event = find_event(self.caller, id)
         require_following(self.caller, event.club, event.id)
         rounds = event.rounds.order_by("number")
         return self.page(rounds, lambda rows: self.rows(event.club, drawn_rounds(rows), hands=False))
