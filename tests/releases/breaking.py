@@ -6,11 +6,16 @@ LOWER_BOUNDS, UPPER_BOUNDS = ("minimum", "minLength", "minItems"), ("maximum", "
 
 
 def breaking_changes(old, new):
+    # Generated clients are named after components and operations.
+    for name in old["components"]["schemas"].keys() - new["components"]["schemas"].keys():
+        yield f"the component {name} is gone"
     current = operations(new)
     for name, was in operations(old).items():
         if name not in current:
             yield f"{' '.join(name)}: removed"
             continue
+        if was["operationId"] != current[name]["operationId"]:
+            yield f"{was['operationId']} is renamed"
         faults = [*_in_requests(old, was, new, current[name]), *_in_answers(old, was, new, current[name])]
         yield from (f"{' '.join(name)}: {fault}" for fault in faults)
 

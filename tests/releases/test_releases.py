@@ -103,6 +103,8 @@ def shape(schema, name):
     ("damage", "found"),
     [
         (lambda s: s["paths"].pop("/api/v1/score/"), "POST score/: removed"),
+        (lambda s: s["paths"]["/api/v1/score/"]["post"].update(operationId="sum"), "score_hands is renamed"),
+        (lambda s: s["components"]["schemas"].pop("Factor"), "the component Factor is gone"),
         (
             lambda s: s["paths"]["/api/v1/matches/{id}/hands/"]["post"]["responses"].pop("201"),
             "201 is no longer",
@@ -118,4 +120,4 @@ def shape(schema, name):
 def test_a_breaking_change_is_noticed(damage, found):
     damaged = copy.deepcopy(current_schema())
     damage(damaged)
-    assert found in "\n".join(breaking_changes(current_schema(), damaged))
+    assert any(found in fault for fault in breaking_changes(current_schema(), damaged))
