@@ -56,9 +56,11 @@ def own_pace(club: Club) -> int | None:
 
 def plans_for(pairs: int, tables: int, minutes: int, pace: int) -> list[Plan]:
     """Up to three that fit, the fullest of each kind. Where too few do, rounds are cut short by the clock."""
+    # For two pairs, every format is the same one match.
+    formats = (_round_robins, _swisses, _knockouts) if pairs > 2 else (_round_robins,)
     kinds = [
         [Plan(event, matches, least, tables, pace) for event, matches, least in kind(pairs)]
-        for kind in (_round_robins, _swisses, _knockouts)
+        for kind in formats
     ]
     found: list[Plan] = []
     for kind in kinds:

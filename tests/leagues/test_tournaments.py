@@ -172,7 +172,8 @@ def test_a_copy_takes_the_settings_and_the_people_but_no_dates_and_no_closed_sea
 
 @pytest.mark.parametrize("minutes", [180, 300, 480])
 def test_every_plan_fits_and_can_be_made(cast, minutes):
-    for pairs in range(2, 65):
+    assert [plan.event for plan in plans_for(2, 1, minutes, 40)] == [{"format": "round_robin"}]
+    for pairs in range(3, 65):
         plans = plans_for(pairs, pairs // 2, minutes, 40)
         assert len(plans) in ((2, 3) if minutes > 180 or pairs <= 16 else (1, 2, 3)), pairs
         for plan in plans:
