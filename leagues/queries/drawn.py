@@ -1,6 +1,5 @@
 """All that has been entered and drawn in an event."""
 
-from collections import defaultdict
 from functools import cached_property
 from typing import NamedTuple
 from uuid import UUID
@@ -13,7 +12,7 @@ from games.models import Event, Round
 from leagues.draws.draw import Meeting
 from leagues.models import Bye, Entrant, TeamTie
 from leagues.queries.events import entrants_of
-from leagues.queries.ties import Fixture, fixtures_of
+from leagues.queries.ties import Fixture, by_tie, fixtures_of
 
 
 class Entered(NamedTuple):
@@ -104,11 +103,7 @@ class Drawn:
     @cached_property
     def tied(self) -> dict[tuple[int, int], list[Fixture]]:
         """The fixtures of each tie, by round and place."""
-        found: dict[tuple[int, int], list[Fixture]] = defaultdict(list, {at: [] for at in self.team_ties})
-        for fixture in self.fixtures:
-            if fixture.tie is not None:
-                found[fixture.round, fixture.tie].append(fixture)
-        return dict(found)
+        return {**{at: [] for at in self.team_ties}, **by_tie(self.fixtures)}
 
     @cached_property
     def meetings(self) -> list[Meeting]:

@@ -14,7 +14,7 @@ from games.models import Event, Round, Season, Status
 from games.models.matches import IN_ORDER_PLAYED, Matches
 from leagues.models import Adjustment, Bye, TeamTie
 from leagues.queries.keys import as_text, key_reader
-from leagues.queries.ties import boards_of, fixtures_of
+from leagues.queries.ties import boards_of, by_tie, fixtures_of
 from leagues.standings.records import FORFEITS, tally
 from leagues.standings.results import By, ByeResult, MatchResult, PointsAdjustment, TieResult
 from leagues.standings.scheme import LEAGUE_TIE_BREAKS, STANDARD_SCHEME, Points, Scheme, layered_points
@@ -184,9 +184,7 @@ def _results(
 
 
 def _ties(event: Event, stage: Q, calendar: _Calendar) -> Iterator[TieResult]:
-    boards = defaultdict(list)
-    for fixture in fixtures_of(event):
-        boards[fixture.round, fixture.tie].append(fixture)
+    boards = by_tie(fixtures_of(event))
     totals = ("played_at", "reason", "rams_a", "rams_b", "marks_a", "marks_b")
     results = {id: rest for id, *rest in event.matches.counted().values_list("id", *totals)}
     stored = TeamTie.objects.filter(stage, round__event=event).select_related("round")

@@ -1,13 +1,12 @@
 """Reading teams."""
 
-from collections import defaultdict
 from collections.abc import Sequence
 
 from django.db.models import Prefetch, Q, QuerySet
 
 from games.models import Event, Match, Round, Season
 from leagues.models import Adjustment, Entrant, Team, TeamMember, TeamTie
-from leagues.queries.ties import Tie, boards_of, fixtures_in
+from leagues.queries.ties import Tie, boards_of, by_tie, fixtures_in
 from leagues.standings.results import By
 from players.models import Club
 from players.names import sort_key
@@ -52,9 +51,7 @@ def ties_in(rounds: Sequence[Round]) -> list[TeamTie]:
         .select_related("round__event__club", "a", "b")
         .order_by("round__number", "place")
     )
-    boards = defaultdict(list)
-    for fixture in fixtures_in(Match.objects.filter(round__in=rounds)):
-        boards[fixture.round, fixture.tie].append(fixture)
+    boards = by_tie(fixtures_in(Match.objects.filter(round__in=rounds)))
     for tie in ties:
         vars(tie)["state"] = boards_of(tie, boards[tie.round.number, tie.place])
     return ties

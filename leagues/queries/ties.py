@@ -1,5 +1,6 @@
 """Drawn matches, and the ties that they make up: a series in a bracket, or the boards of two teams."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, NamedTuple
 from uuid import UUID
@@ -62,6 +63,15 @@ def _fixtures(rows: Iterable[Any]) -> Iterator[Fixture]:
         table, pair_a, pair_b, a1, a2, b1, b2 = map(key, row[7:])
         sides = (a1, a2) if a2 else (a1,), (b1, b2) if b2 else (b1,)
         yield Fixture._make((*row[:7], table, (pair_a, pair_b), sides))
+
+
+def by_tie(fixtures: Iterable[Fixture]) -> dict[tuple[int, int], list[Fixture]]:
+    """By round and place. A tie that has no match gives an empty list."""
+    found = defaultdict(list)
+    for fixture in fixtures:
+        if fixture.tie is not None:
+            found[fixture.round, fixture.tie].append(fixture)
+    return found
 
 
 class Tie(NamedTuple):
