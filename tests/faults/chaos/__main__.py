@@ -52,8 +52,10 @@ def judge(report):
     if entries := report.entries_during(stages.DATABASE):
         if refused := [entry for entry in entries if entry.status == 503]:
             say(f"  503 with the database broken: {spread(refused)}")
-        if not refused or share(entries, 1) > QUICK or any(entry.status == 0 for entry in entries):
-            yield "the database was broken, and there was no quick 503"
+        else:
+            yield "the database was broken, and there was no 503"
+        if late := [entry for entry in entries if entry.status == 0 or entry.seconds > QUICK]:
+            yield f"the database was broken, and {len(late)} entries had no answer within {QUICK} s"
 
 
 def main():

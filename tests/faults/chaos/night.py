@@ -100,6 +100,7 @@ class Night:
                     lap = self.random.sample(chosen, len(chosen))
                     time.sleep(calm)
                     self.report.windows.append(Window(None, time.monotonic() - calm, time.monotonic()))
+                    self.await_answers()
                 say(self.described(self.suffer(lap.pop())))
         finally:
             for phone in self.phones:
@@ -112,7 +113,14 @@ class Night:
             end = time.monotonic()
         window = Window(fault, start, end, self.caught_up(seconds=PATIENCE))
         self.report.windows.append(window)
+        self.await_answers()
         return window
+
+    def await_answers(self):
+        """Else the next fault would cut off requests that are counted against this window."""
+        for phone in self.phones:
+            with phone.on_the_line:
+                pass
 
     def described(self, window):
         entries = [entry for phone in self.phones for entry in phone.entries[-20:]]

@@ -54,6 +54,7 @@ class Phone(threading.Thread):
         self.finished = self.hands = self.already_stored = 0
         self.entries, self.faults = [], []
         self.leave = threading.Event()
+        self.on_the_line = threading.Lock()
 
     def run(self):
         match = last = None
@@ -85,9 +86,10 @@ class Phone(threading.Thread):
         """Again and again, each time to either server as a proxy would choose, until one acknowledges it."""
         heard = False
         while True:
-            answer = call(self.random.choice(self.ports), self.key, "POST", path, body)
-            if "kind" in body:
-                self.entries.append(answer._replace(body={}))
+            with self.on_the_line:
+                answer = call(self.random.choice(self.ports), self.key, "POST", path, body)
+                if "kind" in body:
+                    self.entries.append(answer._replace(body={}))
             if answer.status in (200, 201):
                 self.already_stored += answer.status == 200 and not heard
                 heard = True
