@@ -1,8 +1,9 @@
 """What documents are declared with. A document is JSON-ready, and the API serves it and the pages draw it.
 
-Its `TypedDict` is what mypy holds its builder to, and what the API's schema is made from. Within `Annotated`,
-a text describes the field in the API's manual. Anything else is what the value is the JSON form of: a type,
-a serializer, or a tuple of choices. A field that may be absent is `NotRequired`.
+The API's schema is made from its `TypedDict`. mypy holds the builder to it, but for what is spread in or
+read from a JSON column; the tests that drive the schema check those. Within `Annotated`, a text describes
+the field in the API's manual. Anything else is what the value is the JSON form of: a type, a serializer,
+or a tuple of choices. A field that may be absent is `NotRequired`.
 """
 
 from collections.abc import Callable
@@ -20,7 +21,7 @@ BORROWED: dict[object, type] = {}
 
 
 def with_fields_of(source: type) -> Callable[[Declared], Declared]:
-    """For a document into which a dataclass is spread, as a `TypedDict` cannot inherit from one."""
+    """For a document into which a dataclass is spread, and again for each document that extends it."""
 
     def note(document: Declared) -> Declared:
         BORROWED[document] = source

@@ -69,9 +69,13 @@ class NamedEvent(Event):
         fields = [*Event.Meta.fields, "season_name"]
 
 
+SeasonDocument = Annotated[Document, Season]
+EventDocument = Annotated[Document, NamedEvent]
+
+
 class Dashboard(TypedDict):
-    season: Annotated[Annotated[Document, Season] | None, "The current one."]
-    events: Annotated[list[Annotated[Document, NamedEvent]], "All of tonight's."]
+    season: Annotated[SeasonDocument | None, "The current one."]
+    events: Annotated[list[EventDocument], "All of tonight's."]
     playing: list[NamedMatch]
     fixtures: Annotated[list[NamedMatch], "The soonest first."]
     results: Annotated[list[NamedMatch], "The latest first."]

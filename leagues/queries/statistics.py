@@ -106,12 +106,12 @@ def _in_standings(club: Club, players: list[UUID], pair: Pair | None) -> InStand
         .filter(sat | credited)
         .aggregate(**{name: Count("pk", filter=condition) for name, condition in counts.items()})
     )
-    count, won, drawn, forfeits, both, played_out = (found[name] for name in counts)
+    lost = found["played"] - found["won"] - found["drawn"]
     return {
-        **_fields(Score(count, won, drawn, count - won - drawn)),
-        "forfeits": forfeits,
-        "with_stand_ins": count - forfeits - both,
-        "for_other_pairs": played_out - both,
+        **_fields(Score(found["played"], found["won"], found["drawn"], lost)),
+        "forfeits": found["forfeits"],
+        "with_stand_ins": found["played"] - found["forfeits"] - found["both"],
+        "for_other_pairs": found["sat"] - found["both"],
     }
 
 

@@ -24,6 +24,7 @@ def _plain(value: object) -> object:
 
 
 # A match is answered whole after every hand, and the standard encoder is several times slower.
+# It writes NaN as null, and a datetime to the microsecond: documents hold a `timestamp` instead.
 to_json = msgspec.json.Encoder(enc_hook=_plain).encode
 
 
