@@ -1,11 +1,12 @@
 """Reads compiled once. For the hottest requests, building the SQL costs more than running it."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import islice
 from typing import Any, Generic, TypeVar, cast
 
 from django.db import connections
 from django.db.models import Expression, Field, Model, QuerySet, UUIDField
+from django.db.models.base import ModelState
 
 Row = TypeVar("Row", bound=Model)
 
@@ -81,17 +82,24 @@ class PreparedRow(Generic[Row]):
     def all(self, **values: object) -> list[Row]:
         rows, (_, model, columns) = self.query(**values), self.parts[0]
         if len(self.parts) == 1:
-            return [model.from_db("default", columns, row) for row in rows]
+            return [_loaded(model, columns, row) for row in rows]
         return [self._joined(iter(row)) for row in rows]
 
     def _joined(self, cells: Iterator[Any]) -> Row:
         found, *others = (
-            part.from_db("default", columns, list(islice(cells, len(columns))))
-            for _, part, columns in self.parts
+            _loaded(part, columns, islice(cells, len(columns))) for _, part, columns in self.parts
         )
         for (name, _, _), other in zip(self.parts[1:], others, strict=True):
             found._meta.get_field(name).set_cached_value(found, other if other.pk else None)
         return cast(Row, found)
+
+
+def _loaded(model: type[Row], columns: Sequence[str], values: Iterable[Any]) -> Row:
+    """As `from_db`, in the way of unpickling: without `__init__` and its signals, which no model here uses."""
+    row = model.__new__(model)
+    vars(row).update(zip(columns, values, strict=True), _state=ModelState())
+    row._state.adding, row._state.db = False, "default"
+    return row
 
 
 def by_id(rows: QuerySet[Row]) -> QuerySet[Row]:
