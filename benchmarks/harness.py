@@ -10,17 +10,20 @@ import statistics
 import tempfile
 import time
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
+from itertools import product
 from pathlib import Path
 from typing import Any, NamedTuple
 
 import django
+import psutil
 from django.core.management import call_command
 
 from tests.services import ROOT, Postgres, Service, Site
 
 STOCK_HAND = {"match": 1, "kind": "sevens", "declarer": "a2", "sevens": 2, "won": True}
 STOCK_TOKEN = "Token stock"
+TURNS = 10
 
 
 class Installation(NamedTuple):
@@ -81,7 +84,12 @@ def stock_create_cpu(count: int = 200) -> float:
 
 def cpu_of(service: Service) -> float:
     """Seconds of CPU that a service's processes have used so far."""
-    return sum(sum(member.cpu_times()[:2]) for member in service.family())
+    used = 0.0
+    for member in service.family():
+        # One that has just ended is counted among its parent's children.
+        with suppress(psutil.NoSuchProcess):
+            used += sum(member.cpu_times()[:4])
+    return used
 
 
 class Reply(NamedTuple):
@@ -123,18 +131,18 @@ Work = tuple[int, Callable[[], object]]
 def cpu_per_request(
     services: Mapping[str, Service], works: Mapping[str, Work], rounds: int
 ) -> dict[str, dict[str, list[float]]]:
-    """For each work (a count and a request), each service's CPU seconds a request in each round.
+    """For each work (a count that `TURNS` divides, and a request), each service's CPU a request, by round.
 
-    The works take turns, so that a drift in the machine's speed falls on all alike. One round warms up.
+    The works take turns many times a round, so that a drift in the machine's speed falls on all alike. One
+    round warms up.
     """
-    samples: dict[str, dict[str, list[float]]] = {work: {name: [] for name in services} for work in works}
-    for _ in range(rounds + 1):
-        for work, (count, request) in works.items():
-            before = {name: cpu_of(service) for name, service in services.items()}
-            for _ in range(count):
-                request()
-            for name, service in services.items():
-                samples[work][name].append((cpu_of(service) - before[name]) / count)
+    samples = {work: {name: [0.0] * (rounds + 1) for name in services} for work in works}
+    for round, _, (work, (count, request)) in product(range(rounds + 1), range(TURNS), works.items()):
+        before = {name: cpu_of(service) for name, service in services.items()}
+        for _ in range(count // TURNS):
+            request()
+        for name, service in services.items():
+            samples[work][name][round] += (cpu_of(service) - before[name]) / count
     return {work: {name: used[1:] for name, used in by.items()} for work, by in samples.items()}
 
 
