@@ -85,11 +85,10 @@ class ImpatientConnection(psycopg.Connection[Any]):
     def commit_promptly(self) -> None:
         """Before a worker takes a lock that entry needs: should it freeze, PostgreSQL ends its transaction.
 
-        Nor does the lock wait for the disk. Tables that a power cut takes back are due again.
+        The commit must still wait for the disk: followers read its change at once, and a crash that took it
+        back would give its number to another.
         """
-        self.execute(
-            "SET LOCAL idle_in_transaction_session_timeout = '150ms'; SET LOCAL synchronous_commit = off"
-        )
+        self.execute("SET LOCAL idle_in_transaction_session_timeout = '150ms'")
 
     def wait(self, gen: Any, *args: Any, **options: Any) -> Any:
         try:

@@ -8,7 +8,8 @@ from tests.cast import sevens
 from tests.faults.chaos import stages
 from tests.faults.chaos.followers import misheard, undelivered
 from tests.faults.chaos.night import Night
-from tests.faults.chaos.phones import differences
+from tests.faults.chaos.phones import call, differences
+from tests.services import Postgres, Server, Site, wait_for
 
 pytestmark = pytest.mark.once
 
@@ -30,6 +31,31 @@ def test_no_hand_is_lost_or_doubled_while_the_embedded_server_is_broken():
         report = Night(stage, tables=12, pace=0.3, seed=1).play(hands=100, faults=len(only), only=only)
     assert report.failures == []
     assert 0 in {entry.status for entry in report.entries}
+
+
+@pytest.mark.usefixtures("postgres")
+def test_a_change_that_was_read_outlives_a_crash_of_postgresql(tmp_path):
+    """Else its number would go to another change, which whoever had read the first would pass over."""
+    with Postgres() as postgres:
+        site = Site(tmp_path, DATABASE_URL=postgres.new_database())
+        with Server(site) as server:
+            token = site.found_club()
+
+            def ask(path, body=None):
+                return call(server.port, token, "POST" if body else "GET", f"clubs/club/{path}", body).body
+
+            a, b = ([ask("players/", {"name": name})["id"]] for name in ("Ona", "Jonas"))
+            changes = f"changes/?after={ask('changes/')['last']}"
+            # From here on, only a commit that waits for the disk reaches it.
+            [writer] = [each for each in postgres.family() if "walwriter" in " ".join(each.cmdline())]
+            writer.suspend()
+            ask("matches/", {"sides": {"a": a, "b": b}, "result": {"winner": "a"}})
+            wait_for(lambda: not (ask("standings/")["stale"] or ask("ratings/")["stale"]))
+            read = ask(changes)["results"]
+            assert read[-1]["type"].endswith(".published")
+            with stages.killed(postgres)():
+                pass
+            assert wait_for(lambda: ask(changes).get("results"))[: len(read)] == read
 
 
 ONE, TWO = sevens(id="1"), sevens(id="2")
