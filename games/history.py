@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from datetime import UTC
 from typing import Any
 
+from common.documents import id_text
 from games.models import HistoryEntry, Match
 from scoring.hands import Hand
 
@@ -36,6 +37,6 @@ def particulars(match: Match) -> dict[str, Any]:
         **who_sits(match),
         "dealer": match.dealer,
         "played_at": match.played_at.astimezone(UTC).isoformat(),
-        "table": match.table_id and str(match.table_id),
-        "season": match.season_id and str(match.season_id),
+        "table": id_text(match.table_id),
+        "season": id_text(match.season_id),
     }

@@ -52,14 +52,15 @@ def table_row(table: Table) -> TableDocument:
 
 
 def table_document(table: Table) -> FollowedTable:
-    offered, rules = offered_match(table), rules_in(table.club, None, {})
+    row, rules = table_row(table), rules_in(table.club, None, {})
+    offered = row["match"]
     lately = table.matches.filter(Q(began_at__gte=timezone.now() - KEY_LIFE) | Q(pk=offered))
     rows = lately.order_by(F("began_at").desc(nulls_first=True)).values_list(
         "id", "began_at", "event", "event__name"
     )[:MOST_RECENT]
     ended = within_reach(table).exclude(ended_at=None).exclude(status=Status.VOID, hands_played=0)
     return {
-        **table_row(table),
+        **row,
         "last_result": ended.order_by("-ended_at").values_list("id", flat=True).first(),
         "recent_matches": [id for id, began_at, _, _ in rows if began_at],
         "event_names": {str(event): name for _, _, event, name in rows if event},

@@ -43,10 +43,7 @@ class NewDispute(Confirmation):
 
 class ResultView(MatchView):
     @documented(
-        "set_result",
-        Match,
-        body=PaperResult,
-        example={"marks": {"a": 12, "b": 7}, "rams": {"a": 0, "b": 3}},
+        "set_result", Match, body=PaperResult, example={"marks": {"a": 12, "b": 7}, "rams": {"a": 0, "b": 3}}
     )
     def put(self, request: Request, id: UUID) -> Response:
         """The totals from a paper sheet. While set, they stand in place of any hands."""
@@ -60,10 +57,7 @@ class ResultView(MatchView):
 
 class RulingView(MatchView):
     @documented(
-        "set_ruling",
-        Match,
-        body=NewRuling,
-        example={"kind": "forfeit", "side": "b", "note": "Absent"},
+        "set_ruling", Match, body=NewRuling, example={"kind": "forfeit", "side": "b", "note": "Absent"}
     )
     def put(self, request: Request, id: UUID) -> Response:
         """`time` only sets `time_called`; the others override the sheet. A table may void its own friendly."""
@@ -94,10 +88,7 @@ class ConfirmView(MatchView):
 
 class DisputeView(MatchView):
     @documented(
-        "dispute_result",
-        Match,
-        body=NewDispute,
-        example={"side": "b", "winner": "a", "note": "Hand 4"},
+        "dispute_result", Match, body=NewDispute, example={"side": "b", "winner": "a", "note": "Hand 4"}
     )
     def post(self, request: Request, id: UUID) -> Response:
         return self.changed(dispute(self.caller, id, **self.body(NewDispute)))
@@ -125,10 +116,7 @@ class Substitution(StrictSerializer):
 
 class SubstituteView(MatchView):
     @documented(
-        "substitute",
-        Match,
-        body=Substitution,
-        example={"leaves": PLAYER_IDS[0], "enters": PLAYER_IDS[1]},
+        "substitute", Match, body=Substitution, example={"leaves": PLAYER_IDS[0], "enters": PLAYER_IDS[1]}
     )
     def post(self, request: Request, id: UUID) -> Response:
         """A drawn pair keeps its points. A stand-in who has a seat or a bye of their own earns nothing here."""
