@@ -5,6 +5,7 @@ from pathlib import Path
 
 import pytest
 from django.db import connections
+from playwright.sync_api import expect
 
 from tests.chromium import chromium_path, launched_chromium
 
@@ -14,6 +15,8 @@ LAPTOP = {"width": 1280, "height": 800}
 # Chromium's remarks on a refused request, and on a header that it honours only over HTTPS.
 NOT_FAULTS = ("Failed to load resource", "The Cross-Origin-Opener-Policy header has been ignored")
 WCAG_22_AA = ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "wcag22aa"]
+PATIENCE_MS = 15_000
+expect.set_options(timeout=PATIENCE_MS)
 
 # A link inside a sentence is exempt, as in WCAG. A checkbox is tapped by its label.
 SMALL_TARGETS = """() => Array
@@ -60,11 +63,14 @@ def new_page(chromium, live_server):
 
     def new_page(viewport=PHONE, **options):
         context = chromium.new_context(base_url=live_server.url, viewport=viewport, **options)
-        context.set_default_timeout(15_000)
+        context.set_default_timeout(PATIENCE_MS)
         context.on("console", note)
         context.on("weberror", lambda error: faults.append(error.error.stack))
         contexts.append(context)
-        return context.new_page()
+        page = context.new_page()
+        if slow := os.environ.get("SLOW"):
+            context.new_cdp_session(page).send("Emulation.setCPUThrottlingRate", {"rate": float(slow)})
+        return page
 
     yield new_page
     for context in contexts:

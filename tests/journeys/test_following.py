@@ -2,6 +2,7 @@
 
 import html
 import re
+import time
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from threading import Thread
@@ -23,6 +24,15 @@ ON_SCREEN = """(selector) => Array.from(document.querySelectorAll(`.slide.curren
     return box.left >= frame.left - 1 && box.right <= frame.right + 1 && box.bottom <= frame.bottom + 1;
   })
   .map((item) => item.textContent.trim())"""
+POLL = """() => new Promise((resolve, reject) => {
+  const { send } = XMLHttpRequest.prototype;
+  let sent;
+  XMLHttpRequest.prototype.send = function () { send.call(sent = this); };
+  document.dispatchEvent(new Event("live:refresh"));
+  XMLHttpRequest.prototype.send = send;
+  if (sent) sent.addEventListener("loadend", () => resolve(sent.status));
+  else reject(new Error("the page asked for nothing"));
+})"""
 
 
 @pytest.fixture
@@ -54,16 +64,16 @@ def as_organiser(cast, page):
 def opened(new_page, path, **options):
     """With a clock that moves only when the test moves it."""
     page = new_page(**options)
-    page.clock.install()
+    # It can only be stopped at a later time, and is stopped before the page can set a timer.
+    page.clock.install(time=time.time() - 3600)
+    page.clock.pause_at(time.time())
     page.goto(path)
-    page.clock.pause_at(page.evaluate("Date.now()") / 1000 + 1)
     return page
 
 
 def poll(page):
-    with page.expect_request_finished(lambda request: "x-live" in request.headers) as finished:
-        page.evaluate("document.dispatchEvent(new Event('live:refresh'))")
-    return finished.value.response().status
+    """The status of one refresh, once the page has dealt with it. The network is done sooner than that."""
+    return page.evaluate(POLL)
 
 
 def set_hidden(page, hidden):

@@ -2,8 +2,6 @@
 
 from playwright.sync_api import expect
 
-expect.set_options(timeout=15_000)
-
 
 class Phone:
     def __init__(self, page, path):
