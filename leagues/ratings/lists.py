@@ -128,9 +128,11 @@ def _best_night(ratings: Ratings) -> Record:
 
 def _record(kind: str, record: Record, labels: Labels) -> ClubRecord:
     def described(holder: Holder) -> RecordHolder:
-        id, name = labels.subject(holder.sides[0])
+        id: str | None
         if holder.match:
             id, name = holder.match, " – ".join(map(labels.side, holder.sides))
+        else:
+            id, name = labels.subject(holder.sides[0])
         day = holder.day.isoformat() if holder.day else None
         return {"type": holder.type, "id": id, "name": name, "date": day}
 
