@@ -6,14 +6,14 @@ from datetime import datetime
 from functools import cached_property
 from uuid import UUID
 
-from django.db.models import F, QuerySet
+from django.db.models import Exists, F, OuterRef, QuerySet
 from django.utils import timezone
 from django.utils.formats import date_format
 from django.utils.translation import gettext
 
 from avinas_club.pages.sheet.words import MatchData, say, side_name
 from games.documents.matches import match_row
-from games.models import Match, Status
+from games.models import Match, Status, Table
 from games.models.matches import BY_TABLE as BY_TABLE
 from games.queries import names_at
 from scoring.seats import SIDES, Side
@@ -61,6 +61,7 @@ class Line:
     event: str
     round: int | None
     round_starts_at: datetime | None
+    tables_open: bool
 
     @cached_property
     def sides(self) -> list[SideLine]:
@@ -87,6 +88,11 @@ class Line:
         if self.table or self.match.slot is None:
             return self.table
         return gettext("Match %(number)s") % {"number": self.match.slot + 1}
+
+    @property
+    def waits(self) -> bool:
+        """For a table. A club with none open plays on paper, where the match's number is its place."""
+        return self.tables_open and self.match.awaits_table and self.match.status == Status.SCHEDULED
 
     @property
     def moved(self) -> bool:
@@ -138,6 +144,7 @@ def lines_of(matches: QuerySet[Match]) -> list[Line]:
             round_starts_at=F("round__starts_at"),
             pair_a_name=F("pair_a__name"),
             pair_b_name=F("pair_b__name"),
+            tables_open=Exists(Table.objects.filter(club=OuterRef("club"), open=True)),
         )
     )
     names = names_at(found)
@@ -149,6 +156,7 @@ def lines_of(matches: QuerySet[Match]) -> list[Line]:
             match.event_name or "",
             match.round_number,
             match.round_starts_at,
+            match.tables_open,
         )
         for match in found
     ]

@@ -56,6 +56,11 @@ class ShownRound:
         return any(line.match.undecided and line.match.time_called for line in self.lines)
 
     @cached_property
+    def waiting(self) -> set[str]:
+        """The places that are no table yet."""
+        return {line.place for line in self.lines if line.waits}
+
+    @cached_property
     def places(self) -> list[tuple[str, str]]:
         """Where each person goes, in the club's alphabet: people look for their own name."""
         seated = {
