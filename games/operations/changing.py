@@ -26,11 +26,11 @@ from players.abilities import Ability
 from players.changes import Type, holding_club, operation, record
 
 COLUMNS = [field.attname for field in Match._meta.concrete_fields]
+WHO = {"a1_id", "a2_id", "b1_id", "b2_id", "pair_a_id", "pair_b_id"}
 # A change to these corrects a result.
-RESULT = {
-    *("winner", "reason", "a1_id", "a2_id", "b1_id", "b2_id", "pair_a_id", "pair_b_id"),
-    *("rams_a", "rams_b", "marks_a", "marks_b"),
-}
+RESULT = WHO | {"winner", "reason", "rams_a", "rams_b", "marks_a", "marks_b"}
+# A change to these sends a player elsewhere, so it is never minor.
+WHO_WHEN_WHERE = WHO | {"played_at", "table_id", "awaits_table", "away"}
 # What standings, ratings and statistics read of a match that counts.
 SHOWN_IN_RESULTS = RESULT | {
     *("status", "stand_ins", "played_at", "season_id", "tally", "hands_played", "hands_won_a", "hands_won_b")
@@ -110,7 +110,7 @@ class HeldMatch:
             match.subject,
             results=(counted or match.counts) and not SHOWN_IN_RESULTS.isdisjoint(changed),
             also=[stored["season_id"]],
-            minor=match.undecided and stored["status"] in UNDECIDED,
+            minor=match.undecided and stored["status"] in UNDECIDED and changed.isdisjoint(WHO_WHEN_WHERE),
         )
         if match.tie is not None and not changed.isdisjoint(RESULT_OF_TIE):
             tie_changed.send(sender=Match, caller=self.caller, match=match)

@@ -81,6 +81,15 @@ def test_a_hand_in_mid_match_is_minor(cast):
     assert last_change(cast.club.id, minor=False) == before + 2
 
 
+def test_a_change_of_seat_table_or_time_is_not_minor(cast):
+    match = cast.match(hands=CAT_FOR_B[:1])
+    sides = {"a": match["sides"]["a"][::-1], "b": match["sides"]["b"]}
+    for change in ({"sides": sides}, {"table": str(cast.table.id)}, {"played_at": "2026-01-09T19:00:00Z"}):
+        before = last_change(cast.club.id, minor=False)
+        cast.scorer.patch(f"matches/{match['id']}/", change)
+        assert last_change(cast.club.id, minor=False) == before + 1, change
+
+
 @pytest.mark.postgres
 @pytest.mark.django_db(transaction=True)
 def test_tables_that_write_together_get_every_number_once(cast, since):
