@@ -3,6 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
+from games.keys import path_of
 from tests.avinas_club.pages.public.hall import Hall, publish_standings
 from tests.browser import check_page
 from tests.cast import CAT_FOR_B, Cast, sevens
@@ -80,6 +81,22 @@ def test_a_hidden_page_closes_its_stream_and_any_page_catches_up_after_a_restart
     server.start()
     expect(page.locator(".hand")).to_have_count(2, **SOON)
     page.wait_for_function(LIVE, timeout=120_000)
+
+
+def test_a_finished_sheet_hears_that_the_next_draw_has_locked_it(cast, server, new_page):
+    hall, page = Hall(cast), new_page(service_workers="block")
+    match, other = hall.draw()
+    for hand in CAT_FOR_B:
+        hall.hand(match, hand)
+    hall.play([other])
+    page.add_init_script(NOTING)
+    page.goto(server.url + path_of(match))
+    undo = page.get_by_role("button", name="Undo")
+    expect(page.locator("#afterwards")).to_contain_text("If another round is drawn", **SOON)
+    page.wait_for_function("() => asked.streams.filter((stream) => stream.readyState === 3).length === 2")
+    expect(undo).to_be_enabled()
+    hall.draw()
+    expect(undo).to_be_disabled(**SOON)
 
 
 def test_a_page_polls_where_a_proxy_holds_the_stream_back(cast, server, new_page):

@@ -9,6 +9,7 @@ import { adjusts, closePanels, does, screen } from "../screen.js";
 import { CREDENTIALS } from "../server.js";
 import { SIDES, dealerOf, other } from "../sheet.js";
 import { startMatch } from "../starting.js";
+import { refresh } from "../sync.js";
 import { briefly, money, say, sideName } from "../words.js";
 import { panel } from "./panel.js";
 import { openSetup } from "./setup.js";
@@ -68,6 +69,8 @@ function afterwards({ id, event }) {
     } else if (!document.hidden && (!stream.live || Date.now() >= due)) {
       due = Date.now() + QUIET_MS;
       look();
+      // The next round's draw locks this match, and the match's own stream does not tell of that round.
+      refresh(false);
     }
   }, PACE_MS);
   look();
