@@ -18,6 +18,8 @@ def note_when_and_where(caller: Caller, match: Match, status_before: str) -> Non
         match.away = False
     if match.status == Status.SCHEDULED and match.set_for:
         match.played_at, match.set_for = match.set_for, None
+    if match.status == Status.SCHEDULED and status_before != Status.SCHEDULED:
+        match.awaits_table = match.table_id is None
     if status_before != Status.SCHEDULED or match.status == Status.SCHEDULED:
         return
     dated = round.starts_at is not None or match.played_at != match.created_at

@@ -208,8 +208,7 @@ def _mend(held: HeldMatch, changes: Mapping[str, Any]) -> None:
     if "table" in changes:
         match.table = _table(match.club, changes["table"])
         if match.table_id and str(match.table_id) != before["table"]:
-            match.away = False
-        match.awaits_table = False
+            match.away = match.awaits_table = False
     if changes.get("season", match.season_id) != match.season_id:
         if match.event_id:
             raise Invalid("invalid", gettext("A drawn match belongs to its event's season."), "season")
