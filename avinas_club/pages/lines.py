@@ -6,16 +6,17 @@ from datetime import datetime
 from functools import cached_property
 from uuid import UUID
 
-from django.db.models import Exists, F, OuterRef, QuerySet
+from django.db.models import F, QuerySet
 from django.utils import timezone
 from django.utils.formats import date_format
 from django.utils.translation import gettext
 
 from avinas_club.pages.sheet.words import MatchData, say, side_name
 from games.documents.matches import match_row
-from games.models import Match, Status, Table
+from games.models import Match, Status
 from games.models.matches import BY_TABLE as BY_TABLE
 from games.queries import names_at
+from leagues.queries import dashboard
 from scoring.seats import SIDES, Side
 
 IN_ORDER_DRAWN = ("played_at", "created_at", *BY_TABLE)
@@ -61,7 +62,7 @@ class Line:
     event: str
     round: int | None
     round_starts_at: datetime | None
-    tables_open: bool
+    waits: bool
 
     @cached_property
     def sides(self) -> list[SideLine]:
@@ -90,9 +91,8 @@ class Line:
         return gettext("Match %(number)s") % {"number": self.match.slot + 1}
 
     @property
-    def waits(self) -> bool:
-        """For a table. A club with none open plays on paper, where the match's number is its place."""
-        return self.tables_open and self.match.awaits_table and self.match.status == Status.SCHEDULED
+    def status(self) -> str:
+        return gettext("Waits for a table") if self.waits else self.match.get_status_display()
 
     @property
     def moved(self) -> bool:
@@ -101,7 +101,7 @@ class Line:
 
     @property
     def tone(self) -> str:
-        return TONES.get(Status(self.match.status), "")
+        return "warning" if self.waits else TONES.get(Status(self.match.status), "")
 
     @property
     def has_score(self) -> bool:
@@ -135,7 +135,7 @@ class Line:
 
 
 def lines_of(matches: QuerySet[Match]) -> list[Line]:
-    """In two queries."""
+    """Of one club, in two queries; in more if any has no table yet."""
     found = list(
         matches.annotate(
             table_name=F("table__name"),
@@ -144,10 +144,11 @@ def lines_of(matches: QuerySet[Match]) -> list[Line]:
             round_starts_at=F("round__starts_at"),
             pair_a_name=F("pair_a__name"),
             pair_b_name=F("pair_b__name"),
-            tables_open=Exists(Table.objects.filter(club=OuterRef("club"), open=True)),
         )
     )
-    names = names_at(found)
+    names, waiting = names_at(found), set[UUID]()
+    if any(match.awaits_table for match in found):
+        waiting.update(dashboard.waiting(found[0].club).values_list("id", flat=True))
     return [
         Line(
             match,
@@ -156,7 +157,7 @@ def lines_of(matches: QuerySet[Match]) -> list[Line]:
             match.event_name or "",
             match.round_number,
             match.round_starts_at,
-            match.tables_open,
+            match.id in waiting,
         )
         for match in found
     ]

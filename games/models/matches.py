@@ -84,6 +84,10 @@ class Matches(models.QuerySet["Match"]):
     def on_evening(self, club: Club, evening: date) -> Self:
         return self.filter(of_evening(evening, club.hours_of(evening)))
 
+    def waiting(self, club: Club) -> Self:
+        """For a table, tonight."""
+        return self.filter(awaits_table=True, locked=False).scheduled().on_evening(club, club.tonight)
+
     def to_come(self, club: Club) -> Self:
         """Not begun, and for tonight or later. `due_on` is the day of the event, for those drawn ahead of it."""
         undated = Q(round__starts_at=None, played_at=F("created_at"))

@@ -56,11 +56,7 @@ def move_to_table(caller: Caller, match: Match, table: UUID | None) -> None:
 def seat_waiting(club: Club) -> None:
     """Gives tonight's waiting matches the tables that are free, unless their players are due at another."""
     with holding_club(club.id) as club:
-        waiting = (
-            Match.objects.filter(club=club, awaits_table=True, locked=False)
-            .scheduled()
-            .on_evening(club, club.tonight)
-        )
+        waiting = Match.objects.filter(club=club).waiting(club)
         if not waiting.exists():
             return
         free = free_tables(club, club.tonight)

@@ -9,7 +9,7 @@ from django.db.models import Exists, F, OuterRef, Q, QuerySet
 from games.models import Event, Match, Round
 from games.models.matches import BY_TABLE, NEWEST_FIRST, Matches
 from games.queries import sat_by
-from leagues.models import Bye, Entrant, Team
+from leagues.models import Bye, Entrant, Team, TeamTie
 from leagues.queries.events import events_of
 from leagues.queries.published import Published, read_published
 from leagues.topics import STANDINGS
@@ -26,6 +26,12 @@ def fixtures(club: Club) -> Matches:
     return club.matches.to_come(club).order_by(
         F("due_on"), "played_at", "round__number", "created_at", *BY_TABLE
     )
+
+
+def waiting(club: Club) -> Matches:
+    """Those to be told that they wait for a table: not on paper for want of any, nor at a team's own venue."""
+    at_venue = TeamTie.objects.filter(round=OuterRef("round"), place=OuterRef("tie")).exclude(a__venue="")
+    return club.matches.waiting(club).filter(Exists(club.tables.filter(open=True)), ~Exists(at_venue))
 
 
 def results(club: Club) -> Matches:

@@ -11,6 +11,7 @@ import pytest
 from playwright.sync_api import expect
 
 from games.operations.endings import set_result
+from games.operations.table_plan import sweep_waiting_matches
 from scoring.paper import PaperResult
 from tests.avinas_club.pages.public.hall import ORGANISER, Hall, publish_standings, won_by_a
 from tests.browser import LAPTOP, check_page
@@ -162,19 +163,38 @@ def test_a_hidden_or_paused_page_asks_nothing_and_catches_up_at_once(cast, new_p
         assert page.evaluate("sent") > before
 
 
+@pytest.mark.parametrize("path", ["matches/{match}/", "players/{player}/"])
+def test_a_player_s_card_follows_them_on_a_page_that_does_not(cast, new_page, path):
+    hall = Hall(cast, 6)
+    first, other, third = hall.draw()
+    page = new_page()
+    page.context.add_cookies([{"name": "me", "value": str(third.a1_id), "domain": "localhost", "path": "/"}])
+    page.clock.install()
+    page.goto(hall.home + path.format(match=other.id, player=third.a1_id))
+    seat = page.locator(".seat strong:visible")
+    expect(page.locator("#me .me")).to_be_attached()
+    expect(seat).to_have_text("Waits for a table")
+    check_page(page, dark=True)
+    hall.play([first])
+    sweep_waiting_matches()
+    page.clock.fast_forward(10_000)
+    expect(seat).to_have_text(first.table.name)
+
+
 def test_the_projector_pages_through_a_big_field_and_says_when_the_server_is_lost(cast, new_page):
     hall = Hall(cast, 33)
+    seating = "Round 1 · Where to sit 14 matches have no table, and get the next that are free."
     page = opened(new_page, f"{hall.home}projector/?seconds=10", viewport=PROJECTOR, timezone_id="Asia/Tokyo")
     expect(page.locator(".slide.current h2")).to_have_text("Standings")
     hall.draw()
     assert poll(page) == 200
-    expect(page.locator(".slide.current h2")).to_have_text("Round 1 · Where to sit")
+    expect(page.locator(".slide.current h2")).to_have_text(seating)
 
     seen = {"seating": [], "tables": [], "standings": []}
     names = {"seating": ".seat-line > span", "tables": ".side > span", "standings": ".flow .rank-name"}
     for _ in range(9):
         page.clock.fast_forward(10_000)
-        expect(page.locator(".slide.current h2")).to_have_text("Round 1 · Where to sit")
+        expect(page.locator(".slide.current h2")).to_have_text(seating)
     while not page.locator("#page-count").inner_text().split(" · ")[1].startswith("1 /"):
         page.keyboard.press("ArrowLeft")
     # No table is seen to begin where the score is kept on paper, so the seating gives way in the end.

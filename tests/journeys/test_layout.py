@@ -173,7 +173,7 @@ def test_a_player_chooses_their_name_and_is_told_where_to_go(cast, new_page):
     expect(sheet.locator(".panel #afterwards")).to_contain_text("If another round is drawn")
 
     match = next(match for match in hall.draw() if hall.players[0] in match.seats.values())
-    place = match.table.name if match.table else f"Match {match.slot + 1}"
+    place = match.table.name if match.table else "Waits for a table"
     expect(sheet.locator("#afterwards li", has_text="Žibutė")).to_contain_text(place)
     expect(page.locator(".me .seat strong")).to_have_text(place)
     check_page(page, dark=True), check_page(sheet)

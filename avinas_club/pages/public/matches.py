@@ -18,6 +18,7 @@ from common.prepared import Prepared, Slot, by_id
 from games.documents.matches import match_document
 from games.models import Match, Status
 from games.queries import filter_matches, scored_match
+from players.changes import last_change
 from players.queries import find_pair, find_player
 
 PAGE_SIZE = 48
@@ -26,7 +27,7 @@ FILTERS = ("player", "pair", "season", "event")
 
 _stamp = Prepared(
     lambda: by_id(Match.objects.filter(club=Slot("club", UUIDField))).values_list(
-        "version", "event__name", "season__name"
+        "awaits_table", "version", "event__name", "season__name"
     )
 )
 
@@ -83,4 +84,6 @@ def match_page(request: ClubRequest, id: UUID) -> HttpResponse:
             }
         raise Http404
 
-    return live_page(request, "public/match.html", stamp, context)
+    # Whether it is said to wait depends on the club's tables and teams.
+    others = stamp[0][0] and last_change(request.club.id, minor=False)
+    return live_page(request, "public/match.html", (stamp, others), context)

@@ -4,8 +4,6 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
-from django.utils.translation import gettext
-
 from avinas_club.pages.lines import BY_TABLE, Line, lines_of
 from avinas_club.pages.pair_titles import title_of
 from avinas_club.pages.rounds import Section, bracket_round_name, round_name, sections_of
@@ -55,19 +53,17 @@ class ShownRound:
     def time_called(self) -> bool:
         return any(line.match.undecided and line.match.time_called for line in self.lines)
 
-    @cached_property
-    def waiting(self) -> set[str]:
-        """The places that are no table yet."""
-        return {line.place for line in self.lines if line.waits}
+    @property
+    def waiting(self) -> int:
+        return sum(line.waits for line in self.lines)
 
     @cached_property
-    def places(self) -> list[tuple[str, str]]:
-        """Where each person goes, in the club's alphabet: people look for their own name."""
-        seated = {
-            id: (name, line.place) for line in self.lines for side in line.sides for id, name in side.seats
-        }
+    def places(self) -> list[tuple[str, Line | None]]:
+        """Each person's match, if any, in the club's alphabet: people look for their own name."""
+        lines = sorted(self.lines, key=lambda line: line.match.undecided)
+        seated = {id: (name, line) for line in lines for side in line.sides for id, name in side.seats}
         # Someone with a bye may be standing in at a table.
-        resting = {each.id: (each.name, gettext("Sits out")) for who in self.resting for each in who.players}
+        resting = {each.id: (each.name, None) for who in self.resting for each in who.players}
         places = (resting | seated).values()
         return sorted(places, key=lambda place: sort_key(place[0], self.progress.event.club.language))
 

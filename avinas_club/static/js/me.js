@@ -2,6 +2,7 @@
 (function () {
   "use strict";
 
+  const EVERY_MS = 10000;
   const slot = document.getElementById("me");
   const chosen = /(?:^|; )me=([\da-f-]{36})/.exec(document.cookie);
   let own = new Set(), shown = "", asking = false, outdated = false;
@@ -21,6 +22,9 @@
     own = new Set(card.dataset.ids.split(" "));
     slot.textContent = "";
     slot.appendChild(card);
+    if (slot.classList.contains("own-page")) {
+      document.querySelector(".page > .now").replaceWith(card.querySelector(".now"));
+    }
     slot.classList.toggle("seated", Boolean(card.querySelector(".seat")));
     mark();
   }
@@ -46,5 +50,11 @@
 
   document.body.classList.add("known");
   document.addEventListener("live:updated", look);
+  // A page that follows one match or event, or nothing, does not hear of all that moves the player.
+  if (!document.querySelector('#live:not([data-stream*="about="])')) {
+    const lookIfWatched = () => document.hidden || document.querySelector('#live-pause[aria-pressed="true"]') || look();
+    document.addEventListener("visibilitychange", lookIfWatched);
+    setInterval(lookIfWatched, EVERY_MS);
+  }
   look();
 })();

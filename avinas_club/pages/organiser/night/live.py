@@ -101,7 +101,7 @@ def _round_state(progress: Format, round: Round, lines: list[Line]) -> dict[str,
     # In a knockout those without a place are out, not waiting.
     may_wait = is_last and not (progress.over or progress.in_bracket(round) or progress.next_bracket)
     tonight = [match for match in undecided if club.evening_of(match.played_at) == club.tonight]
-    tableless = sum(match.table_id is None and not match.away for match in tonight)
+    tableless = sum(match.awaits_table for match in tonight)
     return {
         "round_name": round_name(progress, round.number),
         "in_bracket": progress.in_bracket(round),

@@ -9,8 +9,6 @@ from avinas_club.pages.public.race import race_of
 from avinas_club.pages.public.ranking import Ranking
 from games.keys import key_of, path_of
 from games.operations.endings import rule
-from games.operations.table_plan import sweep_waiting_matches
-from games.operations.tables import open_tables
 from leagues.operations.events import add_event
 from players.changes import SYSTEM
 from players.operations.people import change_player
@@ -129,32 +127,3 @@ def test_a_finished_sheet_says_where_each_goes_with_the_table_s_card_in_a_privat
     by_link = source(address, Client(headers={"Authorization": f"Bearer {key_of(here)}"}))
     assert (by_link.count("Table "), "<table" in by_link) == (4, False)
     assert card.get(f"/afterwards/?match={there.id}").status_code == Client().get(address).status_code == 404
-
-
-def test_a_match_that_waits_for_a_table_says_so_unless_all_play_on_paper(db):
-    hall = Hall(Cast(public=True), 6)
-    hall.play(round_1 := hall.draw())
-    first, _, third = hall.draw()
-    earlier = next(match for match in round_1 if third.a1_id in match.seats.values())
-    link = Client(headers={"Authorization": f"Bearer {key_of(earlier)}"})
-    projector = f"{hall.home}projector/"
-
-    def told():
-        return [
-            "1 match has no table" in part(projector, "seating"),
-            source(projector).count("seat-line waits") == 4,
-            "Match 3 Waits for a table" in part(projector, "tables"),
-            "Match 3 Waits for a table" in part(hall.page, "round"),
-            "Match 3 Waits for a table" in text(f"{hall.home}players/{third.a1_id}/now/"),
-            "Match 3 · Waits for a table" in text(f"/afterwards/?match={earlier.id}", link),
-        ]
-
-    assert told() == [True] * 6
-    open_tables(SYSTEM, hall.club, False)
-    assert told() == [False] * 6
-    open_tables(SYSTEM, hall.club, True)
-    assert told() == [True] * 6
-    hall.play([first])
-    sweep_waiting_matches()
-    assert told() == [False] * 6
-    assert f"Round 2 {first.table.name} " in text(f"{hall.home}players/{third.a1_id}/now/")
