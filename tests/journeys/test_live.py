@@ -94,6 +94,8 @@ def test_a_finished_sheet_hears_that_the_next_draw_has_locked_it(cast, server, n
     undo = page.get_by_role("button", name="Undo")
     expect(page.locator("#afterwards")).to_contain_text("If another round is drawn", **SOON)
     page.wait_for_function("() => asked.streams.filter((stream) => stream.readyState === 3).length === 2")
+    # A new page takes one more look after a second, which would find the lock by chance.
+    page.wait_for_timeout(2500)
     expect(undo).to_be_enabled()
     hall.draw()
     expect(undo).to_be_disabled(**SOON)
