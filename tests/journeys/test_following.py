@@ -181,6 +181,24 @@ def test_a_player_s_card_follows_them_on_a_page_that_does_not(cast, new_page, pa
     expect(seat).to_have_text(first.table.name)
 
 
+def test_the_projector_takes_turns_while_a_match_waits_and_calls_it_to_its_table(cast, new_page):
+    hall = Hall(cast, 6)
+    first, second, _ = hall.draw()
+    for match in (first, second):
+        hall.hand(match, sevens())
+    page = opened(new_page, f"{hall.home}projector/?seconds=10", viewport=PROJECTOR)
+    title = page.locator(".slide.current h2")
+    expect(title).to_contain_text("Where to sit")
+    page.clock.fast_forward(10_000)
+    expect(title).to_contain_text("At the tables")
+    hall.play([first])
+    sweep_waiting_matches()
+    poll(page)
+    expect(title).to_have_text("Round 1 · Where to sit")
+    page.clock.fast_forward(10_000)
+    expect(title).to_have_text("Round 1 · Where to sit")
+
+
 def test_the_projector_pages_through_a_big_field_and_says_when_the_server_is_lost(cast, new_page):
     hall = Hall(cast, 33)
     seating = "Round 1 · Where to sit 14 matches have no table, and get the next that are free."

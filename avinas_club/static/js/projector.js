@@ -11,7 +11,7 @@
     .concat([1, 0.9, 0.8, 0.72, 0.64, 0.56, 0.5].map((size) => [size, 4]));
   // Where the score is kept on paper, no table is ever seen to begin.
   const LONGEST_SEATING = 10 * 60 * 1000;
-  let place = { id: "", page: 0 }, firstId = "", seatingUntil = 0, held = false, timer;
+  let place = { id: "", page: 0 }, firstId = "", wasUrgent = false, seatingUntil = 0, held = false, timer;
 
   function pagesOf(section) {
     const list = listOf(section);
@@ -71,10 +71,10 @@
     if (!held) timer = setTimeout(turnByItself, stage.dataset.seconds * 1000);
   }
 
-  // The page has a seating until every table has begun.
+  // The seating is urgent until every table has begun.
   function turnByItself() {
     const current = byId(place.id);
-    if (!current.classList.contains("seating") || Date.now() > seatingUntil) return turn(1);
+    if (!current.classList.contains("urgent") || Date.now() > seatingUntil) return turn(1);
     place.page = (place.page + 1) % pagesOf(current);
     draw();
     wind();
@@ -86,15 +86,16 @@
     wind();
   }
 
-  // A new draw is what the hall is waiting for, so it is shown at once.
+  // A new draw, or a table that has come free, is what the hall is waiting for, so it is shown at once.
   function refresh() {
-    const first = sections()[0];
-    if (first.id !== firstId && first.classList.contains("seating")) {
+    const first = sections()[0], urgent = first.classList.contains("urgent");
+    if ((first.id !== firstId && first.classList.contains("seating")) || (urgent && !wasUrgent)) {
       place = { id: first.id, page: 0 };
       seatingUntil = Date.now() + LONGEST_SEATING;
       wind();
     }
     firstId = first.id;
+    wasUrgent = urgent;
     draw();
   }
 
