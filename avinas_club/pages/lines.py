@@ -84,8 +84,6 @@ class Line:
     @property
     def place(self) -> str:
         """Where there are more matches than tables with cards, the rest go by their number in the draw."""
-        if self.table.isdecimal():  # Beside a name, a bare number reads as points.
-            return gettext("Table %(number)s") % {"number": self.table}
         if self.table or self.match.slot is None:
             return self.table
         return gettext("Match %(number)s") % {"number": self.match.slot + 1}
@@ -153,7 +151,7 @@ def lines_of(matches: QuerySet[Match]) -> list[Line]:
         Line(
             match,
             names,
-            "" if match.away else match.table_name or "",
+            _table_title("" if match.away else match.table_name or ""),
             match.event_name or "",
             match.round_number,
             match.round_starts_at,
@@ -161,6 +159,11 @@ def lines_of(matches: QuerySet[Match]) -> list[Line]:
         )
         for match in found
     ]
+
+
+def _table_title(name: str) -> str:
+    """Beside a name or a round, a bare number reads as points."""
+    return gettext("Table %(number)s") % {"number": name} if name.isdecimal() else name
 
 
 def _side_line(match: Match, side: Side, names: Mapping[UUID, str]) -> SideLine:

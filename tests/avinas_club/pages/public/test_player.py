@@ -127,3 +127,13 @@ def test_a_finished_sheet_says_where_each_goes_with_the_table_s_card_in_a_privat
     by_link = source(address, Client(headers={"Authorization": f"Bearer {key_of(here)}"}))
     assert (by_link.count("Table "), "<table" in by_link) == (4, False)
     assert card.get(f"/afterwards/?match={there.id}").status_code == Client().get(address).status_code == 404
+
+
+def test_a_shared_place_is_marked_at_its_number_in_either_language(cast):
+    hall = Hall(cast)
+    matches = hall.draw()
+    for match in matches:
+        hall.play([match])
+    card = f"{hall.home}players/{matches[0].a1_id}/now/"
+    assert "Friday Place 1= " in text(card)
+    assert "Friday 1= vieta " in text(f"{card}?lang=lt")

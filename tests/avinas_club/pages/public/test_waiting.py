@@ -8,14 +8,14 @@ from django.utils import timezone
 
 from games.keys import key_of
 from games.operations.table_plan import sweep_waiting_matches
-from games.operations.tables import add_table, open_tables
+from games.operations.tables import add_table, change_table, open_tables
 from players.changes import SYSTEM
 from tests.avinas_club.pages.public.hall import Hall, part, source, text
 from tests.cast import Cast, sevens
 from tests.leagues.nights import League
 
 WAITS = "Waits for a table"
-EVERYWHERE, NOWHERE = [True] * 8, [False] * 8
+EVERYWHERE, NOWHERE = [True] * 9, [False] * 9
 
 
 @pytest.fixture
@@ -42,6 +42,7 @@ def told(hall):
         f"Match 3 {WAITS}" in part(projector, "tables"),
         f"Match 3 {WAITS}" in part(hall.page, "round"),
         f"Match 3 {WAITS}" in text(f"{hall.page}rounds/2/seating/"),
+        f"{match.a1.name} {WAITS}" in text(f"{hall.page}rounds/2/seating/").partition("Find your name")[2],
         WAITS in text(f"{hall.home}matches/{match.id}/"),
         f"Round 2 {WAITS}" in text(f"{hall.home}players/{match.a1_id}/now/"),
         f"{match.a1.name} {WAITS}" in text(f"/afterwards/?match={earlier.id}", link),
@@ -90,6 +91,12 @@ def test_a_match_that_was_begun_by_mistake_waits_again_and_gets_its_table(cast, 
 def test_mending_a_match_with_its_table_left_empty_keeps_its_turn(cast, hall):
     cast.organiser.patch(f"matches/{hall.matches[2].id}/", {"table": None, "dealer": "b2"})
     assert told(hall) == EVERYWHERE
+
+
+def test_a_table_named_by_a_bare_number_is_called_a_table(hall):
+    change_table(SYSTEM, hall.tables[0], name="7")
+    for path in (f"matches/{hall.matches[0].id}/", "matches/?show=fixtures", ""):
+        assert "Table 7" in text(hall.home + path)
 
 
 @pytest.mark.parametrize(("days", "waits"), [(-7, False), (0, True), (7, False)])
