@@ -21,7 +21,7 @@ from games.facts import facts_of
 from games.hands import MAX_HANDS
 from games.history import first_entry, particulars
 from games.keys import seal_of
-from games.models import EnteredHand, Match, Season, Table
+from games.models import EnteredHand, Match, Season, Status, Table
 from games.operations.changing import HeldMatch, holding
 from games.operations.hands import Entry, too_many_hands
 from games.operations.seats import Sides, add_guests, checked_sides, credit_pairs, reseat, seats_moved
@@ -169,6 +169,7 @@ def mend_match(caller: Caller, match_id: UUID, **changes: Any) -> ScoredMatch:
     """Takes any of `sides`, `dealer`, `played_at`, `table`, `season` and `locked`. Every hand is kept.
 
     With `sides` may go `guests`, and `hands_follow`: the "seats", or the "names" of those who declared.
+    `awaits_table` says whether a drawn match that is left with no table, and has not begun, gets the next.
     """
     locked = changes.pop("locked", None)
     with holding(caller, match_id, and_club=True) as held:
@@ -196,9 +197,13 @@ def _set_lock(held: HeldMatch, locked: bool) -> None:
         held.save("locked" if locked else "unlocked", {"locked": not locked}, {"locked": locked})
 
 
+def _mendable(match: Match) -> dict[str, Any]:
+    return particulars(match) | {"awaits_table": match.awaits_table}
+
+
 def _mend(held: HeldMatch, changes: Mapping[str, Any]) -> None:
     match = held.match
-    before = particulars(match)
+    before = _mendable(match)
     if "sides" in changes:
         old = match.sides
         add_guests(held.caller, match.club, changes["sides"], changes.get("guests", {}))
@@ -209,6 +214,8 @@ def _mend(held: HeldMatch, changes: Mapping[str, Any]) -> None:
         match.table = _table(match.club, changes["table"])
         if match.table_id and str(match.table_id) != before["table"]:
             match.away = match.awaits_table = False
+    if match.round_id and match.status == Status.SCHEDULED and not match.table_id:
+        match.awaits_table = changes.get("awaits_table", match.awaits_table)
     if changes.get("season", match.season_id) != match.season_id:
         if match.event_id:
             raise Invalid("invalid", gettext("A drawn match belongs to its event's season."), "season")
@@ -216,7 +223,7 @@ def _mend(held: HeldMatch, changes: Mapping[str, Any]) -> None:
     match.dealer = changes.get("dealer", match.dealer)
     if "played_at" in changes:
         match.played_at, match.set_for = changes["played_at"], None
-    after = {name: value for name, value in particulars(match).items() if value != before[name]}
+    after = {name: value for name, value in _mendable(match).items() if value != before[name]}
     if after:
         # A smaller table may lack the dealer's seat, or one that declared.
         with rules_apply():

@@ -117,10 +117,10 @@ def change_round(
 
 
 def swap_tables(caller: Caller, round: Round, matches: Sequence[UUID]) -> None:
-    """Two matches of the round change tables, with any hands that they have. One may have had no table."""
+    """Two matches of the round change tables, with any hands that they have. One left with none waits."""
     with holding_round(caller, round) as round:
         tables = dict(round.matches.filter(pk__in=matches).held().values_list("id", "table"))
         if len(tables) != 2 or len(matches) != 2:
             raise Invalid("invalid", gettext("Choose two different matches of this round."), "matches")
         for match, other in (matches, matches[::-1]):
-            mend_match(caller, match, table=tables[other])
+            mend_match(caller, match, table=tables[other], awaits_table=True)

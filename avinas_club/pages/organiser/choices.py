@@ -9,12 +9,16 @@ from django.utils.translation import gettext
 
 from avinas_club.pages.forms import Choices
 from avinas_club.pages.pair_titles import together
+from games.models import Match, Status
+from games.operations.table_plan import at_tables
 from leagues.models import Entrant
 from players.models import Club, Pair
 from players.names import sort_key
 from players.queries import pairs_of, roster
 
 MOST_PAIRS = 200
+# Stands among the tables' ids.
+NEXT_FREE = UUID(int=0)
 
 
 def player_choices(club: Club, keep: Iterable[UUID] = ()) -> Choices:
@@ -34,9 +38,23 @@ def season_choices(club: Club, keep: UUID | None = None) -> Choices:
     return [("", gettext("No season")), *((str(id), name) for id, name in seasons.values_list("id", "name"))]
 
 
-def table_choices(club: Club) -> Choices:
-    tables = club.tables.order_by("created_at", "id").values_list("id", "name")
-    return [("", gettext("No table")), *((str(id), name) for id, name in tables)]
+def table_choices(club: Club, match: Match) -> Choices:
+    """While the match needs one, those that it could not use say why."""
+    others = at_tables(club, club.evening_of(match.played_at)).exclude(pk=match.pk)
+    if match.round_id:  # An event's rounds follow each other.
+        others = others.filter(Q(round=match.round_id) | ~Q(event=match.event_id))
+    taken = set(others.values_list("table", flat=True))
+    choices = [("", gettext("No table"))]
+    if match.round_id and match.status == Status.SCHEDULED:
+        choices.append((str(NEXT_FREE), gettext("The next table that is free")))
+    for table in club.tables.order_by("created_at", "id"):
+        label = "%(name)s"
+        if match.undecided and not table.open:
+            label = gettext("%(name)s (closed)")
+        elif match.undecided and table.id in taken:
+            label = gettext("%(name)s (in use)")
+        choices.append((str(table.id), label % {"name": table.name}))
+    return choices
 
 
 def regular_pairs(club: Club, keep: Iterable[str] = ()) -> Choices:

@@ -1,6 +1,6 @@
 """What the organiser's board adds to a match's line: how long its table has been silent, and rulings."""
 
-from django.db.models import OuterRef, QuerySet, Subquery
+from django.db.models import F, OuterRef, QuerySet, Subquery
 from django.http import HttpRequest
 from django.utils import timezone
 from django.utils.translation import gettext, ngettext
@@ -18,12 +18,13 @@ RULINGS = ("forfeit:a", "forfeit:b", "double_forfeit:", "award:a", "award:b", "v
 
 
 def watched(matches: QuerySet[Match]) -> list[Line]:
-    """Lines whose matches also have `last_hand` and `last_entry`."""
+    """Lines whose matches also have `last_hand`, `last_entry` and `table_open`."""
     hands = EnteredHand.objects.filter(match=OuterRef("pk"), removed=False, duplicate_of=None)
     return lines_of(
         matches.select_related("round").annotate(
             last_hand=Subquery(hands.order_by("-position").values("id")[:1]),
             last_entry=Subquery(hands.order_by("-entered_at").values("entered_at")[:1]),
+            table_open=F("table__open"),
         )
     )
 
@@ -31,7 +32,8 @@ def watched(matches: QuerySet[Match]) -> list[Line]:
 def stamp_of(line: Line) -> tuple[object, ...]:
     """Changes whenever the line would look different on the board."""
     places = (line.heading, line.event, line.moved, [side.pair_name for side in line.sides])
-    return line.sheet, places, line.match.status == Status.PLAYING and silence(line.match)
+    state = (line.waits, vars(line.match)["table_open"])
+    return line.sheet, places, state, line.match.status == Status.PLAYING and silence(line.match)
 
 
 def silence(match: Match) -> tuple[str, bool]:

@@ -167,8 +167,10 @@ class _Teller:
             yield self._reseating(before["sides"], after["sides"])
         if "dealer" in after:
             yield gettext("First dealer: %(name)s.") % {"name": seat_name(self._seated(), after["dealer"])}
-        if "table" in after:
-            yield gettext("Table: %(name)s.") % {"name": self._name(after["table"])}
+        if after.get("awaits_table"):
+            yield gettext("Waits for a table") + "."
+        elif after.keys() & {"table", "awaits_table"}:
+            yield gettext("Table: %(name)s.") % {"name": self._name(after.get("table"))}
         if "season" in after:
             yield gettext("Season: %(name)s.") % {"name": self._name(after["season"])}
         if "played_at" in after:

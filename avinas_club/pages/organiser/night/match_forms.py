@@ -6,7 +6,7 @@ from django import forms
 from django.utils.translation import gettext, gettext_lazy
 
 from avinas_club.pages.forms import NOBODY, Choices, Form, id_choice, moment_field, sides_from
-from avinas_club.pages.organiser.choices import season_choices, table_choices
+from avinas_club.pages.organiser.choices import NEXT_FREE, season_choices, table_choices
 from avinas_club.pages.organiser.new_names import NewNamesForm
 from avinas_club.pages.organiser.night.board import ruling_choices
 from avinas_club.pages.results import MatchForm
@@ -108,7 +108,7 @@ class DetailsForm(SeatsForm):
         dealers = [(seat, seat_name(self.line.sheet, seat)) for seat in match.seating.seats]
         self.fields = seat_fields(self.players) | {
             "dealer": forms.ChoiceField(label=gettext("Who dealt first"), choices=dealers),
-            "table": id_choice(gettext("Table"), table_choices(club), required=False),
+            "table": id_choice(gettext("Table"), table_choices(club, match), required=False),
             "played_at": moment_field(gettext("Date and time")),
         }
         if not match.event_id:
@@ -116,6 +116,8 @@ class DetailsForm(SeatsForm):
             self.fields["season"] = id_choice(gettext("Season"), seasons, required=False)
         for name, field in self.fields.items():
             field.initial, field.show_hidden_initial = match.serializable_value(name), True
+        if match.awaits_table:
+            self.fields["table"].initial = NEXT_FREE
         # As the browser will send it back, or the seconds would count as a change.
         self.fields["played_at"].initial = match.played_at.replace(second=0, microsecond=0)
 
@@ -124,5 +126,8 @@ class DetailsForm(SeatsForm):
         if changes.keys() & SEAT_LABELS.keys():
             changes = {name: value for name, value in changes.items() if name not in SEAT_LABELS}
             changes["sides"] = sides_from(self.cleaned_data)
+        if "table" in changes:
+            waits = changes["table"] == NEXT_FREE
+            changes |= {"table": None if waits else changes["table"], "awaits_table": waits}
         mend_match(self.request.caller, self.match.id, **changes)
         return gettext("Saved.")

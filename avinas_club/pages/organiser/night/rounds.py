@@ -80,7 +80,8 @@ class TableSwapForm(SwapForm):
     action = "swap_tables"
 
     def __init__(self, request: ClubRequest, round: Round, lines: list[Line]) -> None:
-        movable = [line for line in lines if not line.match.locked]
+        # A finished match's table may have been handed on.
+        movable = [line for line in lines if line.match.undecided and not line.match.locked]
         super().__init__(
             request, round, [(str(line.match.id), f"{line.heading} – {line.opponents}") for line in movable]
         )
