@@ -11,6 +11,7 @@ import pytest
 from playwright.sync_api import expect
 
 from games.operations.endings import set_result
+from games.operations.matches import mend_match
 from games.operations.table_plan import sweep_waiting_matches
 from scoring.paper import PaperResult
 from tests.avinas_club.pages.public.hall import ORGANISER, Hall, publish_standings, won_by_a
@@ -181,14 +182,18 @@ def test_a_player_s_card_follows_them_on_a_page_that_does_not(cast, new_page, pa
     expect(seat).to_have_text(first.table.name)
 
 
-def test_the_projector_takes_turns_while_a_match_waits_and_calls_it_to_its_table(cast, new_page):
-    hall = Hall(cast, 6)
-    first, second, _ = hall.draw()
-    for match in (first, second):
+@pytest.mark.parametrize("on_paper", [False, True])
+def test_the_projector_takes_turns_while_a_match_waits_and_calls_it_to_its_table(cast, new_page, on_paper):
+    hall = Hall(cast, 8)
+    first, second, _, elsewhere = hall.draw()
+    mend_match(ORGANISER, elsewhere.id, awaits_table=False)
+    for match in [first] if on_paper else [first, second]:
         hall.hand(match, sevens())
     page = opened(new_page, f"{hall.home}projector/?seconds=10", viewport=PROJECTOR)
     title = page.locator(".slide.current h2")
     expect(title).to_contain_text("Where to sit")
+    if on_paper:
+        page.clock.set_system_time(page.evaluate("Date.now()") / 1000 + 600)
     page.clock.fast_forward(10_000)
     expect(title).to_contain_text("At the tables")
     hall.play([first])

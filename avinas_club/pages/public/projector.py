@@ -40,13 +40,12 @@ def projector(request: ClubRequest, event: UUID | None = None) -> Context:
         )
         sections = [Section("", None, lines)] if lines else []
     wanted = set(request.GET.get("show", "").split(",")) & set(SLIDES) or set(SLIDES)
-    to_begin = [line for line in shown.lines if line.match.status == Status.SCHEDULED] if shown else []
+    to_begin = shown and any(line.match.status == Status.SCHEDULED for line in shown.lines)
     return {
         "back": club_url(club, "event", event) if event else club_url(club, "club"),
         "shown": shown,
         "ranking": ranking,
         "places": shown.places if shown and "seating" in wanted and (to_begin or len(wanted) == 1) else (),
-        "sitting_down": any(not line.waits for line in to_begin),
         "grouped": bool(found and found.groups),
         "sections": sections if "tables" in wanted else (),
         "rows": ranking.rows(0, None if found else ROWS_OUTSIDE_EVENTS) if "standings" in wanted else (),

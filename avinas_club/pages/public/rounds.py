@@ -7,7 +7,7 @@ from typing import Any
 from avinas_club.pages.lines import BY_TABLE, Line, lines_of
 from avinas_club.pages.pair_titles import title_of
 from avinas_club.pages.rounds import Section, bracket_round_name, round_name, sections_of
-from games.models import Round
+from games.models import Round, Status
 from leagues.formats.base import Format
 from leagues.models import Entrant
 from leagues.queries.brackets import bracket_document
@@ -56,6 +56,14 @@ class ShownRound:
     @property
     def waiting(self) -> int:
         return sum(line.waits for line in self.lines)
+
+    @property
+    def sitting_down(self) -> list[Line]:
+        """Called to their tables and not begun. In a round with no tables, a match's number is its place."""
+        numbered = not any(line.table or line.waits for line in self.lines)
+        return [
+            line for line in self.lines if line.match.status == Status.SCHEDULED and (line.table or numbered)
+        ]
 
     @cached_property
     def places(self) -> list[tuple[str, Line | None]]:

@@ -11,7 +11,7 @@
     .concat([1, 0.9, 0.8, 0.72, 0.64, 0.56, 0.5].map((size) => [size, 4]));
   // Where the score is kept on paper, no table is ever seen to begin.
   const LONGEST_SEATING = 10 * 60 * 1000;
-  let place = { id: "", page: 0 }, firstId = "", wasUrgent = false, seatingUntil = 0, held = false, timer;
+  let place = { id: "", page: 0 }, firstId = "", called = [], seatingUntil = 0, held = false, timer;
 
   function pagesOf(section) {
     const list = listOf(section);
@@ -71,10 +71,10 @@
     if (!held) timer = setTimeout(turnByItself, stage.dataset.seconds * 1000);
   }
 
-  // The seating is urgent until every table has begun.
+  // The seating calls each match to its table until it has begun.
   function turnByItself() {
     const current = byId(place.id);
-    if (!current.classList.contains("urgent") || Date.now() > seatingUntil) return turn(1);
+    if (!current.dataset.calls || Date.now() > seatingUntil) return turn(1);
     place.page = (place.page + 1) % pagesOf(current);
     draw();
     wind();
@@ -88,14 +88,14 @@
 
   // A new draw, or a table that has come free, is what the hall is waiting for, so it is shown at once.
   function refresh() {
-    const first = sections()[0], urgent = first.classList.contains("urgent");
-    if ((first.id !== firstId && first.classList.contains("seating")) || (urgent && !wasUrgent)) {
+    const first = sections()[0], calls = (first.dataset.calls || "").match(/\S+/g) || [];
+    if ((first.id !== firstId && first.classList.contains("seating")) || calls.some((call) => !called.includes(call))) {
       place = { id: first.id, page: 0 };
       seatingUntil = Date.now() + LONGEST_SEATING;
       wind();
     }
     firstId = first.id;
-    wasUrgent = urgent;
+    called = calls;
     draw();
   }
 
