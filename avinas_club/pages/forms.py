@@ -47,6 +47,10 @@ class Form(forms.Form):
         self.request, self.instance = cast(ClubRequest, request), instance
         self.seen_when_opened = self.data.get(self.add_prefix("seen"))
         self.prepare()
+        # Django's own words would show the choice's id.
+        gone = gettext("What you chose is no longer on offer. Choose again.")
+        for field in self.fields.values():
+            field.error_messages["invalid_choice"] = gone
         stored = [name for name in self.fields if hasattr(instance, name)]
         self.initial = {name: instance.serializable_value(name) for name in stored} | {**self.initial}
 

@@ -1,10 +1,10 @@
 """Which drawn match is at which table. No two events share one: a match without waits for the next that is free."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from datetime import date, datetime, timedelta
 from uuid import UUID
 
-from django.db.models import DateField, DateTimeField, Exists, OuterRef, Q, QuerySet, UUIDField
+from django.db.models import DateField, DateTimeField, Exists, Min, OuterRef, Q, QuerySet, UUIDField
 from django.utils import timezone
 
 from common.prepared import Prepared, Slot
@@ -41,8 +41,11 @@ def free_tables(club: Club, evening: date, event: Event | None = None) -> list[U
     since, until = club.hours_of(evening)
     needed = _needed(club=club.id, evening=evening, since=since, until=until)
     taken = {table for table, its_event in needed if not event or its_event != event.id}
-    tables = club.tables.filter(open=True).order_by("created_at", "id").values_list("id", flat=True)
-    return [table for table in tables if table not in taken]
+    return [table for table in _open_tables(club) if table not in taken]
+
+
+def _open_tables(club: Club) -> QuerySet[Table, UUID]:
+    return club.tables.filter(open=True).order_by("created_at", "id").values_list("id", flat=True)
 
 
 def move_to_table(caller: Caller, match: Match, table: UUID | None) -> None:
@@ -53,18 +56,30 @@ def move_to_table(caller: Caller, match: Match, table: UUID | None) -> None:
     record(caller, Type.MATCH_CHANGED, match.subject, results=False)
 
 
+def ahead_of(club: Club, evening: date, event: UUID | None, round: int) -> Matches:
+    """Those at tables that a match of this round must wait for: all but its own event's later rounds."""
+    return at_tables(club, evening).exclude(event=event, round__number__gt=round, status=Status.SCHEDULED)
+
+
+def _rounds_to_seat(club: Club) -> Iterator[tuple[Matches, Matches, list[UUID]]]:
+    """Of each event's earliest round that waits: the matches that do, those ahead, and any tables left."""
+    waiting = Match.objects.filter(club=club).waiting(club)
+    earliest = waiting.values_list("event").annotate(number=Min("round__number"), drawn=Min("created_at"))
+    for event, round, _ in earliest.order_by("drawn"):
+        ahead = ahead_of(club, club.tonight, event, round)
+        if free := list(_open_tables(club).exclude(pk__in=ahead.values("table"))):
+            yield waiting.filter(event=event, round__number=round), ahead, free
+
+
 def seat_waiting(club: Club) -> None:
     """Gives tonight's waiting matches the tables that are free, unless their players are due at another."""
     with holding_club(club.id) as club:
-        waiting = Match.objects.filter(club=club).waiting(club)
-        if not waiting.exists():
-            return
-        free = free_tables(club, club.tonight)
-        busy = {player for match in at_tables(club, club.tonight) for player in match.seats.values()}
-        for match in waiting.order_by("created_at", "round__number", "slot").held() if free else ():
-            if free and busy.isdisjoint(match.seats.values()):
-                move_to_table(system("tables"), match, free.pop(0))
-                busy.update(match.seats.values())
+        for waiting, ahead, free in _rounds_to_seat(club):
+            busy = {player for match in ahead for player in match.seats.values()}
+            for match in waiting.order_by("slot").held():
+                if free and busy.isdisjoint(match.seats.values()):
+                    move_to_table(system("tables"), match, free.pop(0))
+                    busy.update(match.seats.values())
 
 
 def sweep_waiting_matches() -> None:
@@ -77,5 +92,5 @@ def sweep_waiting_matches() -> None:
     idle = Table.objects.filter(club=OuterRef("club"), open=True).exclude(Exists(in_use))
     waiting = Match.objects.filter(near, Exists(idle), awaits_table=True).scheduled()
     for club in Club.objects.filter(pk__in=waiting.values("club")):
-        if free_tables(club, club.tonight):
+        if any(_rounds_to_seat(club)):
             seat_waiting(club)

@@ -9,8 +9,8 @@ from django.utils.translation import gettext
 
 from avinas_club.pages.forms import Choices
 from avinas_club.pages.pair_titles import together
-from games.models import Match, Status
-from games.operations.table_plan import at_tables
+from games.models import Match
+from games.operations.table_plan import ahead_of
 from leagues.models import Entrant
 from players.models import Club, Pair
 from players.names import sort_key
@@ -38,14 +38,14 @@ def season_choices(club: Club, keep: UUID | None = None) -> Choices:
     return [("", gettext("No season")), *((str(id), name) for id, name in seasons.values_list("id", "name"))]
 
 
-def table_choices(club: Club, match: Match) -> Choices:
+def table_choices(club: Club, match: Match, *, next_free: bool) -> Choices:
     """While the match needs one, those that it could not use say why."""
-    others = at_tables(club, club.evening_of(match.played_at)).exclude(pk=match.pk)
-    if match.round_id:  # An event's rounds follow each other.
-        others = others.filter(Q(round=match.round_id) | ~Q(event=match.event_id))
-    taken = set(others.values_list("table", flat=True))
+    ahead = ahead_of(
+        club, club.evening_of(match.played_at), match.event_id, match.round.number if match.round else 0
+    )
+    taken = set(ahead.exclude(pk=match.pk).values_list("table", flat=True))
     choices = [("", gettext("No table"))]
-    if match.round_id and match.status == Status.SCHEDULED:
+    if next_free:
         choices.append((str(NEXT_FREE), gettext("The next table that is free")))
     for table in club.tables.order_by("created_at", "id"):
         label = "%(name)s"

@@ -15,6 +15,7 @@ from common.limits import MAX_NAME
 from common.refusals import Invalid
 from common.retries import fingerprint_of
 from games.documents.matches import match_rows
+from games.models import Status
 from games.operations.endings import MAX_NOTE, rule
 from games.operations.matches import mend_match
 from leagues.operations.leaving import substitute
@@ -106,9 +107,12 @@ class DetailsForm(SeatsForm):
     def prepare(self) -> None:
         match, club = self.match, self.request.club
         dealers = [(seat, seat_name(self.line.sheet, seat)) for seat in match.seating.seats]
+        # A form that was opened before the match began still holds that choice.
+        next_free = match.status == Status.SCHEDULED or self.is_bound
+        tables = table_choices(club, match, next_free=next_free and bool(match.round_id))
         self.fields = seat_fields(self.players) | {
             "dealer": forms.ChoiceField(label=gettext("Who dealt first"), choices=dealers),
-            "table": id_choice(gettext("Table"), table_choices(club, match), required=False),
+            "table": id_choice(gettext("Table"), tables, required=False),
             "played_at": moment_field(gettext("Date and time")),
         }
         if not match.event_id:
@@ -128,6 +132,10 @@ class DetailsForm(SeatsForm):
             changes["sides"] = sides_from(self.cleaned_data)
         if "table" in changes:
             waits = changes["table"] == NEXT_FREE
+            if waits and self.match.status != Status.SCHEDULED:
+                raise Invalid(
+                    "invalid", gettext("This match has begun, so it cannot wait for a table."), "table"
+                )
             changes |= {"table": None if waits else changes["table"], "awaits_table": waits}
         mend_match(self.request.caller, self.match.id, **changes)
         return gettext("Saved.")

@@ -5,8 +5,10 @@ import pytest
 from games.models import Match
 from games.operations.table_plan import sweep_waiting_matches
 from games.operations.tables import change_table
+from games.queries import offered_match, tables_of
 from players.changes import SYSTEM
 from tests.avinas_club.pages.public.hall import Hall
+from tests.cast import sevens
 
 WAITS, NEXT_FREE = "Waits for a table", "The next table that is free"
 
@@ -74,3 +76,45 @@ def test_a_finished_match_has_no_table_to_swap(manage, hall):
     hall.play([first])
     options = manage("events", hall.event.id).follow("Change the draw").form("Swap the tables").options["one"]
     assert [label.partition(" – ")[0] for label in options][1:] == ["Table 2", "Match 3"]
+
+
+def test_a_form_left_open_does_not_take_the_table_from_a_match_that_has_begun(manage, hall):
+    first = hall.matches[0]
+    page = manage("matches", first.id)
+    hall.hand(first, sevens())
+    for _ in range(2):
+        page = page.press("Save", table=NEXT_FREE)
+        assert "This match has begun, so it cannot wait for a table." in page.text
+        assert table_after_sweep(first) == first.table
+
+
+def test_a_form_opened_while_the_match_waited_still_mends_it_in_play(manage, hall):
+    first, _, third = hall.matches
+    page = manage("matches", third.id)
+    hall.play([first])
+    sweep_waiting_matches()
+    hall.hand(third, sevens())
+    assert "Saved." in page.press("Save", dealer=third.b2.name).text
+    assert table_after_sweep(third) == first.table
+
+
+def test_a_choice_that_has_gone_is_refused_in_words(manage, hall):
+    page = manage("events", hall.event.id).follow("Change the draw")
+    hall.play(hall.matches[:1])
+    page = page.press("Swap the tables", one="Table 1", another="Table 2")
+    assert "What you chose is no longer on offer." in page.text
+
+
+def test_a_waiting_match_goes_before_a_later_round_that_was_drawn_early(cast, manage):
+    hall = Hall(cast, 6, "round_robin")
+    first, second, third = hall.draw()
+    later = hall.draw()
+    assert (table_after_sweep(third), table_after_sweep(later[2])) == (None, None)
+    hall.play([second])
+    assert table_after_sweep(third) == second.table
+    assert [offered_match(table) for table in tables_of(cast.club)] == [first.id, third.id]
+    hall.play([first, third])
+    assert table_after_sweep(later[2]) is None
+    assert [offered_match(table) for table in tables_of(cast.club)] == [match.id for match in later[:2]]
+    hall.play(later[:1])
+    assert table_after_sweep(later[2]) == first.table
