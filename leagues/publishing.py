@@ -66,8 +66,7 @@ def publish(topic: str, scope: UUID) -> bool:
     not_overtaken = Q(published__lt=number) | (Q(published=number) & ~Q(release=release()))
     with transaction.atomic():
         _store(revision, tables)
-        if commit_promptly := getattr(connection.connection, "commit_promptly", None):
-            commit_promptly()
+        _take_turn(revision.club_id)
         now = timezone.now()
         # The counter and the revision are taken last: hands need them, and must not wait for the above.
         record(SYSTEM, Type(f"{topic}.published"), subject, results=False)
@@ -80,6 +79,15 @@ def publish(topic: str, scope: UUID) -> bool:
         ):
             transaction.set_rollback(True)
     return True
+
+
+def _take_turn(club_id: UUID) -> None:
+    """One run at a time queues with the club's hands. Each of a frozen worker's would hold them up in turn."""
+    if commit_promptly := getattr(connection.connection, "commit_promptly", None):
+        commit_promptly()
+    if connection.vendor == "postgresql":
+        with connection.cursor() as cursor:
+            cursor.execute("SELECT pg_advisory_xact_lock(hashtext(%s))", [str(club_id)])
 
 
 def _subject(revision: Revision) -> Subject:

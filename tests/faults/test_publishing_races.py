@@ -3,10 +3,11 @@
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
-from django.db import connection
+from django.db import connection, transaction
 
 from leagues.models import Publication, Revision
 from leagues.publishing import publish
+from players.changes import take_numbers
 from tests.avinas_club.api.test_ratings import A_WINS
 from tests.cast import CAT_FOR_B, Cast, publish_all
 from tests.services import wait_for
@@ -70,3 +71,32 @@ def test_an_erasure_while_ratings_are_being_stored_neither_deadlocks_nor_leaves_
         publish("ratings", cast.club.id)
     erasures[0].result()
     assert not Publication.objects.filter(rows__contains="Ona").exists()
+
+
+@pytest.mark.postgres
+def test_only_one_run_at_a_time_stands_before_the_hands_in_the_queue_for_the_counter(transactional_db):
+    """Were their worker frozen, each that stood there would hold the hands up in its turn."""
+    cast = Cast()
+    cast.match(result=A_WINS)
+
+    def run(topic):
+        try:
+            return publish(topic, cast.club.id)
+        finally:
+            connection.close()
+
+    def both_wait():
+        with connection.cursor() as cursor:
+            cursor.execute("SELECT pg_stat_clear_snapshot()")
+            cursor.execute(
+                "SELECT query FROM pg_stat_activity"
+                " WHERE datname = current_database() AND wait_event_type = 'Lock'"
+            )
+            return len(waiting := cursor.fetchall()) == 2 and waiting
+
+    with ThreadPoolExecutor() as pool, transaction.atomic():
+        take_numbers(cast.club.id, 0)
+        runs = [pool.submit(run, topic) for topic in ("standings", "ratings")]
+        waiting = wait_for(both_wait, 20)
+    assert sum("players_changecounter" in query for (query,) in waiting) == 1
+    assert [each.result() for each in runs] == [True, True]
