@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from tests.faults.chaos.followers import Follower, StreamFollower, misheard, undelivered
 from tests.faults.chaos.phones import Answer, Phone, call, differences
-from tests.faults.chaos.stages import Fault
+from tests.faults.chaos.stages import BACKGROUND, Fault
 from tests.following import Receiver
 from tests.services import wait_for
 
@@ -98,6 +98,7 @@ class Night:
                     break
                 if not lap:
                     lap = self.random.sample(chosen, len(chosen))
+                    self.await_retries()
                     time.sleep(calm)
                     self.report.windows.append(Window(None, time.monotonic() - calm, time.monotonic()))
                     self.await_answers()
@@ -107,6 +108,8 @@ class Night:
                 phone.leave.set()
 
     def suffer(self, fault):
+        if fault.part == BACKGROUND:
+            self.await_retries()
         with fault.during():
             start = time.monotonic()
             time.sleep(fault.seconds)
@@ -121,6 +124,12 @@ class Night:
         for phone in self.phones:
             with phone.on_the_line:
                 pass
+
+    def await_retries(self):
+        """After an outage all the phones try again together. That burst belongs to neither side of the p99s."""
+        wait_for(
+            lambda: not any(phone.put_off and phone.is_alive() for phone in self.phones), 60, "the retries"
+        )
 
     def described(self, window):
         entries = [entry for phone in self.phones for entry in phone.entries[-20:]]

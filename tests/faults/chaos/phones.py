@@ -55,6 +55,7 @@ class Phone(threading.Thread):
         self.entries, self.faults = [], []
         self.leave = threading.Event()
         self.on_the_line = threading.Lock()
+        self.put_off = False
 
     def run(self):
         match = last = None
@@ -88,6 +89,7 @@ class Phone(threading.Thread):
         while True:
             with self.on_the_line:
                 answer = call(self.random.choice(self.ports), self.key, "POST", path, body)
+                self.put_off = answer.status not in (200, 201)
                 if "kind" in body:
                     self.entries.append(answer._replace(body={}))
             if answer.status in (200, 201):
