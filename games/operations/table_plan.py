@@ -36,11 +36,11 @@ def _needed_tables() -> QuerySet[Match, tuple[UUID | None, UUID | None]]:
 _needed = Prepared(_needed_tables)
 
 
-def free_tables(club: Club, evening: date, event: Event | None = None) -> list[UUID]:
+def free_tables(club: Club, evening: date, event: Event) -> list[UUID]:
     """In their order. The rounds of one `event` follow each other, so its own matches take up none."""
     since, until = club.hours_of(evening)
     needed = _needed(club=club.id, evening=evening, since=since, until=until)
-    taken = {table for table, its_event in needed if not event or its_event != event.id}
+    taken = {table for table, its_event in needed if its_event != event.id}
     return [table for table in _open_tables(club) if table not in taken]
 
 
